@@ -1,6 +1,5 @@
 """The control file: a ZIP of one JSON header and one table of integers a dancer. See docs/control-file.md."""
 
-import math
 import zipfile
 import zlib
 from os import PathLike
@@ -81,7 +80,9 @@ def write_dance(dance: Dance, path: Path) -> None:
         scales=_SCALES,
         **{name: getattr(dance, name) for name in _SHARED_FIELDS},
     )
-    members = {HEADER: msgspec.json.encode(header)} | dict(zip(header.dancers, map(_pack, dance.dancers), strict=True))
+    members = {HEADER: msgspec.json.encode(header)} | dict(
+        zip(header.dancers, map(pack_track, dance.dancers), strict=True)
+    )
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in members.items():  # a bare ZipInfo has a fixed date, so one dance is one file
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=3)
@@ -122,7 +123,7 @@ def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
     return data
 
 
-def _pack(track: Track) -> bytes:
+def pack_track(track: Track) -> bytes:
     """Second differences, zigzagged, low bytes before high: smooth motion becomes runs that deflate well."""
     table = np.hstack([q.continuous(track.rotations).reshape(len(track), -1), track.hips, track.channels])
     columns = np.rint(table * np.array(_SCALES, np.float32)).astype(np.int16).T
@@ -132,14 +133,18 @@ def _pack(track: Track) -> bytes:
 
 
 def _unpack(archive: zipfile.ZipFile, name: str, header: _Header) -> Track:
-    shape = (2, len(header.scales), header.frames)
-    data = _read(archive, name, math.prod(shape))
-    if len(data) < math.prod(shape):
+    size = 2 * len(header.scales) * header.frames
+    data = _read(archive, name, size)
+    if len(data) < size:
         raise ValueError(f"{name} is cut short")
-    low, high = np.frombuffer(data, np.uint8).reshape(shape).astype(np.uint16)
+    return unpack_track(data, header.scales)
+
+
+def unpack_track(data: bytes, scales: tuple[int, ...] = _SCALES) -> Track:
+    low, high = np.frombuffer(data, np.uint8).reshape(2, len(scales), -1).astype(np.uint16)
     zigzag = low | high << 8
     changes = ((zigzag >> 1) ^ -(zigzag & 1)).view(np.int16)
     columns = changes.cumsum(1, dtype=np.int16).cumsum(1, dtype=np.int16)
-    table = np.ascontiguousarray(columns.T) / np.array(header.scales, np.float32)
-    rotations = q.unit(table[:, :_HIPS].reshape(header.frames, -1, 4))
+    table = np.ascontiguousarray(columns.T) / np.array(scales, np.float32)
+    rotations = q.unit(table[:, :_HIPS].reshape(len(table), -1, 4))
     return Track(rotations, table[:, _HIPS : _HIPS + 3].copy(), table[:, _HIPS + 3 :].copy())
