@@ -5,12 +5,16 @@ import io
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from banwu.music import features
 from banwu.music.spectrogram import FPS
 from banwu.terms import EMBEDDING_SIZE, STYLES
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 RHYTHM, STYLE, PROTOTYPES = "rhythm.onnx", "style.onnx", "prototypes.npy"
 STYLE_STRIDE = 32  # frames to each embedding
@@ -19,20 +23,21 @@ CHUNK = 256 * STYLE_STRIDE  # frames run at once, which bounds memory
 CONTEXT = 12 * STYLE_STRIDE  # frames either side of a chunk: as far as the networks see
 
 
+def session(model: bytes) -> "InferenceSession":
+    import onnxruntime  # a tenth of a second that a stored hearing never needs
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # songs are heard side by side, and the show keeps a core
+    options.enable_cpu_mem_arena = False  # an arena would keep the peak for the life of the process
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
 class Models:
     """A rhythm network and a style network, from the bytes of their ONNX files."""
 
     def __init__(self, rhythm: bytes, style: bytes) -> None:
-        import onnxruntime  # a tenth of a second that a stored hearing never needs
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # songs are heard side by side, and the show keeps a core
-        options.enable_cpu_mem_arena = False  # an arena would keep the peak for the life of the process
-        options.log_severity_level = 3
-        self._rhythm, self._style = (
-            onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-            for model in (rhythm, style)
-        )
+        self._rhythm, self._style = session(rhythm), session(style)
 
     def rhythm(self, spectrum: np.ndarray) -> np.ndarray:
         """Likelihoods [frames, 5] of beat, downbeat, music, voice and compound meter."""
@@ -57,19 +62,19 @@ def style_inputs(spectrum: np.ndarray) -> dict[str, np.ndarray]:
 
 @cache
 def shipped() -> Models:
-    return Models(_read(RHYTHM), _read(STYLE))
+    return Models(model_bytes(RHYTHM), model_bytes(STYLE))
 
 
 @cache
 def model_id(name: str) -> str:
-    return hashlib.sha256(_read(name)).hexdigest()[:12]
+    return hashlib.sha256(model_bytes(name)).hexdigest()[:12]
 
 
 def prototype_table() -> np.ndarray:
-    return np.load(io.BytesIO(_read(PROTOTYPES)))
+    return np.load(io.BytesIO(model_bytes(PROTOTYPES)))
 
 
-def _read(name: str) -> bytes:
+def model_bytes(name: str) -> bytes:
     return files("banwu_models").joinpath(name).read_bytes()
 
 
