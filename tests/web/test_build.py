@@ -2,7 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-HOOK = Path(__file__).parents[2] / "packaging" / "build_pages.py"
+HOOK = Path(__file__).parents[2] / "packaging" / "build_hook.py"
 
 
 def test_a_missing_npm_is_named_with_its_install_line(tmp_path):

@@ -19,6 +19,10 @@ state_option = click.option(
     help="Where the catalogue, labels and settings are kept.  [default: $BANWU_STATE, or your state folder]",
 )
 config_option = click.option(
-    "--config", type=Path, metavar="FILE", help="The settings file.  [default: banwu.toml in the state folder]"
+    "--config",
+    type=Path,
+    metavar="FILE",
+    envvar="BANWU_CONFIG",
+    help="The settings file.  [default: $BANWU_CONFIG, or banwu.toml in the state folder]",
 )
 zmq_option = click.option("--zmq", metavar="ENDPOINT", help="For frames.  [default: tcp://127.0.0.1:8771]")

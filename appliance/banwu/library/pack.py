@@ -29,6 +29,7 @@ from banwu.text import read_limited
 
 STARTER = Path(str(files("banwu_moves")))
 VOCABULARY = STARTER / "vocabulary"  # the poses and rows that every pack may use
+COMPILED = STARTER / "compiled"  # by the wheel's build hook; passed over once the moves or the code are edited
 LARGEST_FILE = 8 * 2**20  # bytes; about 20,000 moves
 
 
@@ -72,8 +73,9 @@ def load_packs(folders: Iterable[str | PathLike[str]], cache: Path | None = None
     packs = [_Pack.of(path) for path in paths]
     cache = cache or platformdirs.user_cache_path("banwu") / "moves" / fingerprint(map(bytes, paths))
     stem = cache / fingerprint([_code(), *(fingerprint(pack.stamps()).encode() for pack in packs)])
-    with suppress(OSError, EOFError, ValueError):
-        return open_library(stem)
+    for ready in (COMPILED / stem.name, stem):
+        with suppress(OSError, EOFError, ValueError):
+            return open_library(ready)
     with _spill(cache) as spill:
         library = _stack(packs, spill)
     with suppress(OSError, FileError):  # a full or read-only disk costs only the next start's time

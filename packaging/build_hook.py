@@ -1,4 +1,4 @@
-"""Builds the pages into appliance/banwu/web/dist: the avatars from our code, the rest from the lock file.
+"""Builds what a wheel carries and git does not: the pages, with their avatars, and the compiled starter moves.
 
 Hatch runs this for every wheel and editable install. After changing the pages, run it yourself or reinstall.
 """
@@ -11,17 +11,22 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-APPLIANCE = Path(__file__).resolve().parents[1] / "appliance"
-WEB = APPLIANCE / "banwu" / "web"
+ROOT = Path(__file__).resolve().parents[1]
+WEB = ROOT / "appliance" / "banwu" / "web"
 NO_NPM = (
     "banwu's pages are built with npm (Node.js 18.18 or newer), which is not installed: "
     "run `sudo apt install npm` on Debian or Ubuntu, or `brew install node` on macOS"
 )
 
 
-def build_pages() -> None:
+def build() -> dict[str, str]:
+    """The folders that it has made, each with its place in the wheel."""
+    sys.path[:0] = [str(ROOT / "appliance"), str(ROOT / "motion_db")]  # banwu is not installed yet
+    return {str(build_pages()): "banwu/web/dist", str(compile_moves()): "banwu_moves/compiled"}
+
+
+def build_pages() -> Path:
     npm = shutil.which("npm") or sys.exit(NO_NPM)
-    sys.path.insert(0, str(APPLIANCE))  # banwu is not installed yet
     from banwu.stage.avatar.vrm import write_avatars
 
     write_avatars(WEB / "public" / "avatars")
@@ -29,14 +34,22 @@ def build_pages() -> None:
     if not installed.exists() or installed.stat().st_mtime < lock.stat().st_mtime:
         subprocess.run([npm, "ci", "--ignore-scripts"], cwd=WEB, check=True)
     subprocess.run([npm, "run", "build", "--", "--logLevel=warn"], cwd=WEB, check=True)
+    return WEB / "dist"
 
 
-class PagesHook(BuildHookInterface):
+def compile_moves() -> Path:
+    from banwu.library.pack import COMPILED, STARTER, load_packs
+
+    load_packs([STARTER], cache=COMPILED)
+    return COMPILED
+
+
+class BuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        build_pages()
+        built = build()
         if version != "editable":  # an editable install reads them where they lie
-            build_data["force_include"][str(WEB / "dist")] = "banwu/web/dist"
+            build_data["force_include"] |= built
 
 
 if __name__ == "__main__":
-    build_pages()
+    build()
