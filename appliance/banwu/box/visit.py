@@ -1,11 +1,13 @@
 """Asking a running box how it is, from the command line on the same machine."""
 
+import json
+from contextlib import closing, suppress
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException  # httpx takes longer to load than `banwu status` may take
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-import httpx
-
-from banwu.box.config import DEFAULTS
 from banwu.box.state import TOKEN, running_record
 from banwu.errors import BanwuError
 
@@ -19,18 +21,25 @@ class NotRunning(BanwuError):
 def ask_box(state: Path, port: int | None, route: str, method: str = "GET", body: object = None) -> Any:
     """On `port` if it is given, or else where the box of that state folder last listened."""
     url = "" if port else running_record(state).load().url
-    url = url or f"http://127.0.0.1:{port or DEFAULTS['network']['port']}"
+    url = url or f"http://127.0.0.1:{port or _default_port()}"
+    headers = {"Content-Type": "application/json"}
+    with suppress(OSError, ValueError):  # loopback needs no token
+        headers["Authorization"] = f"Bearer {(state / TOKEN).read_text('utf-8-sig').strip()}"
     try:
-        headers = {"Authorization": f"Bearer {(state / TOKEN).read_text('utf-8-sig').strip()}"}
-    except (OSError, ValueError):
-        headers = {}  # loopback needs none
-    try:
-        response = httpx.request(method, url + route, json=body, headers=headers, timeout=TIMEOUT, trust_env=False)
-        answer = response.json()
-        if response.is_error:
+        with closing(HTTPConnection(urlsplit(url).netloc, timeout=TIMEOUT)) as connection:
+            connection.request(method, route, None if body is None else json.dumps(body), headers)
+            response = connection.getresponse()
+            answer = json.load(response)
+        if response.status >= HTTPStatus.BAD_REQUEST:
             raise BanwuError(f"{url}: {answer['error']}")
-    except httpx.HTTPError as error:
+    except (OSError, HTTPException) as error:
         raise NotRunning(f"no box answers at {url}") from error
     except (ValueError, KeyError, TypeError) as error:
         raise NotRunning(f"what answers at {url} is not banwu") from error
     return answer
+
+
+def _default_port() -> int:
+    from banwu.box.config import DEFAULTS
+
+    return DEFAULTS["network"]["port"]
