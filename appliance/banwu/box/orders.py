@@ -44,5 +44,5 @@ class Order:
 
 @dataclass(frozen=True)
 class Rehearsed:
-    file: Path | None  # the control file, unless the disk is full
+    file: Path | None  # in the cache, unless the disk is full
     dance: Dance | None = None  # where it was asked for

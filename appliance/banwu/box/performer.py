@@ -55,7 +55,7 @@ class _Fade:
         if now >= self.start + self.crossing:
             return new
         old = self.old(now)
-        old = _joined(old[: len(new)], new[len(old) :])  # a newcomer has nothing to fade from
+        old = Track.joined([old[: len(new)], new[len(old) :]])  # a newcomer has nothing to fade from
         poses = blend(old, new, ease((now - self.start) / self.seconds))
         across = old.hips + (new.hips - old.hips) * ease((now - self.start) / self.crossing)
         return Track(poses.rotations, across * FLOOR + poses.hips * (1 - FLOOR), poses.channels)
@@ -65,7 +65,7 @@ class Performer:
     """For the frame loop's thread alone."""
 
     def __init__(self, idle: Track) -> None:
-        self._loop = _joined(idle, idle[:1])
+        self._loop = Track.joined([idle, idle[:1]])
         self._aim: _Dancing | _Idling = _Idling(self._loop, _row(1))
         self._act: Act = self._aim
         self._idlers = 1
@@ -108,7 +108,3 @@ def _row(dancers: int) -> np.ndarray:
     """The lead in front, and the others by turns to either side and behind."""
     rank, side = np.divmod(np.arange(1, dancers + 1), 2)
     return (SPACING * rank[:, None] * np.column_stack([1 - 2 * side, 0 * side, np.full(dancers, -0.5)])).astype("f4")
-
-
-def _joined(a: Track, b: Track) -> Track:
-    return Track(*(np.concatenate([getattr(a, name), getattr(b, name)]) for name in ("rotations", "hips", "channels")))

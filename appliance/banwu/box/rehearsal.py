@@ -12,12 +12,13 @@ import numpy as np
 from banwu.box.cache import Cache
 from banwu.box.catalogue import Catalogue, Outcome
 from banwu.box.database import CatalogueError
+from banwu.box.folded import SUFFIXES, fold_if_long, load_cached, save_cached, suffix_for
 from banwu.box.installed_pack import Pack, moves_of
 from banwu.box.naming import Song, from_tag
 from banwu.box.orders import Order, OutOfReach, Rehearsed
 from banwu.box.sound import sound_of
 from banwu.choreo.choreographer import choreograph, dance_version
-from banwu.choreo.control_file import load_dance, save_dance
+from banwu.choreo.control_file import save_dance
 from banwu.choreo.dance import Dance
 from banwu.errors import BanwuError, FileError
 from banwu.files import replacing
@@ -65,13 +66,14 @@ def rehearse(order: Order, deliver: bool) -> Rehearsed:
     song, moves = order.song, moves_of(order.pack)
     versions = hearing_version(), analysis_version(), dance_version(moves)
     inputs = song.id, evidence_stamp(song.path), order.labels, order.brief, versions
-    file = order.cache.place(".dance", *inputs)
-    with suppress(FileError):  # not made yet, or damaged
-        dance = load_dance(file)
-        return Rehearsed(file, dance if deliver else None)
-    dance = choreograph(_analysis(order), order.brief, moves)
+    for suffix in SUFFIXES:
+        with suppress(FileError):  # not made yet, or damaged
+            dance = load_cached(file := order.cache.place(suffix, *inputs))
+            return Rehearsed(file, dance if deliver else None)
+    dance = fold_if_long(choreograph(_analysis(order), order.brief, moves))
+    file = order.cache.place(suffix_for(dance), *inputs)
     try:
-        save_dance(dance, file)
+        save_cached(dance, file)
     except FileError:
         return Rehearsed(None, dance if deliver else None)
     finally:
@@ -81,7 +83,8 @@ def rehearse(order: Order, deliver: bool) -> Rehearsed:
 
 def replan(order: Order, dance: Dance, after: float) -> Rehearsed:
     """A dance that is on stage, changed from the first bar after a time. It is one night's, and is not kept."""
-    return Rehearsed(None, choreograph(_analysis(order), order.brief, moves_of(order.pack), keep=(dance, after)))
+    changed = choreograph(_analysis(order), order.brief, moves_of(order.pack), keep=(dance, after))
+    return Rehearsed(None, fold_if_long(changed))
 
 
 def timeline(order: Order) -> Timeline:

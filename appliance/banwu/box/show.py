@@ -14,11 +14,11 @@ from msgspec import Struct
 from banwu.box.clock import Clock
 from banwu.box.config import Settings
 from banwu.box.crew import Crew, Need
+from banwu.box.folded import load_cached
 from banwu.box.naming import Song, readable
 from banwu.box.orders import Order, OutOfReach, Rehearsed, rehearsal
 from banwu.box.song_queue import Booking, SongQueue
 from banwu.box.turn import Change, Turn
-from banwu.choreo.control_file import load_dance
 from banwu.choreo.plan import NEAR
 from banwu.errors import BanwuError, FileError
 from banwu.music.labels import plain
@@ -198,13 +198,13 @@ class Show:
         booking.future.add_done_callback(lambda future: self._loader.submit(self._receive, future))
 
     def _receive(self, future: Future[Rehearsed]) -> None:
-        """A dance that was queued is read from its control file here, so it never waits for a busy worker."""
+        """A dance that was queued is read from the cache here, so it never waits for a busy worker."""
         if future.cancelled():
             return
         error, dance = future.exception(), None
         if not error and not (dance := future.result().dance) and (file := future.result().file):
             with suppress(FileError):
-                dance = load_dance(file)
+                dance = load_cached(file)
         with self._lock:
             if not (booking := self._booking) or booking.future is not future:
                 return

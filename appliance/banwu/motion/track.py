@@ -1,5 +1,6 @@
 """One dancer's motion."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,10 @@ class Track:
     rotations: np.ndarray  # [frames, BONES, 4], quaternions (x, y, z, w), each against its parent
     hips: np.ndarray  # [frames, 3], metres on the stage
     channels: np.ndarray  # [frames, CHANNELS], 0 to 1
+
+    @staticmethod
+    def joined(tracks: Sequence["Track"]) -> "Track":
+        return Track(*map(np.concatenate, zip(*((t.rotations, t.hips, t.channels) for t in tracks), strict=True)))
 
     def __len__(self) -> int:
         return len(self.hips)
