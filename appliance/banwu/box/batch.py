@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 CONNECT_SECONDS = 15
-AHEAD = 2  # songs in hand for each of a cluster's threads, so that none waits for the network
+AHEAD = 2  # songs in hand for each worker, so that none waits for the network or the catalogue's disk
 
 
 @contextmanager
@@ -31,13 +31,19 @@ def executor_for(jobs: int | None, scheduler: str | None) -> Iterator[tuple[Exec
             finally:
                 dismiss_workers()
         return
-    jobs = jobs or os.cpu_count() or 1
+    jobs = jobs or _cores()
     executor = ThreadPoolExecutor(jobs)
     try:
-        yield executor, jobs
+        yield executor, AHEAD * jobs
     finally:
+        executor.shutdown(wait=False, cancel_futures=True)  # first, or a song in hand would start another worker
         dismiss_workers()
-        executor.shutdown(cancel_futures=True)
+        executor.shutdown()
+
+
+def _cores() -> int:
+    """Those that this process may use, which in a container can be few of the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _cluster(scheduler: str) -> "Client":

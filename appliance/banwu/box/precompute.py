@@ -47,7 +47,7 @@ def dismiss_workers() -> None:
 
 
 def current_version() -> str:
-    """Of the hearing, from a worker that then stays for the first song."""
+    """Of the hearing, from a new worker that then stays for the songs."""
     _all_workers.append(worker := Worker(BACKGROUND))
     version = worker.call(CONFIRM_SECONDS, rehearsal.version)
     _idle_workers.put(worker)

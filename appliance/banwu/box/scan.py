@@ -51,8 +51,9 @@ def scan(catalogue: Catalogue, folder: Path, read_cap: float = 0, settle: float 
         catalogue.write((update, moved), (_SCANNED, [(root, found, bool(fresh))]))
     if not fresh:
         return 0
-    if any(time.time_ns() - changed < OLD * 1e9 for _, (_, _, changed) in fresh):
-        time.sleep(settle)
+    untouched = time.time() - max(changed for _, (_, _, changed) in fresh) / 1e9
+    if untouched < OLD:
+        time.sleep(max(settle - max(untouched, 0), 0) if _same_disk(folder, catalogue.file.path) else settle)
     settled = [(path, look) for path, look in fresh if _look(path) == look]
     _admit(catalogue, folder, settled, ReadCap(read_cap))
     return len(fresh) - len(settled)
@@ -117,6 +118,12 @@ def _identity(folder: Path) -> tuple[int, int] | None:
         status = folder.stat()
         return status.st_dev, status.st_ino
     return None
+
+
+def _same_disk(a: Path, b: Path) -> bool:
+    """Files on the catalogue's disk were stamped by our own clock."""
+    disks = [identity and identity[0] for identity in map(_identity, (a, b))]
+    return disks[0] is not None and disks[0] == disks[1]
 
 
 def _look(path: bytes | os.DirEntry[bytes]) -> Look | None:
