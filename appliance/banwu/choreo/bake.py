@@ -29,7 +29,8 @@ def bake(
     pull = pull_back(places[:, 0])[:, None] if captured else 0
     room = pull + give_way(places)
     tracks = []
-    for index, dancer in enumerate(laid):
+    for index in range(len(parts)):
+        dancer = laid.pop(0)  # so that each rig is freed as its track is made
         dancer.rig.hips[:, ::2] += room[:, index]
         plant(dancer.rig, dancer.drift + room[:, index, None], dancer.counts)
         enliven(dancer.rig, lyrics, index)

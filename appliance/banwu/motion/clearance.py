@@ -24,16 +24,19 @@ def keep_arms_clear(rig: Rig) -> None:
         palm = wrist + q.rotate(q.multiply(lower, hand), PALM * q.unit(to_wrist))
         forearm = np.stack([np.broadcast_to(to_elbow, wrist.shape), (to_elbow + wrist) / 2, wrist, palm], 1)
         arm = q.multiply(collar, upper)
+        swings = np.zeros_like(forearm)
+        moved: slice | np.ndarray = slice(None)  # the frames to look at; after the first round they are few
         for _ in range(ROUNDS):
-            levers = q.rotate(arm[:, None], forearm)
-            pushes = _push_out(shoulder[:, None] + levers, hips[:, None], neck, skull[:, None])
-            swings = np.cross(levers, pushes) / q.dot(levers, levers)
+            levers = q.rotate(arm[moved, None], forearm[moved])
+            pushes = _push_out(shoulder[moved, None] + levers, hips[moved, None], neck, skull[moved, None])
+            swings[moved] = np.cross(levers, pushes) / q.dot(levers, levers)
             radians = q.length(swings).max(1)[:, 0]
             if radians.max() < 0.01:
                 break
             axis = q.unit(blurred(swings.sum(1), 2 * EASE_FRAMES + 1))
             swing = blurred(axis * envelope(radians, EASE_FRAMES)[:, None], EASE_FRAMES)
-            arm = q.unit(q.multiply(q.about(q.unit(swing), q.length(swing)[:, 0]), arm))
+            moved = np.flatnonzero(swing.any(1))
+            arm[moved] = q.unit(q.multiply(q.about(q.unit(swing[moved]), q.length(swing[moved])[:, 0]), arm[moved]))
         upper[:] = q.multiply(q.inverse(collar), arm)
 
 
