@@ -1,6 +1,9 @@
 """The errors that users see: one line, naming the file and the cause."""
 
+import re
 from os import PathLike
+
+LONGEST_CAUSE = 500  # characters
 
 
 class BanwuError(Exception):
@@ -11,6 +14,9 @@ class FileError(BanwuError):
     """A file that cannot be read or written."""
 
     def __init__(self, path: str | PathLike[str], cause: str) -> None:
+        cause = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", cause)  # it may quote the file
+        if len(cause) > LONGEST_CAUSE:
+            cause = f"{cause[: LONGEST_CAUSE // 2]}…{cause[1 - LONGEST_CAUSE // 2 :]}"
         super().__init__(path, cause)
         self.path, self.cause = path, cause
 

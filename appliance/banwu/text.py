@@ -1,8 +1,12 @@
 """Text files in whatever encoding they were saved."""
 
+import re
 from pathlib import Path
+from typing import Any
 
 from banwu.errors import FileError
+
+_DEEP_KEY = re.compile(r"^(?:[^.,=#\n]*+\.){100}", re.MULTILINE)  # tomllib's memory grows as the square of its parts
 
 
 def read_limited(path: Path, most_bytes: int) -> bytes:
@@ -26,3 +30,15 @@ def encoding_of(content: bytes) -> str:
 
 def decode_text(content: bytes) -> str:
     return content.decode(encoding_of(content), "replace")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError, whatever is wrong."""
+    import tomllib
+
+    try:
+        if not _DEEP_KEY.search(text):
+            return tomllib.loads(text)
+    except RecursionError:
+        pass
+    raise ValueError("is nested too deeply")

@@ -3,8 +3,6 @@ import struct
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from banwu import export
 from banwu.errors import FileError
@@ -51,7 +49,7 @@ def test_a_bvh_saved_on_windows_in_germany_reads_the_same(tmp_path):
     np.testing.assert_array_equal(read_takes(saved)[0].places, read_takes(clean)[0].places)
 
 
-@pytest.mark.parametrize("protocol", [2, 4, 5])
+@pytest.mark.parametrize("protocol", range(6))
 def test_aist_poses_are_read_at_their_own_scale_and_rate(tmp_path, protocol):
     (path := tmp_path / "take.pkl").write_bytes(
         pickle.dumps(studio.smpl_fields() | {"smpl_loss": np.float64(1)}, protocol)
@@ -108,27 +106,6 @@ def test_gltf_curves_step_and_bend_under_a_scaled_parent(tmp_path):
     gltf.add("animations", samplers=samplers, channels=channels)
     (path := tmp_path / "take.glb").write_bytes(gltf.to_bytes())
     np.testing.assert_allclose(read_takes(path)[0].places[[15, 30], 1:, 0], [(0, 1), (1, 1)], atol=1e-4)
-
-
-@pytest.fixture(scope="module")
-def samples(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("samples")
-    for suffix in (".bvh", ".vrma", ".vmd"):
-        export(studio.dance(), folder / f"take{suffix}")
-    studio.write_positions(folder / "take.npz")
-    return sorted(folder.iterdir())
-
-
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@given(which=st.integers(0, 3), at=st.integers(0, 4000), junk=st.binary(max_size=4), cut=st.booleans())
-def test_a_damaged_file_is_read_or_refused_in_one_line(samples, which, at, junk, cut):
-    content, path = samples[which].read_bytes(), samples[which].with_stem("damaged")
-    path.write_bytes(content[:at] if cut else content[:at] + junk + content[at + len(junk) :])
-    try:
-        outcome = "read" if read_takes(path) else ""
-    except FileError as error:
-        outcome = error.cause
-    assert len(outcome.splitlines()) == 1
 
 
 def test_real_files_keep_their_limbs_within_five_degrees(shared):

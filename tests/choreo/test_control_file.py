@@ -75,9 +75,13 @@ def test_the_documented_steps_read_it(dance, saved):
     [
         ({"version": 2, "frames": "many"}, "version 2, not banwu-dance version 1"),
         ({"frames": 10**9}, "frames"),
-        ({"frames": 5}, "dancer0.bin is longer"),
-        ({"frames": 9000}, "dancer0.bin is cut short"),
+        ({"frames": 5, "duration": 0}, "dancer0.bin is longer"),
+        ({"frames": 9000, "duration": 300}, "dancer0.bin is cut short"),
         ({"dancers": ["gone.bin"]}, "gone.bin"),
+        ({"duration": 7000}, "do not last its 7000 seconds"),
+        ({"sections": []}, "sections"),
+        ({"lyrics": [{"syllables": []}]}, "no syllables"),
+        ({"plan": [{"move": "a", "counts": []}]}, "no counts"),
         ({"bones": []}, "bones or channels"),
     ],
 )

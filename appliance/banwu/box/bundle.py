@@ -1,7 +1,6 @@
 """Head office's export: a ZIP of what a hub would send, for boxes with no network."""
 
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from banwu.box.sharing import House, Page, adopt, decode, every_page, house_of, 
 from banwu.box.state import make_state_dir
 from banwu.errors import BanwuError, FileError
 from banwu.files import replacing
+from banwu.zips import ZIP_ERRORS, read_member
 
 HOUSE = "house.msgpack"
 LARGEST_MEMBER = 128 << 20  # bytes; a page of two-hour medleys is half of that
@@ -53,15 +53,14 @@ def import_bundle(path: Path, state: Path, settings: SettingsFile) -> Contents:
             if name.startswith("pages/") and name.endswith(".msgpack"):
                 page = decode(_member(archive, name), Page)
                 offered, kept = offered + len(page.hearings), kept + keep_page(catalogue, page, hearing_version())
-    adopt(house, "imported", state, settings)
+        adopt(house, "imported", state, settings)
     return Contents(kept, len(house.labels), offered - kept)
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:
-    if archive.getinfo(name).file_size > LARGEST_MEMBER:
+    if len(content := read_member(archive, archive.getinfo(name), LARGEST_MEMBER)) > LARGEST_MEMBER:
         raise BanwuError(f"has a part larger than {LARGEST_MEMBER >> 20} MB")
-    with archive.open(name) as member:
-        return member.read(LARGEST_MEMBER)
+    return content
 
 
 @contextmanager
@@ -74,5 +73,5 @@ def _reading(path: Path) -> Iterator[None]:
         raise FileError(path, str(error)) from error
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror or error}") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError) as error:
+    except (*ZIP_ERRORS, KeyError) as error:
         raise FileError(path, "is damaged, or was not written by `banwu hub export`") from error

@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from banwu.box.catalogue import OUTCOME, Catalogue, Outcome
 from banwu.box.config import DEFAULTS, Settings
@@ -21,6 +21,9 @@ FORMAT = 1
 HEARINGS_A_PAGE, SIGHTINGS_A_PAGE = 25, 5000  # about 2 MB and 0.5 MB
 ROOMS_OWN = ("offset_ms", "avatar")  # they go with a room's television, and with files that it holds
 
+Whole = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]  # as SQLite stores them
+Setting = bool | int | float | str | list[str] | dict[str, bool]
+
 _adopting = threading.Lock()
 
 
@@ -33,15 +36,21 @@ class House(_Stamp, frozen=True, kw_only=True):
 
     birth: str = ""  # of the catalogue; the numbers that pages go by start again with it
     version: str = ""  # of the hearings
-    settings: dict[str, Any] = {}
-    labels: list[Labelled] = []
-    takes: dict[str, int] = {}
+    settings: dict[str, Setting] = {}
+    labels: Annotated[list[Labelled], Meta(max_length=1_000_000)] = []
+    takes: dict[str, Whole] = {}
+
+    def __post_init__(self) -> None:
+        for key in self.settings.keys() & DEFAULTS.keys():
+            if isinstance(self.settings[key], dict) != isinstance(DEFAULTS[key], dict):
+                raise ValueError(f"the setting {key} is of the wrong kind")
 
 
 class Page(_Stamp, frozen=True, kw_only=True):
-    last: int  # ask for what comes after this
-    hearings: list[Outcome] = []
-    sightings: list[tuple[str, int, int, str]] = []  # a file's name, size and second of change, and its song
+    last: Whole  # ask for what comes after this
+    hearings: Annotated[list[Outcome], Meta(max_length=100 * HEARINGS_A_PAGE)] = []
+    # A file's name, size and second of change, and its song.
+    sightings: Annotated[list[tuple[str, Whole, Whole, str]], Meta(max_length=100 * SIGHTINGS_A_PAGE)] = []
 
 
 def decode(data: bytes, kind: type[Any]) -> Any:

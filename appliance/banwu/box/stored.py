@@ -31,7 +31,7 @@ class Stored(Generic[T]):
             return msgspec.json.decode(envelope.content, type=self._kind)
         except FileNotFoundError:
             pass
-        except (msgspec.DecodeError, UnicodeDecodeError):
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             self.path.replace(f"{self.path}.damaged")
         except OSError as error:
             raise FileError(self.path, f"cannot be read: {error.strerror}") from error

@@ -1,7 +1,6 @@
 """The control file: a ZIP of one JSON header and one table of integers a dancer. See docs/control-file.md."""
 
 import zipfile
-import zlib
 from os import PathLike
 from pathlib import Path
 from typing import Annotated
@@ -18,11 +17,13 @@ from banwu.motion import quaternion as q
 from banwu.motion.skeleton import BONES, CHANNELS, OFFSETS, PARENTS
 from banwu.motion.track import Track
 from banwu.terms import MOST_DANCERS, LyricLine, Meter, Section, Style
+from banwu.zips import ZIP_ERRORS, read_member
 
 FORMAT, VERSION = "banwu-dance", 1
 HEADER = "dance.json"
-LONGEST_HEADER = 64 * 2**20  # bytes; seven dancers for two hours need about 6 MB
-MOST_FRAMES = 30 * 7300  # a little over two hours
+LONGEST_HEADER = 32 * 2**20  # bytes; seven dancers for two hours need about 6 MB
+LONGEST = 7300  # seconds: a little over two hours
+MOST_FRAMES = 30 * LONGEST
 
 # Units to one. The trunk and legs are finer than the arms, since their error shows as a trembling foot.
 _FINE, _COARSE, _METRE, _CHANNEL = 8192, 1024, 5000, 100
@@ -43,19 +44,19 @@ class _Stamp(Struct):
 
 
 class _Header(_Stamp):
-    duration: Annotated[float, Meta(ge=0)]
+    duration: Annotated[float, Meta(ge=0, le=LONGEST)]
     fps: Annotated[int, Meta(ge=1, le=240)]
     frames: Annotated[int, Meta(ge=1, le=MOST_FRAMES)]
     dancers: Annotated[list[str], Meta(min_length=1, max_length=MOST_DANCERS)]
     bones: list[_Bone]
     channels: tuple[str, ...]
     scales: tuple[Annotated[int, Meta(ge=1, le=2**15)], ...]
-    tempo: float
+    tempo: Annotated[float, Meta(ge=0, le=1000)]
     meter: Meter
     style: Style
     beats: tuple[float, ...]
     downbeats: tuple[float, ...]
-    sections: tuple[Section, ...]
+    sections: Annotated[tuple[Section, ...], Meta(min_length=1)]
     lyrics: tuple[LyricLine, ...]
     plan: tuple[Choice, ...]
 
@@ -95,7 +96,7 @@ def load_dance(path: str | PathLike[str]) -> Dance:
             dancers = tuple(_unpack(archive, name, header) for name in header.dancers)
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror or error}") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError) as error:
+    except (*ZIP_ERRORS, KeyError) as error:
         raise FileError(path, f"is not a dance that this release can read: {error}") from error
     return Dance(dancers=dancers, **{name: getattr(header, name) for name in _SHARED_FIELDS})
 
@@ -112,13 +113,15 @@ def _read_header(archive: zipfile.ZipFile) -> _Header:
         len(_SCALES),
     ):
         raise ValueError("its bones or channels are not banwu's")
+    if abs(header.frames / header.fps - header.duration) > 2:
+        raise ValueError(f"its {header.frames} frames do not last its {header.duration:g} seconds")
+    if not all([*(line.syllables for line in header.lyrics), *(choice.counts for choice in header.plan)]):
+        raise ValueError("it has a line with no syllables, or a move with no counts")
     return header
 
 
 def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
-    with archive.open(name) as member:
-        data = member.read(limit + 1)
-    if len(data) > limit:
+    if len(data := read_member(archive, archive.getinfo(name), limit)) > limit:
         raise ValueError(f"{name} is longer than {limit} bytes")
     return data
 
@@ -137,7 +140,10 @@ def _unpack(archive: zipfile.ZipFile, name: str, header: _Header) -> Track:
     data = _read(archive, name, size)
     if len(data) < size:
         raise ValueError(f"{name} is cut short")
-    return unpack_track(data, header.scales)
+    track = unpack_track(data, header.scales)
+    if np.einsum("fbq,fbq->fb", track.rotations, track.rotations).min() < 0.5:
+        raise ValueError(f"{name} holds a rotation of no length")
+    return track
 
 
 def unpack_track(data: bytes, scales: tuple[int, ...] = _SCALES) -> Track:

@@ -3,23 +3,26 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from banwu.errors import FileError
 from banwu.files import replacing
 from banwu.library.move import Library, Move, Pin
-from banwu.motion.rig import COLUMNS
+from banwu.motion.rig import COLUMNS, Rig
 from banwu.terms import EMBEDDING_SIZE
 from banwu.text import read_limited
 
 SUFFIX = ".clip"
 FORMAT = 1
 LARGEST = 32 << 20  # bytes, packed or not; an hour at 180 counts a minute
+QUICKEST = 2000  # counts a minute
+LARGEST_MEASURE = 100  # of any other number about a move: metres, radians or shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,16 +67,32 @@ def load_clip(path: Path) -> Clip:
             raise FileError(path, f"is in format {version}, and this release reads format {FORMAT}")
         file, inflater = msgspec.msgpack.decode(content, type=_File), zlib.decompressobj()
         changes = np.frombuffer(inflater.decompress(file.frames, LARGEST), "<i2").reshape(COLUMNS, -1)
-    except (ValueError, zlib.error) as error:
+    except (ValueError, RecursionError, zlib.error) as error:
         raise FileError(path, f"is damaged: {error}") from error
     counts = {move.name: move.counts for move in file.moves if _lies_within(move, changes.shape[1])}
-    pinned = all(pin.move in counts and len(pin.counts) in (0, counts[pin.move]) and pin.tempo > 0 for pin in file.pins)
+    pinned = all(pin.move in counts and len(pin.counts) in (0, counts[pin.move]) for pin in file.pins)
     if not (inflater.eof and pinned and len(counts) == len(file.moves)):
         raise FileError(path, "is damaged: its moves do not fit its frames")
-    return Clip(changes.T.cumsum(0, dtype=np.int16), file.moves, file.pins)
+    frames = changes.T.cumsum(0, dtype=np.int16)
+    if not (all(map(_is_measured, file.moves)) and all(map(_is_timed, file.pins)) and Rig(frames).turns.any(-1).all()):
+        raise FileError(path, "is damaged: it holds numbers that no dance has")
+    return Clip(frames, file.moves, file.pins)
 
 
 def _lies_within(move: Move, frames: int) -> bool:
     whole = move.every == 1 and move.counts > 0 and len(move.accents) == 2 * move.counts and bool(move.meters)
     placed = move.window is not None and whole and 0 <= move.window.row <= frames - move.frame_count
     return placed and len(move.embedding) in (0, EMBEDDING_SIZE)
+
+
+def _is_measured(move: Move) -> bool:
+    assert move.window
+    numbers = (move.artistry, move.vigour, *move.accents, *move.travel, *move.embedding, *astuple(move.window)[1:])
+    tempi = (*move.tempo, move.own_tempo or 1)
+    return all(abs(number) <= LARGEST_MEASURE for number in numbers) and all(1 <= each <= QUICKEST for each in tempi)
+
+
+def _is_timed(pin: Pin) -> bool:
+    """Its counts run forwards, from about the song's start."""
+    steps = pairwise((-60, *pin.counts, 86400))
+    return 1 <= pin.tempo <= QUICKEST and all(after - before >= 60 / QUICKEST for before, after in steps)

@@ -1,6 +1,5 @@
 """The TOML that a choreographer writes. See docs/moves.md."""
 
-import tomllib
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,7 +11,7 @@ from msgspec import Meta, Struct
 from banwu.errors import FileError
 from banwu.library.move import Role
 from banwu.terms import LABELS, METERS, STYLES, Label, Meter, Style
-from banwu.text import decode_text
+from banwu.text import decode_text, parse_toml
 
 FORMAT = 1
 MOST_COUNTS = 256
@@ -20,6 +19,7 @@ MOST_COUNTS = 256
 Number = Annotated[float, Meta(ge=-400, le=400)]  # centimetres or degrees
 Pair = tuple[Number, Number]
 Triple = tuple[Number, Number, Number]
+Tempo = Annotated[float, Meta(ge=10, le=400)]  # counts a minute
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -73,7 +73,7 @@ class Sheet(Struct, frozen=True, forbid_unknown_fields=True):
     styles: Annotated[tuple[Style, ...], Meta(min_length=1)] = STYLES
     sections: Annotated[tuple[Label, ...], Meta(min_length=1)] = LABELS
     artistry: Share = 0.5
-    tempo: Pair | None = None
+    tempo: tuple[Tempo, Tempo] | None = None
     feel: Literal["sharp", "bouncy", "smooth"] = "bouncy"
     every: Annotated[int, Meta(ge=1, le=4)] = 1  # counts to a cell
     stance: str = "apart"
@@ -84,6 +84,10 @@ class Sheet(Struct, frozen=True, forbid_unknown_fields=True):
     head: str = "rest"
     arms: str = "low"
     face: str = "smile"
+
+    def __post_init__(self) -> None:
+        if self.tempo and self.tempo[0] > self.tempo[1]:
+            raise ValueError("tempo: give the slowest first")
 
     @property
     def loops(self) -> bool:
@@ -125,13 +129,13 @@ class Source:
 
     def add(self, path: Path, content: bytes) -> None:
         try:
-            table = tomllib.loads(decode_text(content))
+            table = parse_toml(decode_text(content))
             if not content:
                 raise ValueError("is empty")
             if table.get("format", FORMAT) != FORMAT:
                 raise ValueError(f"it is in format {table['format']}, and this release reads format {FORMAT}")
             self._add(path, msgspec.convert(table, _File))
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             raise FileError(path, str(error)) from error
 
     def _add(self, path: Path, file: _File) -> None:

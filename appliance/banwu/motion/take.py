@@ -9,6 +9,7 @@ from banwu.motion import quaternion as q
 
 LONGEST = 1200.0  # seconds
 MOST_POSES = 12_000_000  # frames × joints; a quarter of an hour of 100 joints at 120 a second
+MOST_JOINTS = 10_000  # a scene's props count too
 SLOWEST, FASTEST = 2.0, 2000.0  # frames a second
 
 
@@ -33,6 +34,8 @@ def check_size(frames: float, joints: int, fps: float | None) -> None:
     """Readers ask before they allocate. Like them, it raises ValueError."""
     if fps is not None and not SLOWEST <= fps <= FASTEST:
         raise ValueError(f"its {fps:g} frames a second are not between {SLOWEST:g} and {FASTEST:g}")
+    if joints > MOST_JOINTS:
+        raise ValueError(f"it has more than {MOST_JOINTS:,} joints: export the dancer alone")
     if not frames * joints <= MOST_POSES or (fps and frames / fps > LONGEST):
         raise ValueError(f"it is longer than {LONGEST / 60:g} minutes or {MOST_POSES:,} joint poses: split it")
 
@@ -40,12 +43,12 @@ def check_size(frames: float, joints: int, fps: float | None) -> None:
 def articulate(parents: Sequence[int], offsets: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Places and turns on the stage, from [..., joints, 3] offsets and [..., joints, 4] turns against the parents."""
     places, world = np.array(offsets, np.float32), np.array(turns, np.float32)
-    depths: list[int] = []
-    for parent in parents:
-        depths.append(depths[parent] + 1 if parent >= 0 else 0)
-    for depth in range(1, max(depths) + 1):
-        level = np.flatnonzero(np.equal(depths, depth))
-        above = np.take(parents, level)
+    depths, parent_of = np.zeros(len(parents), int), np.array(parents)
+    for joint, parent in enumerate(parents):
+        depths[joint] = depths[parent] + 1 if parent >= 0 else 0
+    for depth in range(1, depths.max() + 1):
+        level = np.flatnonzero(depths == depth)
+        above = parent_of[level]
         places[..., level, :] = places[..., above, :] + q.rotate(world[..., above, :], places[..., level, :])
         world[..., level, :] = q.multiply(world[..., above, :], world[..., level, :])
     return places, world

@@ -1,18 +1,22 @@
 """Hearing: all that is kept of a song's sound. It is the only step that reads the song."""
 
 import hashlib
+import math
 import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import numpy as np
+from msgspec import Meta, Struct
 
 from banwu.errors import BanwuError, FileError
 from banwu.music import features, networks
-from banwu.music.decode import open_audio
+from banwu.music.decode import LONGEST_SONG, open_audio
 from banwu.music.spectrogram import FPS, SAMPLE_RATE, amplitude, compress, level, spectrogram
+from banwu.terms import EMBEDDING_SIZE, STYLES
 
 FORMAT = 1  # of `Hearing.to_bytes`
 REVISION = 1  # raise it when a change of code changes what is heard
@@ -20,6 +24,7 @@ COARSE_FPS = 5
 QUIETEST = -60.0  # dB under the song's level
 AUDIBLE = 1e-4  # amplitude: 80 dB under full scale, above dither and under any quiet master
 SHORTEST_SOUND = 10  # frames; a click or two in a silent file are not a song
+LARGEST_ENCLOSED = 2 << 20  # bytes, as for any file of lyrics or notes
 
 # Each array is kept as one byte a value, over this range.
 RANGES = {
@@ -35,6 +40,25 @@ RANGES = {
     "embedding": (-1, 1),
     "style": (0, 1),
 }
+# Fine frames to a row, and then the length of a row. The other arrays have one value a fine frame.
+_SHAPES = {
+    **dict.fromkeys(("music", "voice", "compound"), (FPS // COARSE_FPS,)),
+    "chroma": (FPS // COARSE_FPS, 12),
+    "timbre": (FPS // COARSE_FPS, features.TIMBRE_SIZE),
+    "embedding": (networks.STYLE_STRIDE, EMBEDDING_SIZE),
+    "style": (networks.STYLE_STRIDE, len(STYLES)),
+}
+
+
+class _Stamp(Struct, array_like=True):
+    format: int
+
+
+class _Stored(_Stamp):
+    duration: Annotated[float, Meta(ge=1 / FPS, le=2 * LONGEST_SONG)]
+    warnings: tuple[str, ...]
+    enclosed: Annotated[list[bytes], Meta(max_length=32)]
+    arrays: dict[str, tuple[tuple[int, ...], bytes]]  # each one's shape, and its steps by column, deflated
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,19 +84,19 @@ class Hearing:
         arrays = {name: _to_steps(name, getattr(self, name)) for name in RANGES}
         packed = {name: (steps.shape, zlib.compress(steps.T.tobytes(), 4)) for name, steps in arrays.items()}
         enclosed = [zlib.compress(text) for text in self.enclosed]
-        return msgspec.msgpack.encode((FORMAT, self.duration, self.warnings, enclosed, packed))
+        return msgspec.msgpack.encode(_Stored(FORMAT, self.duration, self.warnings, enclosed, packed))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Hearing":
         try:
-            version, *rest = msgspec.msgpack.decode(data)
-            if version != FORMAT:
+            if (version := msgspec.msgpack.decode(data, type=_Stamp).format) != FORMAT:
                 raise BanwuError(f"a stored hearing has format {version}, and this banwu reads format {FORMAT}")
-            duration, warnings, enclosed, packed = rest
-            arrays = {name: _from_steps(name, _unpack(*packed[name])) for name in RANGES}
-            texts = tuple(map(zlib.decompress, enclosed))
-            return cls(duration=float(duration), warnings=tuple(warnings), enclosed=texts, **arrays)
-        except (msgspec.DecodeError, zlib.error, ValueError, TypeError, KeyError) as error:
+            stored = msgspec.msgpack.decode(data, type=_Stored)
+            frames = round(stored.duration * FPS) + 1
+            arrays = {name: _from_steps(name, _unpack(name, frames, *stored.arrays[name])) for name in RANGES}
+            texts = tuple(zlib.decompressobj().decompress(text, LARGEST_ENCLOSED) for text in stored.enclosed)
+            return cls(duration=stored.duration, warnings=stored.warnings, enclosed=texts, **arrays)
+        except (zlib.error, ValueError, KeyError, RecursionError) as error:
             raise BanwuError("a stored hearing is damaged") from error
 
 
@@ -112,7 +136,7 @@ def hear_bands(bands: np.ndarray, warnings: tuple[str, ...] = (), models: networ
     arrays = {
         "beat": beat,
         "downbeat": downbeat,
-        "onset": features.flux(spectrum).mean(axis=1),
+        "onset": networks.in_chunks(spectrum, 1, lambda chunk: features.flux(chunk).mean(axis=1)),
         "loudness": 20 * np.log10(amplitude(bands) / song_level + 1e-6),
         "chroma": features.unit(features.chroma(coarse)),
         "timbre": features.timbre(coarse),
@@ -137,5 +161,8 @@ def _from_steps(name: str, steps: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(steps, np.float32) * np.float32((high - low) / 255) + np.float32(low)
 
 
-def _unpack(shape: list[int], data: bytes) -> np.ndarray:
-    return np.frombuffer(zlib.decompress(data), np.uint8).reshape(shape[::-1]).T
+def _unpack(name: str, frames: int, shape: tuple[int, ...], data: bytes) -> np.ndarray:
+    stride, *width = _SHAPES.get(name, (1,))
+    if shape != (math.ceil(frames / stride), *width):
+        raise ValueError(f"{name} does not last as long as the song")
+    return np.frombuffer(zlib.decompressobj().decompress(data, math.prod(shape) + 1), np.uint8).reshape(shape[::-1]).T

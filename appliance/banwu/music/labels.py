@@ -117,7 +117,7 @@ def _meter(text: str) -> Meter:
 
 
 def _decimal(text: str) -> str:
-    return re.sub(r"\s*(bpm|s|sec|秒)$", "", text).replace(",", ".")
+    return re.sub(r"(bpm|s|sec|秒)$", "", text).rstrip().replace(",", ".")
 
 
 def _tempo(text: str, heard_tempo: Callable[[], float]) -> float:

@@ -2,23 +2,19 @@
 
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from copy import copy
 from pathlib import Path
 from typing import IO
 
 import av
-import inflate64
 from av.container import InputContainer
 
 from banwu.errors import FileError
+from banwu.zips import ZIP_ERRORS, UnboundedMethod, unpack
 
 ZIPPED_SUFFIXES = (".mp3", ".ogg", ".opus", ".m4a", ".wav", ".flac", ".wma")
 LARGEST_ZIPPED = 512 << 20  # bytes; a two-hour MP3 at 320 kbit/s is 290 MB
-DEFLATE64 = 9  # the zip format's number for it
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)  # RuntimeError: encrypted, or unknown
 LONGEST_OGG_PAGE = 65_307  # bytes
 READ_SIZE = 1 << 18  # bytes; large reads suit a network share
 
@@ -63,19 +59,9 @@ def _unzip(path: Path, source: IO[bytes], audio: IO[bytes]) -> IO[bytes]:
                 audio.write(chunk)
                 if audio.tell() > LARGEST_ZIPPED:
                     raise FileError(path, f"unpacks to more than {LARGEST_ZIPPED >> 20} MB")
+    except UnboundedMethod as error:
+        raise FileError(path, str(error)) from error
     except ZIP_ERRORS as error:
         raise FileError(path, "is a damaged or encrypted zip") from error
     audio.seek(0)
     return audio
-
-
-def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-    """A member's bytes, in chunks. Unlike zipfile alone, this reads Deflate64, which Windows writes."""
-    inflate = bytes
-    if member.compress_type == DEFLATE64:
-        member, inflate = copy(member), inflate64.Inflater().inflate
-        member.compress_type, member.file_size = zipfile.ZIP_STORED, member.compress_size
-        del member.CRC  # which is that of the inflated bytes
-    with archive.open(member) as packed:
-        while chunk := packed.read(4096):  # small, since Deflate64 can swell it thirty thousand times
-            yield inflate(chunk)

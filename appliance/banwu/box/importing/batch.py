@@ -77,8 +77,7 @@ class Batch:
                 yield Failure(source, f"cannot be imported: {error}", alone=len(takes) == 1)
 
     def _take(self, file: Path, take: Take, name: str, source: str) -> Entry:
-        with np.errstate(invalid="ignore"):  # lost markers are not finite
-            imported = import_take(take, name, self._request(file, take))
+        imported = import_take(take, name, self._request(file, take))
         target = self.pack / "clips" / (name + SUFFIX)
         imported.notes.extend(["it replaces the pack's take of that name"] * target.exists())
         save_clip(imported.clip, target)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
@@ -15,7 +14,7 @@ from banwu.motion.formats.reading import READERS
 from banwu.motion.skeleton import BONES
 from banwu.music.labels import SECTION_WORDS, STYLE_WORDS, plain, read_changes
 from banwu.terms import LABELS, STYLES
-from banwu.text import decode_text, read_limited
+from banwu.text import decode_text, parse_toml, read_limited
 
 COLUMNS = {
     "file": "take clip name filename path motion 文件 文件名 檔案 动作 動作 名称",
@@ -88,7 +87,7 @@ def read_bone_map(path: Path) -> dict[str, str]:
     """The take's joint for each of our bones, from TOML or JSON that has them either way round."""
     text, ours = decode_text(read_limited(path, LARGEST_MAP)).strip("\ufeff \r\n"), {b.casefold(): b for b in BONES}
     try:
-        table = json.loads(text) if text.startswith("{") else tomllib.loads(text)
+        table = json.loads(text) if text.startswith("{") else parse_toml(text)
     except (ValueError, RecursionError) as error:
         raise FileError(path, f'needs lines such as leftHand = "NAME": {error}') from error
     pairs = [(key, str(value)) for key, value in table.items()]

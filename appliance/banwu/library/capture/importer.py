@@ -38,7 +38,8 @@ class Imported:
 def import_take(take: Take, name: str, request: Request) -> Imported:
     """Raises BanwuError, with a cause that reads on from "cannot be imported: "."""
     try:
-        figure, skipped, lost, notes = _figure(take, request)
+        with np.errstate(all="ignore"):  # lost markers are not finite
+            figure, skipped, lost, notes = _figure(take, request)
     except ValueError as error:
         raise BanwuError(str(error)) from error
     timing = time_take(take, figure, skipped, request)
@@ -71,6 +72,8 @@ def _figure(take: Take, request: Request) -> tuple[Figure, float, np.ndarray, li
     mended, lost, spikes = repaired(figure, junk)
     if len(mended) < 2:
         raise ValueError("it is a single pose")
+    if not np.isfinite(mended.places).all() or (mended.turns is not None and not q.length(mended.turns).min() > 0.5):
+        raise ValueError("one of its joints has no place or no turn that is a number")
     return mended, junk / figure.fps, lost, notes + [f"spikes were removed from {spikes} frames"] * bool(spikes)
 
 

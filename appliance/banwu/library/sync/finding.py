@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from banwu.library.sync.manifest import MANIFEST
+from banwu.zips import ZIP_ERRORS
 
 DEEPEST = 3  # folders down; Explorer's "Extract All" alone makes two
 MOST_NAMES, MOST_ZIPS = 20_000, 200  # that are looked at, nearest the top first: a guest's stick may be full of songs
@@ -46,6 +47,6 @@ def _is_litter(name: str) -> bool:
 
 
 def _has_manifest(path: Path) -> bool:
-    with suppress(OSError, ValueError, RuntimeError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+    with suppress(OSError, *ZIP_ERRORS), zipfile.ZipFile(path) as archive:
         return any(name.endswith(MANIFEST) for name in archive.namelist())
     return False

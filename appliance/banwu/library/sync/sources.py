@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import IO, Protocol
 
 from banwu.library.sync.manifest import LARGEST_PACK, MANIFEST
 from banwu.library.sync.refusal import Refusal
+from banwu.zips import ZIP_ERRORS, UnboundedMethod, read_member
 
 ARCHIVE_SUFFIXES = (".banwupack", ".zip")
 LARGEST_ARCHIVE = LARGEST_PACK + (128 << 20)  # bytes; the manifest and the zip's own headers are the rest
@@ -86,17 +86,17 @@ class Archive:
     def read(self, name: str, most_bytes: int) -> bytes | None:
         if not (member := self._members.get(self._root + name)):
             return None
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack with no bound
-            raise Refusal(self.where, "was zipped again with a method that banwu does not read", "altered")
-        with self._reading(), self._zip.open(member) as file:
-            return file.read(most_bytes + 1)
+        with self._reading():
+            return read_member(self._zip, member, most_bytes)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
             with _unbroken(self.where):
                 yield
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        except UnboundedMethod as error:
+            raise Refusal(self.where, str(error), "altered") from error
+        except ZIP_ERRORS as error:
             cause = "is damaged, was not copied to the end, or is not a pack: copy it again"
             raise Refusal(self.where, cause, "altered") from error
 

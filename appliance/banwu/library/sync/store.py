@@ -85,7 +85,7 @@ class Store:
             return Record()
         except OSError as error:
             raise FileError(self.record_file, f"cannot be read: {error.strerror}") from error
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, RecursionError) as error:
             cause = "is damaged: delete it, then add the keys and install the pack again"
             raise FileError(self.record_file, cause) from error
 

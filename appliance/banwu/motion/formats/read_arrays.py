@@ -1,10 +1,9 @@
 """Takes saved from NumPy: SMPL poses as AIST++ and AMASS have them, and joint positions."""
 
 import io
-import pickle
 import zipfile
 from collections.abc import Mapping
-from typing import Any
+from tokenize import TokenError
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from banwu.motion import quaternion as q
 from banwu.motion.formats.plain_pickle import load_plain
 from banwu.motion.skeleton import BONES, OFFSETS, PARENTS
 from banwu.motion.take import Take, articulate, check_size
+from banwu.zips import read_member
 
 AIST_FPS = 60
 LARGEST_UNPACKED = 512 << 20  # bytes
@@ -36,22 +36,23 @@ _PLACES = ("positions", "joints", "joint_positions", "keypoints3d_optim", "keypo
 
 
 def read_npz(content: bytes) -> list[Take]:
+    fields, room = {}, LARGEST_UNPACKED
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > LARGEST_UNPACKED:
-                raise ValueError(f"it unpacks to more than {LARGEST_UNPACKED >> 20} MB")
-            return _takes({name.removesuffix(".npy"): _array(archive.read(name)) for name in archive.namelist()})
+            for member in archive.infolist():
+                if (room := room - member.file_size) < 0:
+                    raise ValueError(f"it unpacks to more than {LARGEST_UNPACKED >> 20} MB")
+                fields[member.filename.removesuffix(".npy")] = _array(read_member(archive, member, member.file_size))
     except zipfile.BadZipFile as error:
         raise ValueError(f"it is no .npz archive: {error}") from error
+    return _takes(fields)
 
 
 def read_pickle(content: bytes) -> list[Take]:
     try:
         fields = load_plain(content)
-    except pickle.UnpicklingError as error:
+    except ValueError as error:
         raise ValueError(f"it is no pickle of plain arrays: {error}") from error
-    if not isinstance(fields, dict):
-        raise ValueError("it holds no dictionary of arrays")
     return _takes(fields)
 
 
@@ -59,12 +60,12 @@ def _array(content: bytes) -> np.ndarray | None:
     """None for an array of objects, which only a pickle's code could build."""
     try:
         return np.load(io.BytesIO(content), allow_pickle=False)
-    except ValueError:
+    except (ValueError, SyntaxError, TokenError):  # its header is read as Python
         return None
 
 
-def _takes(fields: Mapping[Any, Any]) -> list[Take]:
-    arrays = {str(key).lower(): np.asarray(value) for key, value in fields.items() if not isinstance(value, dict)}
+def _takes(fields: Mapping[str, np.ndarray | None]) -> list[Take]:
+    arrays = {key.lower(): value for key, value in fields.items() if isinstance(value, np.ndarray)}
 
     def find(keys: tuple[str, ...], kinds: str = "fiu") -> np.ndarray | None:
         return next((arrays[key] for key in keys if key in arrays and arrays[key].dtype.kind in kinds), None)

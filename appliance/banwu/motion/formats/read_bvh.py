@@ -9,7 +9,7 @@ import numpy as np
 from banwu.motion import quaternion as q
 from banwu.motion.take import Take, articulate, check_size
 
-_MOTION = re.compile(rb"\bMOTION\s+Frames\s*:?\s*(\d+)\s+Frame\s*Time\s*:?\s*(\S+)", re.IGNORECASE)
+_MOTION = re.compile(rb"\bMOTION\s++Frames\s*+:?\s*+(\d++)\s++Frame\s*+Time\s*+:?\s*+(\S+)", re.IGNORECASE)
 _STATEMENT = re.compile(
     r"[{}]|\b(?:root|joint)[ \t]+[^\r\n{]*|\bend[ \t]+site[^\r\n{]*|\boffset(?:\s+[^\s{}]+){3}"
     r"|\bchannels\s+\d+(?:\s+[xyz](?:position|rotation|scale))*",

@@ -10,6 +10,7 @@ from banwu.motion.skeleton import BONE
 from banwu.motion.take import MOST_POSES, Take, articulate, check_size
 
 FPS = 30  # at which the curves are sampled
+MOST_ANIMATIONS = 1000
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
 
@@ -22,6 +23,9 @@ def read_gltf(content: bytes) -> list[Take]:
         raise ValueError("it holds no animation")
     if "EXT_meshopt_compression" in gltf.tree.get("extensionsRequired", ()):
         raise ValueError("it is compressed with meshopt: export it without")
+    if len(gltf.tree["animations"]) > MOST_ANIMATIONS:
+        raise ValueError(f"it has more than {MOST_ANIMATIONS:,} animations: split it")
+    check_size(1, len(gltf.tree["nodes"]), None)
     order, parents = _tree_order(gltf.tree["nodes"])
     nodes, joint_of = [gltf.tree["nodes"][index] for index in order], {node: n for n, node in enumerate(order)}
     offsets, turns, scales = map(np.array, zip(*map(_transform, nodes), strict=True))
@@ -33,22 +37,26 @@ def read_gltf(content: bytes) -> list[Take]:
     bones = {bone: joint_of[node] for bone, node in _humanoid(gltf.tree).items() if bone in BONE}
 
     takes: list[Take] = []
+    keys_read = 0
     for number, animation in enumerate(gltf.tree["animations"], 1):
-        curves = [
-            (channel["target"], sampler, _accessor(gltf, sampler["input"])[:, 0])
+        samplers = {
+            (target["path"], target["node"]): animation["samplers"][channel["sampler"]]
             for channel in animation["channels"]
-            if channel["target"]["path"] in ("translation", "rotation") and "node" in channel["target"]
-            for sampler in [animation["samplers"][channel["sampler"]]]
-        ]
+            if (target := channel["target"])["path"] in ("translation", "rotation") and "node" in target
+        }
+        accessors = [gltf.tree["accessors"][each[end]] for each in samplers.values() for end in ("input", "output")]
+        keys_read += sum(abs(accessor["count"]) for accessor in accessors)
+        check_size(keys_read / 8, 1, None)  # a pose has two curves, and a spline's key a time and three values
+        curves = [(target, sampler, _accessor(gltf, sampler["input"])[:, 0]) for target, sampler in samplers.items()]
         first = min((keys[0] for *_, keys in curves), default=0)
         frames = FPS * (max((keys[-1] for *_, keys in curves), default=0) - first) + 1
         check_size(frames + sum(len(take.places) for take in takes), len(nodes), None)
         check_size(frames, len(nodes), FPS)
         times = first + np.arange(round(frames)) / FPS
         posed = {"translation": np.tile(offsets, (len(times), 1, 1)), "rotation": np.tile(turns, (len(times), 1, 1))}
-        for target, sampler, keys in curves:
+        for (path, node), sampler, keys in curves:
             values = _sample(keys, _accessor(gltf, sampler["output"]), sampler.get("interpolation"), times)
-            posed[target["path"]][:, joint_of[target["node"]]] = values
+            posed[path][:, joint_of[node]] = values
         places, world = articulate(parents, posed["translation"] * stretch, q.unit(posed["rotation"]))
         name = str(animation.get("name") or number) if len(gltf.tree["animations"]) > 1 else ""
         from_rest = q.multiply(world, q.inverse(rest_turns))
@@ -59,8 +67,8 @@ def read_gltf(content: bytes) -> list[Take]:
 def _tree_order(nodes: list[dict[str, Any]]) -> tuple[list[int], list[int]]:
     """The nodes with parents first, and each one's parent in that order."""
     children = [child for node in nodes for child in node.get("children", ())]
-    if len(set(children)) < len(children):
-        raise ValueError("one of its nodes has two parents")
+    if len(set(children) & set(range(len(nodes)))) < len(children):
+        raise ValueError("one of its nodes has two parents, or is not there")
     order = sorted(set(range(len(nodes))) - set(children))
     parents = [-1] * len(order)
     for joint, node in enumerate(order):  # it grows as it goes

@@ -61,11 +61,13 @@ class _Curves:
 
     def __init__(self, keys: np.ndarray) -> None:
         spellings, spelling_of = np.unique(keys["name"], return_inverse=True)
-        names = np.array([_name(spelling) for spelling in spellings], str)[spelling_of]
+        names, name_of = np.unique([_name(spelling) for spelling in spellings], return_inverse=True)
+        bones = name_of[spelling_of]
         frames = int(keys["frame"].max(initial=0)) + 1
         check_size(frames, len(BONES), FPS)
         self.frames = np.arange(frames)
-        self.keys = {str(name): keys[names == name] for name in np.unique(names) if len(name) < 7}
+        by_bone = np.split(keys[bones.argsort(kind="stable")], np.bincount(bones).cumsum())
+        self.keys = dict(zip(names.tolist(), by_bone, strict=False))
 
     def drives_foot(self, prefix: str) -> bool:
         """A motion made for forward kinematics may leave IK on, and count on its user to switch it off."""

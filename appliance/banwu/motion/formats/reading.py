@@ -5,6 +5,8 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from banwu.errors import FileError
 from banwu.motion.formats.read_arrays import read_npz, read_pickle
 from banwu.motion.formats.read_bvh import read_bvh
@@ -31,7 +33,8 @@ def read_takes(path: Path) -> list[Take]:
     if not (content := read_limited(path, LARGEST)):
         raise FileError(path, "is empty")
     try:
-        return reader(content)
+        with np.errstate(all="ignore"):  # what is no number counts as a lost marker
+            return reader(content)
     except ValueError as error:
         raise FileError(path, f"cannot be imported: {error}") from error
     except (*_MALFORMED, struct.error, zlib.error) as error:

@@ -12,6 +12,7 @@ from banwu.motion.take import Take
 
 LEG = -float(OFFSETS[BONE["leftLowerLeg"], 1] + OFFSETS[BONE["leftFoot"], 1])
 LIMBS = (("UpperArm", "LowerArm", "Hand"), ("UpperLeg", "LowerLeg", "Foot"))
+WILDEST, FARTHEST = 1e9, 1000.0  # in any unit, and in metres: a marker that is farther off was lost
 STANDING = 0.85  # the least cosine between a rest pose's trunk and legs, or its hips and shoulders
 
 
@@ -48,6 +49,7 @@ def frame_of(left: np.ndarray, up: np.ndarray) -> np.ndarray:
 
 def figure_of(take: Take, bones: Mapping[str, int], fps: float) -> Figure:
     places = _by_bone(take.places, bones)
+    places[np.abs(places) > WILDEST] = np.nan
     seen = places[np.isfinite(places).all((1, 2))]
     if len(seen) < 2:
         raise ValueError("it has no two frames with the whole body in them")
@@ -56,7 +58,8 @@ def figure_of(take: Take, bones: Mapping[str, int], fps: float) -> Figure:
         raise ValueError("its legs have no length")
     up = _nearest_axis(_height(seen).mean(0)) if take.up is None else take.up
     righting = q.about(q.X, np.array(np.pi, np.float32)) if up[1] < -0.5 else swing(up, q.Y)
-    places = q.rotate(righting, (places - seen[:, 0].mean(0)) * np.float32(LEG / leg))
+    places = q.rotate(righting, (places - np.median(seen[:, 0], 0)) * np.float32(LEG / leg))
+    places[np.abs(places) > FARTHEST] = np.nan
     known = frozenset(bones) | ({"head"} if {"leftEar", "rightEar"} <= bones.keys() else set())
     if take.turns is None:
         return Figure(places * np.array([1, 1, -1 if _is_mirrored(places) else 1], np.float32), None, known, fps)
@@ -127,7 +130,7 @@ def _turns_by_bone(take: Take, turns: np.ndarray, bones: Mapping[str, int]) -> n
     """The back is found by what hangs from it, and shared evenly among our three bones."""
 
     def fork(a: str, b: str) -> list[int]:
-        return [joint for joint in ancestry(take, bones[a]) if joint in ancestry(take, bones[b])]
+        return sorted(set(ancestry(take, bones[a])) & set(ancestry(take, bones[b])))
 
     to_hips, to_arms = fork("leftUpperLeg", "rightUpperLeg"), fork("leftUpperArm", "rightUpperArm")
     if not to_hips or not to_arms:

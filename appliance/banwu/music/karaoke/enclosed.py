@@ -12,7 +12,8 @@ from av.subtitles.subtitle import AssSubtitle
 
 from banwu.music.karaoke.lines import LARGEST, MOST_LINES
 from banwu.music.karaoke.sidecars import LYRIC_SUFFIXES, SCORE_SUFFIXES
-from banwu.music.media import ZIP_ERRORS, open_media, unpack
+from banwu.music.media import open_media
+from banwu.zips import ZIP_ERRORS, read_member
 
 MOST_FILES = 8  # taken from one song
 TEXT_CODECS = ("ass", "ssa", "subrip", "srt", "webvtt", "mov_text", "text")  # a DVD's subtitles are pictures
@@ -63,12 +64,13 @@ def _subtitle_tracks(container: InputContainer, origin: float | None = None) -> 
 def _row(start: float, end: float, event: str) -> str:
     """FFmpeg gives each kind of subtitle as an ASS event, where `{\\k25}` starts a syllable of 25 centiseconds."""
     text = re.sub(r"\\[Nnh]|\s", " ", event.split(",", 8)[-1])
-    row, time = f"[{_stamp(start)}]", start
+    row, time = [f"[{_stamp(start)}]"], start
     for override, words in re.findall(r"(\{[^{}]*\})?([^{]*)", text):
         for length in re.findall(r"\\(?:K|k[fo]?)(\d{1,6})", override):
-            row, time = f"{row}<{_stamp(time)}>", time + int(length) / 100
-        row += words
-    return f"{row}<{_stamp(time if time > start else end)}>"
+            row.append(f"<{_stamp(time)}>")
+            time += int(length) / 100
+        row.append(words)
+    return f"{''.join(row)}<{_stamp(time if time > start else end)}>"
 
 
 def _stamp(seconds: float) -> str:
@@ -81,11 +83,7 @@ def _zipped(path: Path) -> list[bytes]:
         for suffix in (*LYRIC_SUFFIXES, *SCORE_SUFFIXES):
             for member in archive.infolist():
                 if member.filename.lower().endswith(suffix) and "__MACOSX" not in member.filename:
-                    content = b""
-                    for chunk in unpack(archive, member):
-                        if len(content := content + chunk) > LARGEST:
-                            break
-                    found.append(content)
+                    found.append(read_member(archive, member, LARGEST))
                     if len(found) == MOST_FILES:
                         return found
     return found

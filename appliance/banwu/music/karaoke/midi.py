@@ -18,7 +18,8 @@ from banwu.terms import LyricLine, Meter
 from banwu.text import encoding_of, read_limited
 
 LARGEST = 2 << 20  # bytes; a song takes 20 to 150 KB
-MOST_BEATS = 50_000
+MOST_BEATS, MOST_NOTES = 50_000, 100_000  # a full band plays 20,000 notes in a song
+LAST_TICK = 1 << 48  # the format has no bound
 DRUMS = -1  # in place of a program
 DRUM_CHANNEL = 9
 LONGEST_NOTE = 8.0  # seconds; a note that is never released stops here
@@ -67,9 +68,11 @@ def parse(content: bytes) -> Score:
         for tick, message in zip(accumulate(message.time for message in track), track, strict=True)
     ]
     events.sort(key=lambda event: event[0])
+    if events and events[-1][0] > LAST_TICK:
+        raise BanwuError("is a damaged MIDI file")
     notes = _notes(events)
-    if not len(notes):
-        raise BanwuError("has no notes")
+    if not 0 < len(notes) <= MOST_NOTES:
+        raise BanwuError(f"has more than {MOST_NOTES:,} notes" if len(notes) else "has no notes")
     seconds = _clock(events, midi.ticks_per_beat)
     if seconds(notes["start"].max()) > LONGEST_SONG:
         raise BanwuError(f"is longer than {LONGEST_SONG // 3600} hours")

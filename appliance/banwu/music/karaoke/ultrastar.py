@@ -43,7 +43,7 @@ def parse(text: str, song_name: str = "") -> list[LyricLine]:
             end, word = start + int(note[2]) * tick, note[3].replace("~", "")
             if lines[-1] and not word.strip():  # the syllable before is held on a new pitch
                 start, _, held = lines[-1].pop()
-                word = held + word
+                word = held.rstrip() + " " if word else held
             lines[-1].append((start, end, word))
         elif line_end := _LINE_END.match(row):
             origin += int(line_end[2] or line_end[1]) if relative else 0
