@@ -41,12 +41,12 @@ class Models:
 
     def rhythm(self, spectrum: np.ndarray) -> np.ndarray:
         """Likelihoods [frames, 5] of beat, downbeat, music, voice and compound meter."""
-        logits = _in_chunks(spectrum, 1, lambda chunk: self._rhythm.run(None, rhythm_inputs(chunk))[0][0, :, :5])
+        logits = in_chunks(spectrum, 1, lambda chunk: self._rhythm.run(None, rhythm_inputs(chunk))[0][0, :, :5])
         return 0.5 + 0.5 * np.tanh(logits / 2)
 
     def style(self, spectrum: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """At STYLE_FPS: unit embeddings [steps, EMBEDDING_SIZE] and likelihoods [steps, STYLES]."""
-        outputs = _in_chunks(spectrum, STYLE_STRIDE, lambda chunk: self._style.run(None, style_inputs(chunk))[0][0])
+        outputs = in_chunks(spectrum, STYLE_STRIDE, lambda chunk: self._style.run(None, style_inputs(chunk))[0][0])
         embedding, logits = np.split(outputs[:, : EMBEDDING_SIZE + len(STYLES)], [EMBEDDING_SIZE], axis=1)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return features.unit(embedding), odds / odds.sum(axis=1, keepdims=True)
@@ -78,11 +78,12 @@ def model_bytes(name: str) -> bytes:
     return files("banwu_models").joinpath(name).read_bytes()
 
 
-def _in_chunks(spectrum: np.ndarray, stride: int, run: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+def in_chunks(spectrum: np.ndarray, stride: int, run: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
     """Join the outputs of `run`, one row to each `stride` frames, as if it had seen the whole song between silences."""
-    padded = np.pad(spectrum, ((STYLE_STRIDE, STYLE_STRIDE + -len(spectrum) % STYLE_STRIDE), (0, 0)))
-    pieces = []
-    for start in range(STYLE_STRIDE, STYLE_STRIDE + len(spectrum), CHUNK):
-        first = max(start - CONTEXT, 0)
-        pieces.append(run(padded[first : start + CHUNK + CONTEXT])[(start - first) // stride :][: CHUNK // stride])
-    return np.concatenate(pieces)[: -(-len(spectrum) // stride)]
+    frames, pieces = len(spectrum), []
+    end = frames + -frames % STYLE_STRIDE + STYLE_STRIDE
+    for start in range(0, frames, CHUNK):
+        first, after = max(start - CONTEXT, -STYLE_STRIDE), min(start + CHUNK + CONTEXT, end)
+        chunk = np.pad(spectrum[max(first, 0) : after], ((max(-first, 0), max(after - frames, 0)), (0, 0)))
+        pieces.append(run(chunk)[(start - first) // stride :][: CHUNK // stride])
+    return np.concatenate(pieces)[: -(-frames // stride)]

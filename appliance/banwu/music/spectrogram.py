@@ -57,7 +57,8 @@ def level(bands: np.ndarray) -> float:
 
 def compress(bands: np.ndarray, song_level: float) -> np.ndarray:
     """Log amplitudes from 0 to about 5, the same at any playback level."""
-    return np.log1p(bands * (_tilt() * (KNEE / song_level)))
+    tilted = bands * (_tilt() * (KNEE / song_level))
+    return np.log1p(tilted, out=tilted)
 
 
 @cache
