@@ -1,12 +1,16 @@
 """The `banwu` command."""
 
 import importlib
+import os
 import pkgutil
 
 import click
 
 from banwu.cli import commands
 from banwu.errors import BanwuError
+
+# Before numpy loads: BLAS's threads only spin on work as small as ours, and a box has other uses for its cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 class _Banwu(click.Group):

@@ -17,6 +17,7 @@ from banwu.music.karaoke.evidence import gather
 from banwu.music.karaoke.score_pulse import score_pulse
 from banwu.music.karaoke.sidecars import SCORE_SUFFIXES, SONG_SUFFIXES, evidence_stamp
 from banwu.music.labels import Labels
+from banwu.music.one_core import one_core
 from banwu.music.pulse import Pulse, track
 from banwu.music.style import embed, prototypes, style_scores
 from banwu.terms import SOFT_STYLES, Style
@@ -25,6 +26,7 @@ from banwu.text import read_limited
 __all__ = ["SONG_SUFFIXES", "analysis_version", "analyze", "evidence_stamp", "listen"]
 
 
+@one_core()
 def listen(path: str | Path) -> Hearing:
     """Hear a recording, or a score by playing its notes. Lyrics or a score inside the file are kept with it."""
     path = Path(path)
@@ -34,6 +36,7 @@ def listen(path: str | Path) -> Hearing:
     return replace(hear(path), enclosed=enclosed_in(path))
 
 
+@one_core()
 def analyze(path: str | Path, *, hearing: Hearing | None = None, labels: Labels | None = None) -> Analysis:
     """Analyse a song, with the lyrics or score beside or inside it. Labels outrank those, and those the models.
 
