@@ -7,7 +7,7 @@ import shutil
 import signal
 import subprocess
 import threading
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from http import HTTPStatus
 from queue import Empty, SimpleQueue
@@ -25,6 +25,7 @@ from banwu.stage.timeline import timeline_of
 from banwu.stage.wire import Skeleton, encode, frame_at
 
 PATIENCE = 120  # seconds for the browser to start or to draw one frame, on a busy machine with no GPU
+AHEAD = 2  # frames asked for, so that the browser draws one while the last is sent and encoded
 BROWSERS = (
     "chromium",
     "chromium-browser",
@@ -41,18 +42,21 @@ FLAGS = (
 )
 
 
-def film(dance: Dance, times: Iterable[float], size: tuple[int, int]) -> Generator[np.ndarray, None, None]:
+def film(dance: Dance, times: Sequence[float], size: tuple[int, int]) -> Generator[np.ndarray, None, None]:
     """The stage at each time of the song, as RGBA [height, width, 4]. Hair and camera follow on from frame to frame."""
     width, height = size
     job = {"skeleton": Skeleton(), "timeline": timeline_of(dance, 0), "dancers": len(dance.dancers)}
     with _page() as page:
         try:
             page.send(encode(job | {"width": width, "height": height}))
-            for time in times:
+            for time in times[:AHEAD]:
                 page.send(encode(frame_at(dance, time)))
+            for later in range(AHEAD, AHEAD + len(times)):
                 pixels = page.recv(PATIENCE)
                 if isinstance(pixels, str):
                     raise BanwuError(f"Chromium cannot draw the stage: {pixels}")
+                if later < len(times):
+                    page.send(encode(frame_at(dance, times[later])))
                 yield np.frombuffer(pixels, np.uint8).reshape(height, width, 4)
         except (ConnectionClosed, TimeoutError) as error:
             raise BanwuError("Chromium stopped while drawing the stage") from error
