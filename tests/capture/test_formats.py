@@ -49,6 +49,20 @@ def test_a_bvh_saved_on_windows_in_germany_reads_the_same(tmp_path):
     np.testing.assert_array_equal(read_takes(saved)[0].places, read_takes(clean)[0].places)
 
 
+@pytest.mark.parametrize("encoding", ["gbk", "shift_jis", "utf-16-le"])
+def test_a_bvh_keeps_its_joints_names_in_any_encoding(tmp_path, encoding):
+    path = write_bvh(tmp_path / "take.bvh")
+    path.write_bytes(path.read_text().replace("mixamorig:LeftHand", "左手首").encode(encoding))
+    assert "左手首" in read_takes(path)[0].joints
+
+
+def test_a_bvh_with_a_brace_that_opens_no_joint_is_refused(tmp_path):
+    path = write_bvh(tmp_path / "take.bvh")
+    path.write_text(path.read_text().replace("JOINT", "JIONT", 1))
+    with pytest.raises(FileError, match="HIERARCHY is broken"):
+        read_takes(path)
+
+
 @pytest.mark.parametrize("protocol", range(6))
 def test_aist_poses_are_read_at_their_own_scale_and_rate(tmp_path, protocol):
     (path := tmp_path / "take.pkl").write_bytes(

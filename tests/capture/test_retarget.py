@@ -42,7 +42,7 @@ def test_unknown_joints_are_listed_and_a_map_solves_them(tmp_path):
     path = write_bvh(tmp_path / "take.bvh", joints)
     with pytest.raises(BanwuError, match=r"leftLowerArm, rightFoot; .*Unterarm.*Fuss.*--map"):
         imported(path)
-    mapped = imported(path, bones={"leftLowerArm": "mixamorig:unterarm", "rightFoot": "mixamorig:Fuss"})
+    mapped = imported(path, bones={"leftLowerArm": " mixamorig：unterarm\xa0", "rightFoot": "mixamorig:Fuss"})
     assert joint_errors(track(), mapped).mean() < 0.01
 
 

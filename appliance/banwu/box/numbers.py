@@ -30,7 +30,7 @@ def read_numbers(player: Player, folders: tuple[Path, ...]) -> tuple[dict[str, t
     """Each number's file, as the catalogue names it, with its title and artist; and what is wrong with other rows."""
     songs: dict[str, tuple[str, str, str]] = {}
     faults, ambiguous = [], set()
-    for line, row in read_rows(Path(player.numbers), COLUMNS, required={"number", "path"}):
+    for line, row in read_rows(Path(player.numbers), COLUMNS, required={"number", "path"}, anywhere=True):
         number, path = plain_number(row.get("number", "")), row.get("path", "").strip()
         name = name_in_folder(translated(path, player.prefixes), folders) if path and "\0" not in path else None
         if not number or not path:

@@ -21,16 +21,20 @@ HEADER_WITHIN = 30  # rows from the top
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx, .ods and .xls files start
 
 
-def read_rows(path: Path, columns: Mapping[str, str], required: Set[str]) -> list[tuple[int, dict[str, str]]]:
+def read_rows(
+    path: Path, columns: Mapping[str, str], required: Set[str], anywhere: bool = False
+) -> list[tuple[int, dict[str, str]]]:
     """The line number and the cells, by column, of each row under the header that is not blank.
 
     `columns` gives each column's other names, in lower case, with spaces between them and none inside. The header is
     the row that names the most columns, among them all that are `required`. Other columns are left out.
+    `anywhere` is as for `decode_text`.
     """
     content = read_limited(path, LARGEST)
     if content.startswith(WORKBOOKS):
         raise FileError(path, "is a workbook: save it as CSV")
-    text, names = decode_text(content), {_key(name): column for name, column in vocabulary(columns).items()}
+    text = decode_text(content, anywhere)
+    names = {_key(name): column for name, column in vocabulary(columns).items()}
     try:
         headers = [
             (len(set(header) - {None}), -index, separator, header)

@@ -133,7 +133,7 @@ class Source:
             if not content:
                 raise ValueError("is empty")
             if table.get("format", FORMAT) != FORMAT:
-                raise ValueError(f"it is in format {table['format']}, and this release reads format {FORMAT}")
+                raise ValueError(f"it is in format {table['format']!r}, and this release reads format {FORMAT}")
             self._add(path, msgspec.convert(table, _File))
         except ValueError as error:
             raise FileError(path, str(error)) from error

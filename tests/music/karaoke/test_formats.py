@@ -197,3 +197,17 @@ def test_real_files_of_each_format_are_read(shared):
         found = read_lyrics((folder / name).read_bytes())
         assert (found[0].start, len(found) > 30) == (start, True)
     assert read_lyrics((folder / "basic_gbk.lrc").read_bytes()) == read_lyrics((folder / "basic_utf8.lrc").read_bytes())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "WEBVTT\n\n00:02.000 --> 00:03.000\none\n\n00:05.000 --> 00:06.000\ntwo\n",
+        "1\n00:00:02,000 --> 00:00:03,000\none\0\n\n2\n00:00:05,000 --> 00:00:06,000\ntwo\n",
+        "[Script Info]\n[Events]\nDialogue: 0,0:00:02.00,0:00:03.00,,,0,0,0,,one\n"
+        "Dialogue: 0,0:00:05.00,0:00:06.00,,,0,0,0,,two\n",
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_subtitles_lose_no_line_to_their_line_ends_or_to_a_nul(text, line_end):
+    assert lines(text.replace("\n", line_end)) == [(2, 3, "one"), (5, 6, "two")]

@@ -8,8 +8,10 @@ import numpy as np
 
 from banwu.motion import quaternion as q
 from banwu.motion.take import Take, articulate, check_size
+from banwu.text import encoding_of
 
-_MOTION = re.compile(rb"\bMOTION\s++Frames\s*+:?\s*+(\d++)\s++Frame\s*+Time\s*+:?\s*+(\S+)", re.IGNORECASE)
+HEAD = 1 << 18  # bytes that tell the encoding: the names of a thousand joints
+_MOTION = re.compile(r"\bMOTION\s++Frames\s*+:?\s*+(\d++)\s++Frame\s*+Time\s*+:?\s*+(\S+)", re.IGNORECASE)
 _STATEMENT = re.compile(
     r"[{}]|\b(?:root|joint)[ \t]+[^\r\n{]*|\bend[ \t]+site[^\r\n{]*|\boffset(?:\s+[^\s{}]+){3}"
     r"|\bchannels\s+\d+(?:\s+[xyz](?:position|rotation|scale))*",
@@ -27,17 +29,16 @@ class _Joint:
 
 
 def read_bvh(content: bytes) -> list[Take]:
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        content = content.decode("utf-16").encode()
-    if not (motion := _MOTION.search(content)):
+    text = content.decode(encoding_of(content[:HEAD]), "replace")
+    if not (motion := _MOTION.search(text)):
         raise ValueError("it has no MOTION with Frames and Frame Time")
-    joints = _hierarchy(content[: motion.start()].decode("utf-8", "replace"))
-    frames, frame_time = int(motion[1]), float(motion[2].replace(b",", b"."))
+    joints = _hierarchy(text[: motion.start()])
+    frames, frame_time = int(motion[1]), float(motion[2].replace(",", "."))
     fps = 1 / frame_time if frame_time > 0 else None
     if fps and abs(fps - round(fps)) < 0.0005 * fps:  # 0.0333 means 30; 29.97 is twice as far from it
         fps = round(fps)
     check_size(frames, len(joints), fps)
-    values = _values(content[motion.end() :], frames, sum(len(joint.channels) for joint in joints))
+    values = _values(text[motion.end() :], frames, sum(len(joint.channels) for joint in joints))
     check_size(len(values), len(joints), fps)
 
     rest = np.array([joint.offset for joint in joints], np.float32)
@@ -64,13 +65,15 @@ def read_bvh(content: bytes) -> list[Take]:
 def _hierarchy(text: str) -> list[_Joint]:
     joints: list[_Joint] = []
     within: list[int] = []
+    opened = 0  # joints whose brace has come
     for statement in _STATEMENT.findall(text):
         word, *words = statement.split()
         match word.lower():
             case "root" | "joint" | "end":
                 name = "End Site" if word.lower() == "end" else " ".join(words)
                 joints.append(_Joint(name, within[-1] if within else -1))
-            case "{" if joints:
+            case "{" if len(joints) > opened:
+                opened = len(joints)
                 within.append(len(joints) - 1)
             case "}" if within:
                 within.pop()
@@ -85,9 +88,9 @@ def _hierarchy(text: str) -> list[_Joint]:
     return joints
 
 
-def _values(text: bytes, frames: int, channels: int) -> np.ndarray:
+def _values(text: str, frames: int, channels: int) -> np.ndarray:
     """[frames, channels]. Tools miscount their frames by one or two, but a file cut short is refused."""
-    text = text.strip(b" \t\r\n\0\x1a").replace(b",", b".")
+    text = text.strip(" \t\r\n\0\x1a").replace(",", ".")
     with warnings.catch_warnings(action="error"):
         try:
             numbers = np.fromstring(text, np.float32, sep=" ")

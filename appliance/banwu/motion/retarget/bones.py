@@ -39,8 +39,8 @@ class UnknownSkeleton(ValueError):
 
 def match_bones(take: Take, mapping: Mapping[str, str]) -> dict[str, int]:
     """Each bone's joint: by `mapping` from our names to the take's, by the file's own table, or by name."""
-    index = {name.casefold(): joint for joint, name in reversed(list(enumerate(take.joints)))}
-    found = {**take.bones, **{bone: index[key] for bone, name in mapping.items() if (key := name.casefold()) in index}}
+    index = {_spelling(name): joint for joint, name in reversed(list(enumerate(take.joints)))}
+    found = {**take.bones, **{bone: index[key] for bone, name in mapping.items() if (key := _spelling(name)) in index}}
     wanted = [(side + part, side, names) for side in SIDES for part, names in _LIMB_NAMES.items()]
     known = _joints_by_name(take.joints)
     for bone, side, names in [*wanted, *((bone, "", names) for bone, names in _TRUNK_NAMES.items())]:
@@ -60,6 +60,11 @@ def ancestry(take: Take, joint: int) -> list[int]:
     while take.parents[line[-1]] >= 0:
         line.append(take.parents[line[-1]])
     return line[::-1]
+
+
+def _spelling(name: str) -> str:
+    """Case, spacing and how an accent is stored make no difference."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _joints_by_name(joints: tuple[str, ...]) -> dict[tuple[str, str], list[int]]:

@@ -50,7 +50,8 @@ def gather(song: Path, hearing: Hearing) -> Evidence:
 
 def read_lyrics(content: bytes, song_name: str = "") -> tuple[LyricLine, ...]:
     """The sung lines of a lyric file. Its content tells its format, since a suffix often does not."""
-    return _parse(decode_text(krc.unpack(content, LARGEST) if content.startswith(krc.MAGIC) else content), song_name)
+    text = decode_text(krc.unpack(content, LARGEST) if content.startswith(krc.MAGIC) else content, anywhere=True)
+    return _parse(text.replace("\0", ""), song_name)  # FFmpeg would end a subtitle file at a NUL
 
 
 def _parse(text: str, song_name: str) -> tuple[LyricLine, ...]:
@@ -87,8 +88,9 @@ def _names(text: Path, song: Path) -> bool:
         content = read_limited(text, LARGEST)
     except FileError:
         return False
-    marked = b"#BPM" in content.upper().replace(b"\0", b"")
-    return marked and name_key(song.name) in map(name_key, ultrastar.named_files(decode_text(content)))
+    if b"#BPM" not in content.upper().replace(b"\0", b""):
+        return False
+    return name_key(song.name) in map(name_key, ultrastar.named_files(decode_text(content, anywhere=True)))
 
 
 def _take_score(evidence: Evidence, source: Path | bytes, song: Path, hearing: Hearing) -> tuple[LyricLine, ...]:

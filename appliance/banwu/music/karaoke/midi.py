@@ -145,7 +145,7 @@ def _lines(events: list[Event], seconds: Callable[[Any], np.ndarray]) -> list[Ly
     words = max(tracks.values(), key=lambda found: len({tick for tick, _ in found}), default=[])
     if len({tick for tick, _ in words}) < LINE_SYLLABLES / 2:
         return []  # a few notes from the sequencer
-    encoding = encoding_of(b"".join(word for _, word in words))
+    encoding = encoding_of(b"".join(word for _, word in words), anywhere=True)
     starts = seconds(np.array([tick for tick, _ in words])).tolist()
     texts = [word.decode(encoding, "replace") for _, word in words]
     marked = any(re.search(r"[/\\\r\n]", text) for text in texts)
