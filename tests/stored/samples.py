@@ -1,0 +1,13 @@
+"""Files as release 0.1 wrote them, from our own synthetic song and moves.
+
+They are never written again: every later release must open them. A new version of a format gets a new folder.
+"""
+
+from pathlib import Path
+
+STORED = Path(__file__).with_name("0.1")
+STATE = STORED / "state"
+PACK = "88081fa0fcc2ff7cad929df7bab98f95"
+MOVES = STATE / "packs" / PACK / "moves"
+SONG = "518845e9baa973dade240b14655f0346"  # twelve seconds at 120 beats a minute, with two lines of lyrics in its tags
+HEARD_BY = "a39db584fb22"

@@ -1,0 +1,143 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from banwu import Brief, analyze, choreograph, load_dance
+from banwu.box.bundle import Contents, import_bundle
+from banwu.box.catalogue import Catalogue
+from banwu.box.installed_pack import installed_pack, load_installed, store_in
+from banwu.box.label_sheet import import_labels
+from banwu.box.label_store import Labelled, LabelStore
+from banwu.box.settings_file import SettingsFile
+from banwu.box.sharing import House
+from banwu.box.state import running_record
+from banwu.box.stored import Stored
+from banwu.box.takes import Takes
+from banwu.library.clip_file import load_clip
+from banwu.library.move import Pin
+from banwu.library.sync.install import install
+from banwu.library.sync.keys import read_public_key
+from banwu.library.sync.sources import open_source
+from banwu.motion.kinematics import forward
+from banwu.motion.skeleton import BONE, CHANNEL
+from banwu.music.hearing import Hearing
+from banwu.music.labels import Labels, Mark
+from tests.made_up import song
+from tests.running_box import running_box
+from tests.stored.samples import HEARD_BY, MOVES, PACK, SONG, STATE, STORED
+
+LABELLED = Labelled(
+    SONG, "/songs/乐队 - 小调.flac", Labels("rock", 120, "4/4", 0.5, (Mark(0, "intro"), Mark(8.5, "chorus")))
+)
+
+
+@pytest.fixture
+def state(tmp_path):
+    return shutil.copytree(STATE, tmp_path / "state")
+
+
+def check_decisions(state):
+    settings = SettingsFile(state).settings
+    assert (settings.dancers, settings.banned_moves, settings.never_dance) == (3, ("wave",), ("国歌",))
+    assert [style for style, on in settings.styles.items() if not on] == ["rap"]
+    assert LabelStore(state).all() == [LABELLED]
+    assert Takes(state).all() == {SONG: 2}
+
+
+def check_hearings(catalogue):
+    heard = analyze("gone.flac", hearing=Hearing.from_bytes(catalogue.outcome(SONG, HEARD_BY).data))
+    assert (heard.duration, heard.meter, round(heard.tempo)) == (12, "4/4", 120)
+    assert [(line.start, line.text) for line in heard.lyrics] == [(4, "你来唱歌"), (6, "我来伴舞")]
+    assert catalogue.outcome("f" * 32, HEARD_BY).error == "is silent"
+
+
+def check_pack(state):
+    pack = installed_pack(state)
+    pack.store.verify(pack.release)
+    assert (pack.release.id, pack.title) == (PACK, "spring #7")
+    library = load_installed(pack)
+    salute = library["敬礼"]
+    assert (salute.counts, salute.family, salute.styles) == (4, "salutes", ("energetic", "rock"))
+    dance = choreograph(song("verse:2 chorus:2"), Brief(song=SONG), library)
+    assert "take-chorus" in [choice.move for choice in dance.plan]
+
+
+def test_a_control_file_keeps_its_poses_and_its_song():
+    dance = load_dance(STORED / "song.dance")
+    assert (dance.duration, dance.fps, dance.tempo, dance.meter, dance.style) == (4, 30, 120, "4/4", "energetic")
+    assert (len(dance.beats), dance.downbeats) == (8, (0, 2))
+    assert [(each.start, each.label) for each in dance.sections] == [(0, "verse"), (2, "chorus")]
+    assert [(line.start, line.end, line.text) for line in dance.lyrics] == [(1, 2, "伴舞")]
+    assert [(choice.dancer, choice.move) for choice in dance.plan[1:3]] == [(0, "cheer-lines"), (1, "walk-strut")]
+    lead, second = dance.dancers
+    places = forward(lead)[0][100, [BONE["hips"], BONE["leftHand"], BONE["rightFoot"]]]
+    assert places == pytest.approx(
+        np.array([[-0.049, 0.845, 0.273], [0.134, 1.123, 0.48], [-0.165, 0.08, 0.235]]), abs=0.001
+    )
+    assert second.channels[40, [CHANNEL["leftFist"], CHANNEL["smile"], CHANNEL["mouth"]]] == pytest.approx(
+        [1, 0.6, 0.75]
+    )
+
+
+def test_a_clip_keeps_its_moves_pins_and_frames():
+    clip = load_clip(MOVES / "clips/take.clip")
+    first = clip.moves[0]
+    assert (len(clip.moves), first.name, first.counts, first.tempo) == (12, "take-bar1", 4, (72, 171))
+    assert clip.pins == (Pin(song=SONG, move="take-chorus", choruses=True, tempo=120),)
+    rig = clip.library().rig(first)
+    assert rig.hips[40] == pytest.approx([0.028, 0.878, -0.1], abs=0.001)
+    assert rig.balls[40, 1] == pytest.approx([-0.22, 0.025, 0], abs=0.001)
+
+
+def test_a_state_folder_keeps_what_people_decided(state):
+    check_decisions(state)
+    file = SettingsFile(state)
+    assert (file.settings.offset_ms, file.config.player.prefixes) == (40, {"D:\\KTV": "/songs"})
+    assert Stored(state / "imported.json", House).load().labels == [LABELLED]
+    assert running_record(state).load().folders == [b"/songs"]
+
+
+def test_a_catalogue_keeps_its_songs_hearings_and_failures(state):
+    catalogue = Catalogue(state, SettingsFile(state).config.folders)
+    check_hearings(catalogue)
+    found = [catalogue.search(words)[1] for words in ("xiaodiao", "1001", "silence")]
+    assert [(each.title, each.state) for (each,) in found] == [("小调", "heard")] * 2 + [("Silence", "failed")]
+
+
+def test_an_installed_pack_keeps_its_keys_and_dances(state):
+    check_pack(state)
+    record = store_in(state).record()
+    assert record.trusted == (read_public_key(STORED / "studio.pub"),)
+    assert ([key.name for key in record.retired], record.newest().serial) == (["old"], 7)
+    assert store_in(state).rollback().title == "starter"
+
+
+def test_a_box_starts_on_the_state_folder_and_sets_nothing_aside(state, tmp_path):
+    (tmp_path / "songs").mkdir()
+    with running_box(tmp_path) as box:
+        assert box.get("/api/status")["pack"] == "spring #7"
+        (avatar,) = box.get("/api/avatars")
+        assert (avatar["name"], avatar["id"]) == ("小舞", box.get("/api/settings")["avatar"])
+        assert len(box.http.get(f"/api/avatars/{avatar['id']}").content) == avatar["bytes"]
+    check_decisions(state)
+    assert list(state.rglob("*.damaged")) == []
+
+
+def test_a_signed_pack_installs(tmp_path):
+    (store := store_in(tmp_path)).trust(read_public_key(STORED / "studio.pub"))
+    with open_source(STORED / "spring.banwupack", tmp_path) as source:
+        install(source, store, lambda release: None)
+    check_pack(tmp_path)
+
+
+def test_a_bundle_is_imported(tmp_path, monkeypatch):
+    monkeypatch.setattr("banwu.music.hearing.hearing_version", lambda: HEARD_BY)
+    assert import_bundle(STORED / "house.bundle", tmp_path, SettingsFile(tmp_path)) == Contents(hearings=2, labels=1)
+    check_decisions(tmp_path)
+    check_hearings(Catalogue(tmp_path))
+
+
+def test_exported_labels_are_read_back_by_the_song_s_id(tmp_path):
+    assert import_labels(STORED / "labels.csv", store := LabelStore(tmp_path)) == (1, [])
+    assert store.all() == [LABELLED]
