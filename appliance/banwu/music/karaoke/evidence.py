@@ -8,8 +8,8 @@ from banwu.errors import BanwuError, FileError
 from banwu.music.hearing import Hearing
 from banwu.music.karaoke import krc, ksc, lrc, midi, ultrastar
 from banwu.music.karaoke.enclosed import subtitles_as_lrc
-from banwu.music.karaoke.fit import misfit
-from banwu.music.karaoke.lines import LARGEST, MOST_LINES, line_of, sung
+from banwu.music.karaoke.fit import OVERRUN, misfit
+from banwu.music.karaoke.lines import LARGEST, MOST_LINES, cut_off, line_of, sung
 from banwu.music.karaoke.score_pulse import find_shift
 from banwu.music.karaoke.sidecars import SCORE_SUFFIXES, name_key, sidecars
 from banwu.terms import LyricLine
@@ -39,7 +39,7 @@ def gather(song: Path, hearing: Hearing) -> Evidence:
             if lines and not evidence.lyrics:
                 if not is_score and (reason := misfit(lines, hearing)):
                     raise BanwuError(reason)
-                evidence.lyrics = lines
+                evidence.lyrics = cut_off(lines, hearing.duration + OVERRUN)
         except BanwuError as error:
             what = f"{source.name} beside it" if isinstance(source, Path) else "a score" if is_score else "lyrics"
             where = "" if isinstance(source, Path) else " inside it"

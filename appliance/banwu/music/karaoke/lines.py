@@ -73,6 +73,12 @@ def sung(lines: Iterable[LyricLine]) -> tuple[LyricLine, ...]:
     return tuple(_tidy(by_start[start]) for start in sorted(by_start))
 
 
+def cut_off(lines: Iterable[LyricLine], end: float) -> tuple[LyricLine, ...]:
+    """Without what comes after `end`: one mistyped time can put a word days later."""
+    cut = (line_of((s.start, min(s.end, end), s.text) for s in line.syllables if s.start < end) for line in lines)
+    return tuple(line for line in cut if line.syllables)
+
+
 def _is_sung(line: LyricLine) -> bool:
     text = line.text
     if len(text) > LONGEST_TEXT or not re.search(r"[^\W_]", text) or _NOT_WORDS.fullmatch(text) or _CREDIT.search(text):

@@ -1,0 +1,248 @@
+"""Each parser with its samples. A target reads a file and hands the result to the step that comes next."""
+
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+from unittest.mock import patch
+
+import msgspec
+import numpy as np
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from banwu import Brief, analyze, choreograph, export, load_dance
+from banwu.box.avatars import Avatars
+from banwu.box.bundle import import_bundle
+from banwu.box.catalogue import Catalogue
+from banwu.box.config import Player
+from banwu.box.importing.words import read_bone_map, read_sheet, read_tags
+from banwu.box.label_sheet import import_labels
+from banwu.box.label_store import LabelStore
+from banwu.box.numbers import load_numbers
+from banwu.box.settings_file import SettingsFile
+from banwu.box.state import song_folders
+from banwu.box.takes import Takes
+from banwu.errors import BanwuError, FileError
+from banwu.library.capture.importer import import_take
+from banwu.library.capture.request import Request
+from banwu.library.clip_file import load_clip, save_clip
+from banwu.library.pack import compile_file
+from banwu.library.sync.install import install
+from banwu.library.sync.keys import Key, generate_key, read_private_key, read_public_key
+from banwu.library.sync.manifest import MANIFEST, SIGNED_AS, Sealed
+from banwu.library.sync.sources import open_source
+from banwu.library.sync.store import Store
+from banwu.motion.formats.reading import read_takes
+from banwu.motion.kinematics import forward
+from banwu.music.hearing import Hearing
+from banwu.music.karaoke.band import play
+from banwu.music.karaoke.enclosed import enclosed_in
+from banwu.music.karaoke.midi import read_score
+from banwu.music.karaoke.score_pulse import score_pulse
+from banwu.music.labels import Labels
+from banwu.stage import wire
+from banwu.stage.timeline import timeline_of
+from tests.capture.studio import UNREAL, smpl_fields
+from tests.fuzz.mutation import masked, pickled
+from tests.made_up import song
+from tests.scores import write_score
+from tests.songs import write_song
+from tests.stored.samples import HEARD_BY, MOVES, SONG, STATE, STORED
+
+SAMPLES = Path(__file__).with_name("samples")
+SIGNER = Ed25519PrivateKey.from_private_bytes(bytes(32))
+SHORT = song("intro:1 verse:2 chorus:2")
+
+
+@cache
+def hearing():
+    with closing(sqlite3.connect(f"{(STATE / 'catalogue.sqlite').as_uri()}?immutable=1", uri=True)) as catalogue:
+        return catalogue.execute("SELECT data FROM hearings WHERE song = ?", [SONG]).fetchone()[0]
+
+
+def make_samples(folder):
+    """Gather every target's samples in one folder, with the files that they name."""
+    for source in (SAMPLES, MOVES, MOVES / "clips", STORED, STATE, STATE / "packs", STATE / "avatars"):
+        for file in filter(Path.is_file, source.iterdir()):
+            shutil.copy(file, folder / f"{'exported-' * (folder / file.name).exists()}{file.name}")
+    next(folder.glob("*.vrm")).rename(folder / "avatar.vrm")
+    (folder / "song.hearing").write_bytes(hearing())
+    (folder / "song.krc").write_bytes(masked("[offset:5]\n[2000,900]<0,400,0>伴<400,500,0>舞\n".encode()))
+    write_score(folder / "song.kar", bpm=120, bars=6, words="/你来唱歌/我来伴舞/今晚的灯亮起来")
+    with zipfile.ZipFile(folder / "song.zip", "w") as archive:
+        archive.write(write_song(folder / "song.mp3", seconds=1), "song.mp3")
+        archive.write(folder / "song.lrc", "song.lrc")
+    (folder / "伴舞.mp3").write_text("another song")
+    dance = load_dance(STORED / "song.dance")
+    for suffix in (".bvh", ".vrma", ".vmd"):
+        export(dance, folder / f"take{suffix}")
+    np.savez(folder / "take.npz", positions=forward(dance.dancers[0])[0], joints=np.array(UNREAL), fps=30, bpm=120)
+    fields = {name: array[:240] for name, array in smpl_fields().items()}
+    (folder / "take.pkl").write_bytes(pickled(fields | {"fps": 60, "names": UNREAL}))
+    generate_key(folder / "own.key")
+    with zipfile.ZipFile(STORED / "spring.banwupack") as archive:
+        archive.extractall(folder / "signed")
+        (folder / "manifest.body").write_bytes(Sealed.from_bytes(archive.read(MANIFEST), "").body)
+
+
+def finite(*arrays):
+    assert all(np.isfinite(array).all() for array in arrays)
+
+
+def playable(dance):
+    for track in dance.dancers:
+        finite(track.rotations, track.hips, track.channels)
+        assert np.allclose(np.linalg.norm(track.rotations, axis=-1), 1, atol=0.01)
+    for time in (0, dance.duration / 2, dance.duration):
+        wire.encode([wire.frame_at(dance, time), wire.state_at(dance, time, wire.State(mode="dancing"))])
+    finite([line.end for line in timeline_of(dance, 0).lyrics])
+
+
+def danced(library):
+    """A pack that loads may still lack what a song needs, and says so."""
+    for selector in ("bars", "fill"):
+        with suppress(BanwuError):
+            playable(choreograph(SHORT, Brief(selector=selector, song=SONG), library))
+
+
+def control_file(path, state):
+    playable(dance := load_dance(path))
+    export(dance, state / "out.bvh", fps=24)
+
+
+def analysed(path, heard):
+    analysis = analyze(path.with_name("unheard.mp3"), hearing=heard)
+    assert all(0 <= each.start <= each.end <= heard.duration + 3 for line in analysis.lyrics for each in line.syllables)
+    playable(choreograph(analysis))
+
+
+def stored_hearing(path, state):
+    try:
+        heard = Hearing.from_bytes(path.read_bytes())
+    except BanwuError as error:  # it has no file: the song is heard again
+        raise FileError(path, str(error)) from error
+    analysed(path, heard)
+
+
+def lyrics(path, state):
+    shutil.copy(path, state / f"unheard{path.suffix}")
+    analysed(state / path.name, Hearing.from_bytes(hearing()))
+
+
+def score(path, state):
+    lyrics(path, state)
+    read = read_score(path)
+    finite(read.beats, sound := play(read))
+    score_pulse(read, 0, len(sound) / 16_000, Labels())
+
+
+def zipped_song(path, state):
+    enclosed_in(path)
+
+
+def moves(path, state):
+    finite((library := compile_file(path)).frames)
+    danced(library)
+
+
+def clip(path, state):
+    danced(load_clip(path).library())
+
+
+def capture(path, state):
+    for take in read_takes(path):
+        with suppress(BanwuError):  # the batch puts the file's name before it
+            save_clip(import_take(take, "take", Request()).clip, state / "take.clip")
+        if (state / "take.clip").exists():
+            clip(state / "take.clip", state)
+
+
+def bundle(path, state):
+    with patch("banwu.music.hearing.hearing_version", lambda: HEARD_BY):
+        import_bundle(path, state, SettingsFile(state))
+    LabelStore(state).all()
+    playable(choreograph(SHORT, SettingsFile(state).settings.brief(Takes(state).of(SONG))))
+
+
+def signed_pack(path, state):
+    (store := Store(state)).trust(read_public_key(STORED / "studio.pub"))
+    store.trust(Key("signer", SIGNER.public_key().public_bytes_raw()))
+    with open_source(path, state) as source:
+        store.verify(install(source, store, lambda release: None).release)
+    store.record()
+
+
+def manifest(path, state):
+    """Signed again, as by a careless studio."""
+    body = path.read_bytes()
+    sealed = Sealed(1, body, SIGNER.public_key().public_bytes_raw(), SIGNER.sign(SIGNED_AS + body))
+    (path.with_name("signed") / MANIFEST).write_bytes(sealed.to_bytes())
+    signed_pack(path.with_name("signed"), state)
+
+
+def pack_record(path, state):
+    shutil.copy(path, state / "record.json")
+    record = Store(state).record()
+    assert record.newest().title is not None
+
+
+def settings(path, state):
+    file = SettingsFile(state, path)
+    song_folders(file.config.folders)
+    file.change({"dancers": 2, "styles": {"rock": True}, "never_dance": ["国歌"]}).brief(0)
+    assert (file.trouble, SettingsFile(state, path).settings) == (None, file.settings)
+
+
+def label_sheet(path, state):
+    import_labels(path, store := LabelStore(state))
+    store.all()
+
+
+def song_numbers(path, state):
+    load_numbers(Catalogue(state, [path.parent]), Player("", "", str(path), {"D:\\KTV": str(path.parent)}))
+
+
+def import_sheet(path, state):
+    for rows in read_sheet(path).values():
+        for _, cells in rows:
+            with suppress(BanwuError):  # the batch puts the sheet's name and line before it
+                Request(**read_tags(cells))
+
+
+def avatar(path, state):
+    with suppress(BanwuError), path.open("rb") as upload:  # an upload has no name
+        added = Avatars(state).add(upload)
+        assert msgspec.json.encode(Avatars(state).all()) == msgspec.json.encode([added])
+
+
+def state_file(path, state):
+    shutil.copy(path, state / path.name.removeprefix("damaged-"))
+    Avatars(state).all()
+    playable(choreograph(SHORT, Brief(seed=Takes(state).of(SONG))))
+
+
+TARGETS = {
+    "song.dance": control_file,
+    "song.hearing": stored_hearing,
+    "house.bundle": bundle,
+    "moves.toml": moves,
+    "take.clip": clip,
+    **dict.fromkeys(("song.lrc", "song.ksc", "song.krc", "song.txt", "song.srt", "song.ass"), lyrics),
+    "song.kar": score,
+    "song.zip": zipped_song,
+    **dict.fromkeys(("take.bvh", "take.vrma", "take.vmd", "take.npz", "take.pkl"), capture),
+    "spring.banwupack": signed_pack,
+    "manifest.body": manifest,
+    "record.json": pack_record,
+    "studio.pub": lambda path, state: read_public_key(path),
+    "own.key": lambda path, state: read_private_key(path),
+    "banwu.toml": settings,
+    "labels.csv": label_sheet,
+    "numbers.csv": song_numbers,
+    "takes.csv": import_sheet,
+    "bones.toml": lambda path, state: read_bone_map(path),
+    "avatar.vrm": avatar,
+    **dict.fromkeys(("takes.json", "avatars.json"), state_file),
+}
