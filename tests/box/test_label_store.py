@@ -11,7 +11,7 @@ from banwu.music.labels import Labels, Mark
 
 def test_reading_creates_nothing(tmp_path):
     store = LabelStore(tmp_path / "state")
-    assert (store.get("a"), store.all(), store.revision(), store.changed_since(0)) == (Labels(), [], 0, [])
+    assert (store.get("a"), store.all(), store.revision()) == (Labels(), [], 0)
     assert not list(tmp_path.iterdir())
 
 
@@ -23,13 +23,13 @@ def test_an_update_changes_only_the_fields_that_it_names(tmp_path):
     assert (only.name, only.labels) == ("first.mp3", Labels("rock", meter="3/4", sections=(Mark(0, "verse"),)))
 
 
-def test_another_process_can_tell_which_songs_changed_or_were_cleared(tmp_path):
+def test_another_process_can_tell_that_a_song_s_labels_were_cleared(tmp_path):
     store = LabelStore(tmp_path)
     store.update("a", {"style": "rap"})
     store.update("b", {"style": "rap"})
     seen = store.revision()
     store.update("b", {"style": None})
-    assert (store.changed_since(seen), [each.id for each in store.all()]) == (["b"], ["a"])
+    assert (store.revision() > seen, [each.id for each in store.all()]) == (True, ["a"])
 
 
 def test_one_bad_value_stores_none_of_its_batch(tmp_path):

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TextIO
 
-from banwu.box.label_store import Labelled, LabelStore, changes_for
+from banwu.box.label_store import Labelled, LabelStore
+from banwu.box.labelling import changes_for
 from banwu.box.spreadsheet import read_rows
 from banwu.errors import BanwuError, FileError
 from banwu.music.identity import song_id

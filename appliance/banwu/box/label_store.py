@@ -5,18 +5,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from banwu.box.state import default_state_dir
 from banwu.errors import BanwuError, FileError
-from banwu.music.identity import song_id
-from banwu.music.labels import Labels, read_changes
-
-if TYPE_CHECKING:
-    from banwu.music.analysis import Analysis
-    from banwu.music.hearing import Hearing
+from banwu.music.labels import Labels
 
 FILE_NAME = "labels.sqlite"
 FORMAT_VERSION = 1
@@ -49,10 +44,6 @@ class LabelStore:
         """A number that grows with each change, whichever process made it."""
         rows = self._read("SELECT max(revision) FROM labels")
         return (rows[0][0] or 0) if rows else 0
-
-    def changed_since(self, revision: int) -> list[str]:
-        """The ids of the songs whose labels were changed or cleared after that revision."""
-        return [id for (id,) in self._read("SELECT id FROM labels WHERE revision > ?", revision)]
 
     def update(self, id: str, changes: Mapping[str, Any], name: str = "") -> Labels:
         """Set some fields of a song's labels, or clear them with None, and return them all."""
@@ -121,26 +112,3 @@ class LabelStore:
     def _decode(self, labels: str) -> Labels:
         with self._errors():
             return msgspec.json.decode(labels, type=Labels)
-
-
-def analyze_labelled(path: Path, state: Path | None = None, *, hearing: "Hearing | None" = None) -> "Analysis":
-    """Analyse a song with the labels stored for it in `state`, by default the user's state folder."""
-    from banwu.music.song import analyze
-
-    return analyze(path, hearing=hearing, labels=LabelStore(state).get(song_id(path)))
-
-
-def label_song(path: Path, written: Mapping[str, str], state: Path | None = None) -> Labels:
-    """Store what a person wrote about a song, such as `{"style": "摇滚", "tempo": "half"}`, and return its labels."""
-    return LabelStore(state).update(song_id(path), changes_for(path, written), str(path.absolute()))
-
-
-def changes_for(path: Path, written: Mapping[str, str], hearing: "Hearing | None" = None) -> dict[str, Any]:
-    """What a person wrote about a song, for `LabelStore.update`. Only "half" and "double" need the song heard."""
-
-    def heard_tempo() -> float:
-        from banwu.music.song import analyze
-
-        return analyze(path, hearing=hearing).tempo
-
-    return read_changes(written, heard_tempo)

@@ -2,22 +2,11 @@
 
 import numpy as np
 
+from banwu.vectors import dot, length, unit
+
 IDENTITY = np.array([0, 0, 0, 1], np.float32)
 X, Y, Z = np.eye(3, dtype=np.float32)
 MIRROR = np.array([1, -1, -1, 1], np.float32)  # times a rotation: its image across the plane X = 0
-
-
-def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """The inner product, keeping its axis."""
-    return np.einsum("...i,...i->...", a, b)[..., None]
-
-
-def length(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(dot(vectors, vectors))
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(length(vectors), 1e-9)
 
 
 def multiply(a: np.ndarray, b: np.ndarray) -> np.ndarray:

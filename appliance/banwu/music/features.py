@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from banwu.music.spectrogram import BAND_HZ, BANDS
+from banwu.vectors import unit as unit
 
 TIMBRE_SIZE = 12
 PLANES = 3
@@ -55,11 +56,6 @@ def pool(values: np.ndarray, size: int) -> np.ndarray:
     starts = np.arange(0, len(values), size)
     counts = np.minimum(size, len(values) - starts).astype(np.float32)
     return (np.add.reduceat(values, starts).T / counts).T
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Scale the last axis to unit length; zero stays zero."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
 
 
 def _either_side(values: np.ndarray, span: int) -> tuple[np.ndarray, np.ndarray]:

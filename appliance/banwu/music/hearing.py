@@ -17,6 +17,7 @@ from banwu.music import features, networks
 from banwu.music.decode import LONGEST_SONG, open_audio
 from banwu.music.spectrogram import FPS, SAMPLE_RATE, amplitude, compress, level, spectrogram
 from banwu.terms import EMBEDDING_SIZE, STYLES
+from banwu.vectors import unit
 
 FORMAT = 1  # of `Hearing.to_bytes`
 REVISION = 1  # raise it when a change of code changes what is heard
@@ -138,7 +139,7 @@ def hear_bands(bands: np.ndarray, warnings: tuple[str, ...] = (), models: networ
         "downbeat": downbeat,
         "onset": networks.in_chunks(spectrum, 1, lambda chunk: features.flux(chunk).mean(axis=1)),
         "loudness": 20 * np.log10(amplitude(bands) / song_level + 1e-6),
-        "chroma": features.unit(features.chroma(coarse)),
+        "chroma": unit(features.chroma(coarse)),
         "timbre": features.timbre(coarse),
         "music": music,
         "voice": voice,

@@ -12,6 +12,7 @@ import numpy as np
 from banwu.music import features
 from banwu.music.spectrogram import FPS
 from banwu.terms import EMBEDDING_SIZE, STYLES
+from banwu.vectors import unit
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -49,7 +50,7 @@ class Models:
         outputs = in_chunks(spectrum, STYLE_STRIDE, lambda chunk: self._style.run(None, style_inputs(chunk))[0][0])
         embedding, logits = np.split(outputs[:, : EMBEDDING_SIZE + len(STYLES)], [EMBEDDING_SIZE], axis=1)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return features.unit(embedding), odds / odds.sum(axis=1, keepdims=True)
+        return unit(embedding), odds / odds.sum(axis=1, keepdims=True)
 
 
 def rhythm_inputs(spectrum: np.ndarray) -> dict[str, np.ndarray]:

@@ -6,9 +6,10 @@ import numpy as np
 
 from banwu.music import networks
 from banwu.music.analysis import Prototypes
-from banwu.music.features import pool, unit
+from banwu.music.features import pool
 from banwu.music.hearing import COARSE_FPS, Hearing
 from banwu.terms import STYLES, Meter, Style
+from banwu.vectors import unit
 
 # Each style's usual tempo in beats a minute, and the deviation of its logarithm. The network hears too short a
 # stretch to know the tempo, and without it a ballad with a loud chorus sounds like rock.

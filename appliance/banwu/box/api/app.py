@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
-from banwu.box.api import operating, playing, songs
+from banwu.box.api import hub, operating, pairing, playing, songs
 from banwu.box.api.access import Access
 from banwu.box.api.guard import Guard
 from banwu.box.api.pages import add_pages
@@ -24,7 +24,7 @@ ERRORS: dict[type[Exception], tuple[int, str]] = {
     Outside: (403, "outside"),
     Missing: (404, "missing"),
     NoSong: (409, "no_song"),
-    operating.LoopbackOnly: (409, "loopback"),
+    pairing.LoopbackOnly: (409, "loopback"),
     CatalogueError: (503, "catalogue"),
     ClientDisconnect: (400, "invalid"),
     BanwuError: (422, "invalid"),
@@ -34,7 +34,7 @@ ERRORS: dict[type[Exception], tuple[int, str]] = {
 def make_app(box: Box) -> ASGIApp:
     app = FastAPI(title="banwu", version=operating.VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     app.state.access = access = Access(box.state)
-    add_routes(app, [*playing.route, *songs.route, *operating.route], box)
+    add_routes(app, [*playing.route, *songs.route, *operating.route, *pairing.route, *hub.route], box)
     add_pages(app, box, access)
     for kind, (status, code) in ERRORS.items():
         app.add_exception_handler(kind, partial(_refuse, status, code))

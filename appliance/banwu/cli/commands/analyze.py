@@ -22,7 +22,7 @@ def analyze(songs: tuple[str, ...], as_json: bool, plot: Path | None, state: Pat
     Lyrics or a score beside a song are used, and so are its labels. With several songs, the plots are numbered:
     OUT-1.png, OUT-2.png. A song that fails does not stop the rest, and makes the exit status 1.
     """
-    from banwu.box.label_store import analyze_labelled
+    from banwu.box.labelling import analyze_labelled
     from banwu.music.song import listen
 
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):

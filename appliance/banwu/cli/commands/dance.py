@@ -31,7 +31,7 @@ def dance(
     state: Path,
 ) -> None:
     """Make a song's dance, as a control file or an export."""
-    from banwu.box.label_store import analyze_labelled
+    from banwu.box.labelling import analyze_labelled
     from banwu.choreo.brief import Brief
     from banwu.choreo.choreographer import choreograph
     from banwu.choreo.explain import explain_plan

@@ -66,7 +66,8 @@ def label(
 
 
 def _label(song: Path, written: dict[str, str], state: Path) -> str:
-    from banwu.box.label_store import LabelStore, label_song
+    from banwu.box.label_store import LabelStore
+    from banwu.box.labelling import label_song
     from banwu.music.identity import song_id
     from banwu.music.labels import write_labels
 

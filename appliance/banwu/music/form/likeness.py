@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from banwu.music.bars import Grid, means_between
-from banwu.music.features import unit
 from banwu.music.hearing import COARSE_FPS, Hearing
+from banwu.vectors import unit
 
 STEPS = 2  # a beat
 KEY_CHANGES = (1, 2)  # semitones by which a last chorus is often raised

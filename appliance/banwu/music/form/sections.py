@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from banwu.music.bars import Grid, means_between
-from banwu.music.features import unit
 from banwu.music.form.cues import measure
 from banwu.music.form.naming import name_passages
 from banwu.music.form.outline import outline
@@ -14,6 +13,7 @@ from banwu.music.form.weights import shipped
 from banwu.music.hearing import COARSE_FPS, Hearing
 from banwu.music.labels import Mark
 from banwu.terms import LABELS, Label, LyricLine, Section
+from banwu.vectors import unit
 
 # Comparing each beat with each other is quadratic, so a medley is taken a song's length at a time.
 LONGEST_PART = 450.0  # seconds

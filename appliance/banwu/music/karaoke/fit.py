@@ -3,11 +3,11 @@
 import numpy as np
 
 from banwu.music.dynamics import decibels
-from banwu.music.features import unit
 from banwu.music.hearing import COARSE_FPS, Hearing
 from banwu.music.karaoke.lines import ECHO, same_words
 from banwu.music.labels import clock
 from banwu.terms import LyricLine
+from banwu.vectors import unit
 
 OVERRUN = 3.0  # seconds by which a line may start after the end
 STRAY_LINES = 0.05  # share of lines that may lie past the end or in silence: a farewell, or a fade

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 import numpy as np
 from msgspec.structs import replace
 
-from banwu.music.features import unit
 from banwu.terms import LyricLine, Syllable
+from banwu.vectors import unit
 
 OPEN = math.inf  # the end of a syllable whose file gives none
 LAST_SYLLABLE = 1.0  # seconds that an open syllable lasts
