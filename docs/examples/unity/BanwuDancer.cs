@@ -1,4 +1,4 @@
-// Put this on a humanoid that stands in its T-pose, facing +Z, with no animator controller. See docs/renderers.md.
+// Put this on a humanoid that stands in its T-pose, facing +Z, with no animator controller. See docs/integrator.md.
 using System;
 using UnityEngine;
 

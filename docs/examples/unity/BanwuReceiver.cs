@@ -1,4 +1,4 @@
-// Receives banwu's frames over its WebSocket. Plain .NET, with no package to install. See docs/renderers.md.
+// Receives banwu's frames over its WebSocket. Plain .NET, with no package to install. See docs/integrator.md.
 using System;
 using System.Collections.Generic;
 using System.IO;

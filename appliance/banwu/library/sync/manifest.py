@@ -1,4 +1,4 @@
-"""A pack's manifest: what is in it, and the signature over that. See docs/packs.md."""
+"""A pack's manifest: what is in it, and the signature over that. See docs/formats.md."""
 
 import hashlib
 import zlib
