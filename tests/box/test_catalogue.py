@@ -2,6 +2,7 @@ import os
 import sqlite3
 import threading
 from contextlib import closing
+from itertools import islice
 
 import pytest
 
@@ -20,6 +21,15 @@ def titles(catalogue, query="", **options):
 def only(catalogue):
     (song,) = catalogue.search()[1]
     return song
+
+
+def test_a_name_that_is_not_utf_8_is_noticed_and_does_not_end_the_watch(songs):
+    changes = scanning._changes(songs)
+    for name in ("晴天.mp3".encode("gbk"), b"next.mp3"):
+        while next(changes):
+            pass
+        (songs / os.fsdecode(name)).touch()
+        assert any(islice(changes, 10))
 
 
 def test_a_scan_finds_songs_and_nothing_else(catalogue, songs, stock, tmp_path):

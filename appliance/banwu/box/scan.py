@@ -89,7 +89,7 @@ def _changes(folder: Path) -> Iterator[bool]:
     yield True
     while True:
         if disk := _identity(folder):
-            with suppress(OSError, RuntimeError):  # where the system has no watches left, polling remains
+            try:
                 events = watchfiles.watch(
                     folder,
                     watch_filter=None,
@@ -102,6 +102,11 @@ def _changes(folder: Path) -> Iterator[bool]:
                     yield not tick or any(_matters(path) for _, path in changes)
                     if _identity(folder) != disk:
                         break
+            except (OSError, RuntimeError) as error:  # where the system has no watches left, polling remains
+                if "Unable to decode path" in str(error):  # watchfiles gives up at a name that is not UTF-8
+                    yield True
+                    time.sleep(TICK)
+                    continue
         while _identity(folder) == disk:
             time.sleep(TICK)
             yield False
