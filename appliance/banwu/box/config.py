@@ -1,6 +1,7 @@
 """What the settings file may say. Its defaults stand once, with their comments, in defaults.toml."""
 
 import difflib
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -16,6 +17,7 @@ from banwu.errors import BanwuError
 from banwu.terms import MOST_DANCERS, STYLES, Selector, Style
 
 FORMAT = 1
+LONGEST_ROOM = 60  # characters
 TEMPLATE = (files("banwu.box") / "defaults.toml").read_text(encoding="utf-8")
 DEFAULTS = tomllib.loads(TEMPLATE)
 Names = Annotated[tuple[Annotated[str, Meta(pattern=r"\S", max_length=500)], ...], Meta(max_length=5000)]
@@ -51,6 +53,10 @@ class Settings(Struct, frozen=True):
             selector=None if self.selector == "auto" else self.selector,
             banned=tuple(sorted(self.banned_moves)),
         )
+
+
+class Room(Struct, frozen=True):
+    name: Annotated[str, Meta(max_length=LONGEST_ROOM)]
 
 
 class Library(Struct, frozen=True):
@@ -92,6 +98,7 @@ class Hub(Struct, frozen=True):
 class Config(Struct, frozen=True):
     """What is read when the box starts."""
 
+    room: Room
     library: Library
     network: Network
     player: Player
@@ -110,7 +117,9 @@ def parse(written: Mapping[str, Any], beside: Path) -> tuple[Settings, Config]:
     settings, config = _convert(values, Settings), _convert(values, Config)
 
     def place(path: str) -> str:
-        return path and str(beside / Path(path).expanduser())
+        if "\0" in path:
+            raise BanwuError(f"{path!r} is no path")
+        return path and str(beside / os.path.expanduser(path))  # noqa: PTH111 (Path's raises on an unknown ~name)
 
     replace, player = msgspec.structs.replace, config.player
     prefixes = {theirs: place(ours) for theirs, ours in player.prefixes.items()}

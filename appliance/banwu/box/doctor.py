@@ -17,6 +17,7 @@ from banwu.box.installed_pack import installed_pack, verify_installed
 from banwu.box.listening import open_http, open_zeromq
 from banwu.box.naming import readable
 from banwu.box.orders import rehearsal
+from banwu.box.provisioning.machine import SHARE_FOLDER, Machine
 from banwu.box.scan import holds_songs
 from banwu.box.settings_file import settings_in_use
 from banwu.box.state import running_record
@@ -91,7 +92,10 @@ def _folder_problems(folders: Sequence[Path]) -> Iterator[Problem]:
         yield Problem("folder", "No song folder is set", "Set library.folders, or start `banwu serve --songs DIR`.")
     for folder in folders:
         try:
-            if not once(SHARE_SECONDS, holds_songs, folder):
+            if folder == SHARE_FOLDER and not once(SHARE_SECONDS, os.path.ismount, folder):
+                fix = "Check the file server and the answers file: `sudo journalctl -u banwu-share` gives the cause."
+                yield Problem("folder", "The song share is not mounted; the box keeps trying", fix)
+            elif not once(SHARE_SECONDS, holds_songs, folder):
                 yield folder_problem(folder)
         except WorkerLost:
             yield Problem("folder", f"{readable(folder)} does not answer", "Check the network and the file server.")
@@ -120,9 +124,8 @@ def _running_problems(state: Path, config: Config | None, port: int | None) -> I
     try:
         yield from msgspec.convert(ask_box(state, port, "/api/status")["problems"], list[Problem])
     except NotRunning as error:
-        yield Problem(
-            "box", f"The box is not running: {error}", "Put right any other problem, then start `banwu serve`."
-        )
+        start = "run `sudo systemctl restart banwu`" if state == Machine().state else "start `banwu serve`"
+        yield Problem("box", f"The box is not running: {error}", f"Put right any other problem, then {start}.")
         if config:
             yield from _port_problems(config, port)
     except BanwuError as error:

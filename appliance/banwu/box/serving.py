@@ -23,8 +23,9 @@ from banwu.box.locator import Name
 from banwu.box.performer import INTO_IDLE
 from banwu.box.settings_file import SettingsFile
 from banwu.box.state import Running, make_state_dir, running_record
+from banwu.box.supervision import Supervision
 from banwu.box.worker import Task, once
-from banwu.errors import BanwuError, FileError
+from banwu.errors import FileError
 
 if TYPE_CHECKING:
     import uvicorn
@@ -55,16 +56,18 @@ def demo_songs(state: Path) -> Path:
 
 def serve(state: Path, settings: SettingsFile, config: Config, demo: bool, say: Callable[[str], None]) -> None:
     """The frames start first, then the API, and only then any look at the library."""
-    if not config.folders:
-        raise BanwuError(f"there is no song folder: give --songs DIR, or set library.folders in {settings.path}")
+    supervision, interrupted = Supervision(), True
     with suppress(KeyboardInterrupt), _running(state, settings, config, demo, move_on=demo) as (box, listener):
         server = _server(box)
-        box.work_backstage()
         with suppress(FileError):
             folders = [os.fsencode(folder) for folder in box.catalogue.folders]
             running_record(state).save(Running(_url(listener), os.fsencode(settings.path), folders))
+        supervision.ready(box, _url(listener), stop=partial(setattr, server, "should_exit", True))
+        box.work_backstage()
         say(_addresses(box, listener))
         server.run([listener])
+        interrupted = False
+    supervision.finish(interrupted)
 
 
 def play(

@@ -2,7 +2,6 @@
 
 import os
 import threading
-import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +13,7 @@ from banwu.box.config import TEMPLATE, Config, Settings, changed, parse
 from banwu.box.state import running_record
 from banwu.errors import BanwuError, FileError
 from banwu.files import replacing
-from banwu.text import decode_text, read_limited
+from banwu.text import decode_text, parse_toml, read_limited
 
 FILE_NAME = "banwu.toml"
 LARGEST = 4 << 20  # bytes
@@ -42,7 +41,7 @@ class SettingsFile:
         """Leave the commented defaults for a person to edit."""
         if not self.path.exists():
             with suppress(FileError):
-                self._write(TEMPLATE)
+                self.write(TEMPLATE)
 
     def change(self, changes: Mapping[str, Any]) -> Settings:
         """A change that cannot be written still holds, and `refresh` tries again."""
@@ -71,25 +70,31 @@ class SettingsFile:
     def _save(self) -> None:
         if not self._unsaved:
             return
-        import tomlkit
-
         try:
-            self._parse(text := self._text())
-            document = tomlkit.parse(text)
-            for key, value in self._unsaved.items():
-                if isinstance(table := document.get(key), dict):
-                    table.update(value)
-                elif isinstance(value, dict):
-                    document[key] = tomlkit.inline_table()
-                    document[key].update(value)
-                else:
-                    document[key] = value
-            self._write(tomlkit.dumps(document))
+            if text := self.edited(self._unsaved):
+                self.write(text)
             self._unsaved, self.trouble = {}, None
         except FileError as error:
             self.trouble = str(error)
 
-    def _write(self, text: str) -> None:
+    def edited(self, changes: Mapping[str, Any]) -> str | None:
+        """The file's text with those changes made and its comments kept, or None if it says so already."""
+        import tomlkit
+
+        self._parse(text := self._text())
+        document = tomlkit.parse(text)
+        for key, value in changes.items():
+            if isinstance(table := document.get(key), dict):
+                table.update(value)
+            elif isinstance(value, dict):
+                document[key] = tomlkit.inline_table()
+                document[key].update(value)
+            else:
+                document[key] = value
+        self._parse(edited := tomlkit.dumps(document))
+        return None if parse_toml(edited) == parse_toml(text) else edited
+
+    def write(self, text: str) -> None:
         target = self.path.resolve()
         with replacing(target) as scratch:
             scratch.chmod(target.stat().st_mode if target.exists() else 0o600)  # it may hold the hub's token
@@ -106,8 +111,8 @@ class SettingsFile:
 
     def _parse(self, text: str) -> tuple[Settings, Config]:
         try:
-            return parse(tomllib.loads(text), self.path.parent)
-        except (tomllib.TOMLDecodeError, RecursionError, BanwuError) as error:
+            return parse(parse_toml(text), self.path.parent)
+        except (ValueError, BanwuError) as error:
             raise FileError(self.path, str(error)) from error
 
     def _stamp_now(self) -> tuple[int, int, int] | None:

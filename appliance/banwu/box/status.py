@@ -63,6 +63,7 @@ class Health(Struct, frozen=True):
 
 class Status(Struct, frozen=True):
     version: str
+    room: str
     demo: bool
     pack: str
     uptime: float
@@ -90,6 +91,7 @@ def status_of(box: "Box", version: str) -> Status:
     unheard, work = census.songs - census.heard - census.failed, box.backstage.precompute
     return Status(
         version=version,
+        room=box.config.room.name,
         demo=box.demo,
         pack=pack_title(box.pack()),
         uptime=time.monotonic() - box.broadcast.started,

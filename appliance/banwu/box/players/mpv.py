@@ -32,8 +32,11 @@ def follow_mpv(box: "Box", address: str) -> None:
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(TIMEOUT)
             connection.connect(address)
+            (mpv := _Mpv(connection)).get("pid")  # the package's relay takes the call even when mpv is away
             with Follower(box, address) as follower:
-                _follow(_Mpv(connection), follower)
+                _follow(mpv, follower)
+    except ConnectionError as error:  # in the same words however it shows, since each new trouble is logged
+        raise BanwuError("does not answer: it is not running") from error
     except (OSError, ValueError) as error:
         raise BanwuError(f"does not answer: {getattr(error, 'strerror', None) or error}") from error
 
@@ -81,7 +84,7 @@ class _Mpv:
         replies: list[Any] = []
         while len(replies) < len(commands):
             if not (chunk := self._connection.recv(1 << 16)):
-                raise ConnectionError("it has quit")
+                raise ConnectionError
             *lines, self._unread = (self._unread + chunk).split(b"\n")
             for message in (json.loads(os.fsdecode(line)) for line in lines):  # names need not be UTF-8
                 if "event" in message:

@@ -25,6 +25,8 @@ def write_report(stick: Path, state: Path, config: Path | None, result: Sequence
     """One file a box. Cloned boxes share a host name, so the end of the network address tells them apart."""
     box = re.sub(r"[^\w-]", "_", f"{socket.gethostname()}-{uuid.getnode() & 0xFFFFFF:06x}")
     heading = f"banwu {version('banwu')} · {box} · {datetime.now().astimezone():%Y-%m-%d %H:%M %z}"
+    with suppress(BanwuError):
+        heading += f" · {room}" if (room := settings_in_use(state, config).config.room.name) else ""
     lines = [heading, "", *result, "", *_pack_lines(state), "", "自检 Doctor", *_doctor_lines(state, config)]
     text = _without_secrets("\n".join(lines) + "\n", state, config)
     with suppress(OSError):  # `replacing` then names the cause

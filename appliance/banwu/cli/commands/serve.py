@@ -1,4 +1,3 @@
-import logging
 from pathlib import Path
 
 import click
@@ -16,6 +15,7 @@ from banwu.cli.box_options import config_option, state_option, zmq_option
 @zmq_option
 @config_option
 @click.option("--demo", is_flag=True, help="The stage page plays the songs: SONG, a folder's, or our own demo song.")
+@click.option("--check", is_flag=True, help="Only read the settings, and exit 1 if they would not start a box.")
 def serve(
     song: Path | None,
     songs: tuple[Path, ...],
@@ -24,16 +24,24 @@ def serve(
     zmq: str | None,
     config: Path | None,
     demo: bool,
+    check: bool,
 ) -> None:
     """Run the box: follow a player, and publish the dance."""
     from banwu.box import serving
     from banwu.box.settings_file import SettingsFile
+    from banwu.box.supervision import start_logging
 
-    logging.basicConfig(format="%(message)s")
+    start_logging()
     settings, songs = SettingsFile(state, config), (*songs, song) if song else songs
     if demo:
         songs = songs or (serving.demo_songs(state),)
         for path in songs:
             if not path.exists():
                 raise click.ClickException(f"{path}: no such file or folder")
-    serving.serve(state, settings, serving.overridden(settings.config, songs, port, zmq), demo, click.echo)
+    chosen = serving.overridden(settings.config, songs, port, zmq)
+    if not chosen.folders:
+        raise click.ClickException(
+            f"there is no song folder: give --songs DIR, or set library.folders in {settings.path}"
+        )
+    if not check:
+        serving.serve(state, settings, chosen, demo, click.echo)

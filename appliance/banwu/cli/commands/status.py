@@ -22,7 +22,7 @@ def status(state: Path, port: int | None, as_json: bool, pair: bool) -> None:
     try:
         answer = ask_box(state, port, "/api/pairing", "POST") if pair else ask_box(state, port, "/api/status")
     except NotRunning as error:
-        raise click.ClickException(f"{error}: start `banwu serve`, or run `banwu doctor`") from error
+        raise click.ClickException(f"{error}: start it, or run `banwu doctor` to see why") from error
     if as_json:
         click.echo(json.dumps(answer, ensure_ascii=False))
     elif pair:
@@ -44,6 +44,7 @@ def _rows(status: dict[str, Any]) -> list[tuple[str, str]]:
     playback, library, work, health = (status[part] for part in ("playback", "library", "precompute", "health"))
     song = playback["song"] and f": {playback['song']['title']}, at {_span(playback['position'])}"
     return [
+        *[("Room", status["room"])] * bool(status["room"]),
         ("Box", f"banwu {status['version']}, up for {_span(status['uptime'])}, {health['memory_mb']} MB"),
         ("Show", playback["mode"] + (song or "") + (f" ({playback['error']})" if playback["error"] else "")),
         (

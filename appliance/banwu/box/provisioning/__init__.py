@@ -1,0 +1,1 @@
+"""Setting an installed box up from an answers file."""
