@@ -1,11 +1,9 @@
 """From a studio's folder to a box that is dancing, by the commands that people type."""
 
 import os
-import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -17,8 +15,6 @@ from banwu.library.starter import starter_moves
 from tests.running_box import BANWU, running_box
 from tests.songs import write_song
 from tests.studio import Studio, moves, write_files
-
-DEB = Path(__file__).parents[2] / "packaging/deb"
 
 
 @pytest.fixture
@@ -104,10 +100,3 @@ def test_another_user_leaves_no_files_that_the_box_could_not_replace(banwu, tmp_
     monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
     assert "sudo -u" in banwu(f"moves keys add {Studio(tmp_path).pub}", 1)
     assert not list((tmp_path / "state").iterdir())
-
-
-def test_systemd_accepts_the_sticks_unit_which_the_udev_rule_starts(program, tmp_path):
-    assert "banwu-stick@%k.service" in (DEB / "90-banwu-stick.rules").read_text()
-    file = shutil.copy(DEB / "banwu-stick@.service", tmp_path / "banwu-stick@sdb1.service")
-    verdict = subprocess.run([program("systemd-analyze"), "verify", file], capture_output=True, text=True, check=True)
-    assert "banwu-stick" not in verdict.stdout + verdict.stderr

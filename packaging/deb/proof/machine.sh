@@ -1,0 +1,105 @@
+#!/bin/bash
+# What needs a kernel of its own. The processor may be emulated, so `prepare` does the heavy work beforehand.
+. /proof/checks.sh
+PATIENCE=600
+PASSWORD='p,a$s "w#rd 密码'
+SONG=/mnt/banwu-songs/甜蜜蜜.wav
+qemu() { echo "qemu: $*" >/dev/console; }
+
+prepare() {
+  set -e
+  probe song /srv/server/甜蜜蜜.wav 60
+  probe song /srv/jingle.wav 12
+  make_pack
+  mkdir /proof/stick
+  mv spring-1.banwupack /proof/stick
+  useradd ktv
+  printf '%s\n' "$PASSWORD" "$PASSWORD" | smbpasswd -s -a ktv
+  printf '[歌库 2]\npath = /srv/server\nvalid users = ktv\n' >>/etc/samba/smb.conf
+  echo '/srv/server 127.0.0.1(ro,no_subtree_check)' >>/etc/exports
+  answer "room = 208" 'songs = \\127.0.0.1\歌库 2' "user = ktv" "password = $PASSWORD" "key = hq.pub"
+  rm answers.txt
+}
+
+first_boot() {
+  check "with its share absent at boot it is ready, and the doctor names the share" '
+    systemctl is-active banwu
+    eventually "says \"banwu-songs is missing\" banwu status"
+    says "share is not mounted" banwu doctor'
+  check "once the Windows share is there, it is mounted read-only and its song is danced" '
+    systemctl start smbd
+    eventually "says \"1 songs: 1 heard\" banwu status"
+    says "cifs +ro," findmnt /mnt/banwu-songs
+    probe dance $SONG'
+  check "the password is in one file, which only root reads" '
+    [ "$(grep -rlF "w#rd" /etc /var/lib/banwu /run/banwu)" = /etc/credstore/banwu-share ]
+    not runuser -u banwu cat /etc/credstore/banwu-share
+    { journalctl --no-pager; systemctl show banwu-share; cat /proc/mounts; } >seen
+    not grep -F "w#rd" seen'
+  check "a pack on a USB stick is installed" '
+    qemu device_add usb-storage,drive=stick,id=plug
+    eventually "says \"Installed spring\" journalctl -u banwu-stick@sda"
+    eventually "says \"Moves +spring\" banwu status"
+    qemu device_del plug
+    all_the_boxs_own'
+  check "banwu play reaches the sound card" 'banwu play /srv/jingle.wav'
+  check "the kernel enforces the memory cap, and the service gets over it" '
+    group=/sys/fs/cgroup/system.slice/banwu.service
+    [ "$(cat $group/memory.max)" = "$(unit MemoryMax)" ]
+    pid=$(unit MainPID) cap=$(unit MemoryMax)
+    daemon=$(sed -n "s/^RssAnon: *\t* *\([0-9]*\) kB/\1/p" /proc/$pid/status)
+    systemctl set-property --runtime banwu MemoryMax=$((daemon + 40000))K
+    eventually "grep \"^oom_kill [1-9]\" $group/memory.events || says OOM journalctl -u banwu"
+    systemctl set-property --runtime banwu MemoryMax=$cap
+    eventually "systemctl is-active banwu"
+    probe settings "{\"dancers\": 2}"
+    probe dance $SONG'
+  check "a wrong password is reported at once, and giving the share up unmounts it" '
+    says "not mounted.*Permission denied" answer "songs = //127.0.0.1/歌库 2" "user = ktv" "password = wrong"
+    answer "songs = //127.0.0.1/歌库 2" "user = ktv" "password = $PASSWORD"
+    findmnt /mnt/banwu-songs
+    answer "songs = /srv/server"
+    not findmnt /mnt/banwu-songs'
+  check "an NFS share takes its place" '
+    systemctl start nfs-server
+    answer "songs = 127.0.0.1:/srv/server"
+    eventually "says \" nfs\" findmnt /mnt/banwu-songs"
+    [ ! -e /etc/credstore/banwu-share ]
+    probe dance $SONG'
+  echo $failures >/proof/failures
+  systemctl --quiet enable nfs-server
+  sync
+  check "a label, a setting and the kiosk are given just before the power is cut" '
+    banwu label $SONG --style rock
+    probe settings "{\"offset_ms\": 40}"
+    answer "kiosk = yes"'
+  qemu system_reset
+  sleep infinity
+}
+
+after_the_power_cut() {
+  failures=$(cat /proof/failures)
+  check "after the power cut, the kiosk shows the stage by itself" '
+    eventually "says \"and 1 WebSockets\" banwu status"
+    eventually "findmnt /mnt/banwu-songs"
+    probe dance $SONG
+    sleep 45
+    qemu screendump kiosk.png -f png
+    sleep 2
+    [ "$(unit NRestarts banwu-kiosk)" = 0 ]'
+  check "the kiosk is switched off again" '
+    answer "kiosk = no"
+    eventually "not pgrep -u banwu-kiosk chromium"'
+  check "the label, the setting and the pack are there" '
+    says "style rock" banwu label $SONG
+    says "^offset_ms = 40" cat /etc/banwu/banwu.toml
+    says "Moves +spring" banwu status'
+  check "a purge unmounts the share, and leaves its songs" '
+    findmnt /mnt/banwu-songs
+    dpkg --purge banwu
+    [ ! -e /mnt/banwu-songs ]
+    [ -s /srv/server/甜蜜蜜.wav ]'
+  finish
+}
+
+if [ "${1:-}" = prepare ]; then prepare; elif [ -e /proof/failures ]; then after_the_power_cut; else first_boot; fi
