@@ -3,13 +3,14 @@
 import json
 import os
 import random
+import shutil
 import socket
 import subprocess
-import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -19,45 +20,42 @@ import psutil
 from banwu.box.catalogue import Catalogue
 from banwu.box.scan import scan
 from banwu.box.takes import Takes
-from scripts.benchmarks.peers import cpu_seconds, librosa_analysis
+from scripts.benchmarks.inputs import SONG, copies, mp3
+from scripts.benchmarks.peers import librosa_analysis
+from scripts.benchmarks.timing import command, cpu_seconds, heading, row, scratch, span, verdict, wall_seconds
 from tests.running_box import BANWU, RunningBox, Subscriber, running_box, until
-from tests.songs import write_song
 
-SONG_SECONDS = 240
 DANCING_SECONDS = 25
 SEEK_EVERY, AFTER_SEEK = 3.0, 0.5  # seconds
 BUSY_SONGS = 400  # more than precompute gets through meanwhile
 
 
-def row(name: str, figure: str, target: str = "") -> None:
-    print(f"{name:<58}{figure:>24}   {target}", flush=True)
-
-
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        dancing(Path(folder))
+    with scratch() as folder:
+        dancing(folder)
     for songs in (30_000, 300_000):
-        with tempfile.TemporaryDirectory() as folder:
-            library(Path(folder), songs)
+        with scratch() as folder:
+            library(folder, songs)
+
+
+def judged(name: str, figure: float, most: float, unit: str) -> None:
+    row(name, f"{figure:.3g}{unit}", f"≤ {most:g}{unit}: {verdict(figure <= most)}")
 
 
 def dancing(folder: Path) -> None:
-    song = write_song(folder / "songs" / "song.mp3", seconds=SONG_SECONDS)
+    heading("A box with precompute busy", "figure", "target")
+    (folder / "songs").mkdir()
+    song = Path(shutil.copy(mp3(SONG), folder / "songs"))
     baseline = cpu_seconds(lambda: librosa_analysis(song))
-    row("warm librosa baseline, 4-minute song", f"{baseline:.2f} s")
+    row("warm librosa baseline, 4-minute song", span(baseline), "")
     with running_box(folder, settings=f"[player]\nmpv = '{folder}/mpv'") as box:
         id = box.post("/api/queue?wait=true", path=str(song))["song"]["id"]
-        for number in range(BUSY_SONGS):
-            (box.songs / f"{number}.mp3").write_bytes(song.read_bytes() + bytes(number + 1))
+        copies(song, box.songs, BUSY_SONGS)
         until(lambda: box.get("/api/status")["library"]["heard"] > 1)
         for dancers in (1, 7):
             box.patch("/api/settings", dancers=dancers)
             seconds = median(queue_to_ready(box, song, id, take) for take in range(1, 6))
-            row(
-                f"queue → ready, heard song, {dancers} dancing",
-                f"{seconds:.2f} s, {seconds / baseline:.2f} ×",
-                "≤ 0.4 ×",
-            )
+            judged(f"queue → ready, heard song, {dancers} dancing: {span(seconds)}", seconds / baseline, 0.4, " ×")
             with stalled_subscribers(box):
                 watch(box, f"pushed at 4 Hz, {dancers} dancing", pushing(box, song))
         box.patch("/api/settings", dancers=1)
@@ -65,18 +63,12 @@ def dancing(folder: Path) -> None:
         assert box.get("/api/status")["precompute"]["state"] == "working"
 
 
-def timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def queue_to_ready(box: RunningBox, song: Path, id: str, take: int) -> float:
     """With a take that is in no cache."""
     box.post("/api/playback/stop")
     box.post("/api/unqueue", song=id)
     Takes(box.state).choose({id: take})
-    seconds = timed(lambda: box.post("/api/queue?wait=true", path=str(song)))
+    seconds = wall_seconds(lambda: box.post("/api/queue?wait=true", path=str(song)))
     assert box.get("/api/queue")[0]["state"] == "ready"
     return seconds
 
@@ -103,17 +95,17 @@ def pushing(box: RunningBox, song: Path) -> Player:
     end, sought, start = time.monotonic() + DANCING_SECONDS, 0.0, 0.0
     while (now := time.monotonic()) < end:
         if now - sought > SEEK_EVERY:
-            sought, start = now, random.uniform(0, SONG_SECONDS - 10)
+            sought, start = now, random.uniform(0, SONG - 10)
         box.post("/api/playback", path=str(song), position=start + now - sought, playing=True, rate=1)
         yield now, start + now - sought, sought
         time.sleep(0.25)
 
 
 def mpv_playing(box: RunningBox, song: Path, address: Path) -> Player:
-    command = ["mpv", "--no-config", "--really-quiet", "--ao=null", f"--input-ipc-server={address}", str(song)]
+    mpv = ["mpv", "--no-config", "--really-quiet", "--ao=null", f"--input-ipc-server={address}", str(song)]
     box.post("/api/playback/stop")
     with ExitStack() as stack:
-        stack.callback(stack.enter_context(subprocess.Popen(command, stdin=subprocess.DEVNULL)).kill)
+        stack.callback(stack.enter_context(subprocess.Popen(mpv, stdin=subprocess.DEVNULL)).kill)
         until(lambda: box.playback()["mode"] == "dancing")
         (connection := stack.enter_context(socket.socket(socket.AF_UNIX))).connect(str(address))
         replies = (reply for reply in map(json.loads, stack.enter_context(connection.makefile())) if "error" in reply)
@@ -126,7 +118,7 @@ def mpv_playing(box: RunningBox, song: Path, address: Path) -> Player:
         while (now := time.monotonic()) < end:
             if now - sought > SEEK_EVERY:
                 sought = now
-                tell("seek", random.uniform(0, SONG_SECONDS - 10), "absolute")
+                tell("seek", random.uniform(0, SONG - 10), "absolute")
                 yield now, np.nan, sought
             elif (position := tell("get_property", "audio-pts")) is not None and time.monotonic() - now < 0.002:
                 yield now, position, sought
@@ -158,11 +150,12 @@ def watch(box: RunningBox, name: str, player: Player) -> None:
     errors = np.abs(times - (position + arrived - at))
     settled = errors[(arrived - sought > AFTER_SEEK) & ~np.isnan(position)]
     just_after = errors[(arrived - sought > AFTER_SEEK) & (arrived - sought < 2 * AFTER_SEEK) & ~np.isnan(position)]
-    print(name)
-    row("  frame time against the player's clock, p99", f"{np.percentile(settled, 99) * 1000:.1f} ms", "≤ 20 ms")
-    row("  the same, 0.5 to 1 s after a seek", f"{np.percentile(just_after, 99) * 1000:.1f} ms", "≤ 20 ms")
-    row("  gap between frames, p99", f"{np.percentile(np.diff(arrived), 99) * 1000:.1f} ms", "≤ 25 ms")
-    row("  daemon", f"{share:.1%} of a core, {memory / 1e6:.0f} MB", "≤ 10%, ≤ 150 MB")
+    row(f"**{name}**", "", "")
+    judged("frame time against the player's clock, p99", np.percentile(settled, 99) * 1000, 20, " ms")
+    judged("the same, 0.5 to 1 s after a seek", np.percentile(just_after, 99) * 1000, 20, " ms")
+    judged("gap between frames, p99", np.percentile(np.diff(arrived), 99) * 1000, 25, " ms")
+    judged("the daemon's share of a core", 100 * share, 10, "%")
+    judged("the daemon's memory", memory / 1e6, 150, " MB")
 
 
 def library(folder: Path, count: int) -> None:
@@ -173,16 +166,17 @@ def library(folder: Path, count: int) -> None:
         (shelf / f"歌手{number // 100}-第{number}首歌.mkv").write_bytes(number.to_bytes(4))
     state.mkdir()
     catalogue = Catalogue(state, [songs])
-    print(f"{count:,} songs")
-    row("  first scan", f"{timed(lambda: scan(catalogue, songs, settle=0)):.1f} s")
-    row("  rescan with no changes", f"{timed(lambda: scan(catalogue, songs)):.2f} s", f"≤ {count / 6000:.0f} s")
+    heading(f"A library of {count:,} songs", "figure", "target")
+    row("first scan", span(wall_seconds(lambda: scan(catalogue, songs, settle=0))), "")
+    judged("rescan with no changes", wall_seconds(lambda: scan(catalogue, songs)), count / 6000, " s")
     with (songs / "new.mkv").open("wb") as video:
         video.truncate(500 << 20)
-    row("  read from a new 500 MB song by a scan", f"{bytes_read_from(video.name, catalogue) / 1e6:.2f} MB", "≤ 1 MB")
-    row("  start → first idle frame", f"{median(first_frame(songs, state) for _ in range(3)):.2f} s", "≤ 2 s")
+    judged("read from a new 500 MB song by a scan", bytes_read_from(video.name, catalogue) / 1e6, 1, " MB")
+    judged("start → first idle frame", median(first_frame(songs, state) for _ in range(3)), 2, " s")
     with running_box(folder, settings="[library]\nprecompute = false") as box:
-        for route in ("/api/status", "/api/songs", "/api/songs?q=第12345首"):
-            row(f"  GET {route}", f"{timed(lambda route=route: box.get(route)) * 1000:.0f} ms")  # type: ignore[misc]
+        for route in ("/api/status", "/api/songs", "/api/songs?q=第12345首", "/api/moves", "/api/settings"):
+            row(f"`GET {route}`", span(wall_seconds(partial(box.get, route))), "")
+        row("`banwu status`", span(command(*BANWU, "status", "--state", state, runs=3).wall), "")
 
 
 def bytes_read_from(path: str, catalogue: Catalogue) -> int:

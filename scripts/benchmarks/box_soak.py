@@ -1,9 +1,8 @@
-"""A box's long runs: 500 songs in a row, and 200 kills at random moments. About ten minutes."""
+"""A box's long runs: 500 songs in a row, and 200 kills at random moments. It runs only when it is named."""
 
 import random
 import sqlite3
 import subprocess
-import tempfile
 import threading
 import time
 from contextlib import closing, suppress
@@ -19,7 +18,9 @@ from banwu.box.takes import Takes
 from banwu.music.hearing import hearing_version
 from banwu.music.identity import song_id
 from banwu.music.song import listen
-from scripts.benchmarks.box import SONG_SECONDS, row, stalled_subscribers
+from scripts.benchmarks.box import stalled_subscribers
+from scripts.benchmarks.inputs import SONG, mp3
+from scripts.benchmarks.timing import heading, row, scratch
 from tests.running_box import BANWU, RunningBox, running_box
 from tests.songs import write_song
 
@@ -27,15 +28,16 @@ SETTLED = 50  # songs after which memory should have stopped growing
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        many_songs(Path(folder), 500)
-    with tempfile.TemporaryDirectory() as folder:
-        kills(Path(folder), 200)
+    heading("Long runs", "figure", "target")
+    with scratch() as folder:
+        many_songs(folder, 500)
+    with scratch() as folder:
+        kills(folder, 200)
 
 
 def many_songs(folder: Path, count: int) -> None:
     """Each song is a file of its own with a dance of its own. They share one hearing, to save the time."""
-    hearing = listen(write_song(folder / "song.wav", seconds=SONG_SECONDS)).to_bytes()
+    hearing = listen(mp3(SONG)).to_bytes()
     for name in ("songs", "state"):
         (folder / name).mkdir()
     paths = [folder / "songs" / f"{number}.mp3" for number in range(count)]
@@ -54,6 +56,7 @@ def many_songs(folder: Path, count: int) -> None:
                 row(
                     "  its workers; the cache",
                     f"{workers / 1e6:.0f} MB; {box.get('/api/status')['health']['cache_mb']} MB",
+                    "",
                 )
 
 
@@ -90,7 +93,7 @@ def kills(folder: Path, count: int) -> None:
     with closing(sqlite3.connect(state / "catalogue.sqlite")) as database:
         (verdict,) = database.execute("PRAGMA integrity_check").fetchone()
         (blamed,) = database.execute("SELECT count(*) FROM hearings WHERE error NOTNULL").fetchone()
-    row(f"{count} kills: changes acknowledged; songs heard", f"{sum(told.values())}; {len(heard)}")
+    row(f"{count} kills: changes acknowledged; songs heard", f"{sum(told.values())}; {len(heard)}", "")
     row("  lost; songs wrongly failed; files set aside", f"{lost}; {blamed}; {len(list(state.glob('*.damaged')))}", "0")
     row("  the catalogue's integrity", verdict, "ok")
 

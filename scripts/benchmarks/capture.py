@@ -1,13 +1,12 @@
 """Importing captures: speed, fidelity, the dances that a pack of them gives, and a very large pack."""
 
 import shutil
-import tempfile
-import time
 import tracemalloc
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -25,6 +24,7 @@ from banwu.motion.formats.reading import READERS, read_takes
 from banwu.music.analysis import Analysis
 from banwu.music.demo_song import write_demo_song
 from banwu.terms import SELECTORS
+from scripts.benchmarks.timing import cpu_seconds, scratch
 from tests.judging import SHARED, SONGS, verdict
 from tests.likeness import joint_errors, limb_errors
 
@@ -33,8 +33,7 @@ LARGE_PACK = 8653  # clips
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+    with scratch() as folder:
         round_trip(folder)
         if not MOCAP.is_dir():
             print("The rest needs ../shared.")
@@ -63,9 +62,7 @@ def speed_and_limbs(folder: Path) -> None:
     print("Takes               seconds   × real time (target: 50)   limbs' error, mean and worst take (target: 5°)")
     analyze(MOCAP / "paired" / "waltz_23.opus")  # loads the networks
     for group in [*sorted(MOCAP.iterdir()), *(FORMATS / kind for kind in ("bvh", "glb", "smpl", "vmd", "vrma"))]:
-        start = time.process_time()
-        list(Batch(folder / "timed", folder / "report").run([group]))
-        spent = time.process_time() - start
+        spent = cpu_seconds(partial(list, Batch(folder / "timed", folder / "report").run([group])), 1)
         takes = list(_imported(group))
         seconds = sum(len(take.figure) / take.figure.fps for take in takes)
         errors = [limb_errors(take) for take in takes]
@@ -120,9 +117,7 @@ def large_pack(folder: Path) -> None:
         save_clip(Clip(clip.frames[: 9 * 16 + 1], tuple(moves)), pack / f"{number}.clip")
     print(f"A pack of {LARGE_PACK} clips, {sum(path.stat().st_size for path in pack.iterdir()) >> 20} MB")
     for title in ("first load", "second load"):
-        start = time.process_time()
-        count = len(load_packs([pack], folder / "cache").moves)
-        print(f"  {title:12}{time.process_time() - start:5.2f} s for {count} moves")
+        print(f"  {title:12}{cpu_seconds(partial(load_packs, [pack], folder / 'cache'), 1):5.2f} s")
     shutil.rmtree(folder / "cache")
     tracemalloc.start()
     load_packs([pack], folder / "cache")

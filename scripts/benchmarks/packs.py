@@ -1,11 +1,6 @@
 """Signing and installing a pack of 8,653 clips, and what an update of 1% of them moves."""
 
-import os
-import subprocess
-import sys
-import tempfile
 import threading
-import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -20,6 +15,7 @@ from banwu.library.starter import starter_moves
 from banwu.library.sync.manifest import MANIFEST
 from banwu.motion.placing import fixed_point
 from banwu.terms import EMBEDDING_SIZE
+from scripts.benchmarks.timing import BANWU, command, heading, row, scratch, span, verdict
 
 CLIPS, CHANGED = 8_653, 0.01
 TARGET = 0.03  # of the pack's bytes
@@ -57,31 +53,25 @@ def write_clips(folder: Path, numbers: np.ndarray, rng: np.random.Generator) -> 
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        _measure(Path(scratch))
+    with scratch() as folder:
+        _measure(folder)
 
 
 def _measure(folder: Path) -> None:
     def banwu(line: str, title: str = "") -> None:
         _Metered.moved.clear()
-        started, environment = time.monotonic(), os.environ | {"XDG_CACHE_HOME": str(folder), "no_proxy": "*"}
-        command = [sys.executable, "-c", "from banwu.cli import main; main()", "moves", *line.split()]
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        if process.returncode:
-            raise SystemExit(f"banwu moves {line} failed")
+        cost = command(BANWU, "moves", *line.split(), cwd=folder, XDG_CACHE_HOME=str(folder), no_proxy="*")
         if title:
-            wall, cpu = time.monotonic() - started, usage.ru_utime + usage.ru_stime
-            print(f"{title:36}{wall:8.1f}{cpu:8.1f}{usage.ru_maxrss / 1e3:9.0f}", flush=True)
+            row(title, span(cost.wall), span(cost.cpu), f"{cost.peak:.0f} MB")
 
     rng, clips = np.random.default_rng(0), folder / "chain/clips"
     write_clips(clips, np.arange(CLIPS), rng)
     size = sum(path.stat().st_size for path in clips.iterdir())
-    print(f"{CLIPS:,} clips, {size / 1e6:.1f} MB\n{'':36}{'wall s':>8}{'CPU s':>8}{'peak MB':>9}")
+    heading(f"A pack of {CLIPS:,} clips, {size / 1e6:.1f} MB", "wall", "CPU", "peak")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Metered, directory=str(folder / "site"))) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}"
-        banwu("keygen chain")
+        banwu("keygen chain.key")
         for box in ("stick", "web"):
             banwu(f"keys add chain.pub --state {box}")
         for serial, title in ((1, "first install"), (2, "update of 1%")):
@@ -94,5 +84,5 @@ def _measure(folder: Path) -> None:
         moved, manifest = sum(_Metered.moved), (folder / "site" / MANIFEST).stat().st_size
         server.shutdown()
     banwu("rollback --state web", "rollback")
-    print(f"The update moved {moved / 1e6:.2f} MB, of which the manifest is {manifest / 1e6:.2f} MB:", end=" ")
-    print(f"{moved / size:.2%} of the pack (target: at most {TARGET:.0%})")
+    print(f"\nThe update moved {moved / 1e6:.2f} MB, of which the manifest is {manifest / 1e6:.2f} MB:", end=" ")
+    print(f"{moved / size:.2%} of the pack (≤ {TARGET:.0%}: {verdict(moved / size <= TARGET)})")

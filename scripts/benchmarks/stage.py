@@ -1,9 +1,8 @@
-"""What a frame of the stage costs in Chromium, against the budget for seven dancers; and what each export costs."""
+"""What a frame of the stage costs in Chromium, against the budget for seven dancers, and what one of video costs."""
 
 import shutil
-import tempfile
-import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -16,15 +15,16 @@ from banwu.choreo.dance import Dance
 from banwu.music.demo_song import write_demo_song
 from banwu.music.song import analyze
 from banwu.stage.export import export
-from banwu.stage.studio import film
+from banwu.stage.studio import AHEAD, film
 from banwu.stage.video import SIZE
 from banwu.stage.wire import encode, frame_at
+from scripts.benchmarks.timing import heading, row, scratch, span, wall_seconds
 from tests.running_box import running_box
 from tests.web.browser import STOPPED, chromium, rehearse, visit
 
 CHORUS = 24  # seconds into the demo song
 FRAMES = 600
-FILMED = 20  # frames
+FILMED = 40  # frames
 
 # The page's whole frame, from a message's bytes to the last WebGL call. Only the GPU's own work is left out,
 # by dropping the draw calls: without a GPU it would hold the script up.
@@ -44,17 +44,16 @@ _PLAY = """(count) => new Promise((done) => {
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+    with scratch() as folder:
         (folder / "songs").mkdir()
         analysis = analyze(write_demo_song(folder))
         dances = {count: choreograph(analysis, Brief(dancers=count)) for count in (1, 4, 7)}
         _frames(folder, dances)
-        _exports(folder, dances[1])
+        _video(folder, dances[1])
 
 
 def _frames(folder: Path, dances: dict[int, Dance]) -> None:
-    print(f"{'dancers':10}{'triangles':>10}{'draw calls':>12}{'script ms CPU':>15}{'wall, median':>14}")
+    heading("A frame of the stage", "triangles", "draw calls", "script, CPU", "wall, median")
     times = (CHORUS + np.arange(FRAMES) / 60).tolist()
     with running_box(folder) as box, chromium(shutil.which("chromium") or "google-chrome") as browser:
         for count, dance in dances.items():
@@ -70,23 +69,20 @@ def _frames(folder: Path, dances: dict[int, Dance]) -> None:
                 spent = {each["name"]: each["value"] for each in meter.send("Performance.getMetrics")["metrics"]}
                 cost = page.evaluate("theatre.report()")
             cpu = 1000 * spent["ScriptDuration"] / (FRAMES // 2)
-            print(f"{count:<10}{cost['triangles']:10}{cost['calls']:12}{cpu:15.1f}{wall:14.1f}")
-    print(f"{'budget':10}{100_000:10}{80:12}{4:15.1f}")
+            row(f"{count} dancing", f"{cost['triangles']:,}", cost["calls"], f"{cpu:.1f} ms", f"{wall:.1f} ms")
+    row("budget", "100,000", 80, "4 ms", "")
 
 
-def _exports(folder: Path, dance: Dance) -> None:
-    print(f"\n{'export':10}{'minutes':>10}{'s CPU':>8}{'MB':>8}")
-    for minutes in (4, 40):
-        frames = np.arange(minutes * 60 * dance.fps) % len(dance.dancers[0])
-        looped = replace(dance, duration=minutes * 60, dancers=(dance.dancers[0][frames],))
-        for suffix in (".vrma", ".glb", ".vmd"):
-            start = time.process_time()
-            export(looped, path := folder / f"dance{suffix}")
-            print(f"{suffix:10}{minutes:10}{time.process_time() - start:8.2f}{path.stat().st_size / 1e6:8.1f}")
+def _video(folder: Path, dance: Dance) -> None:
+    """By the difference between a short film and a longer one, which leaves out the browser's start."""
+
+    def filmed(frames: int) -> float:
+        return wall_seconds(partial(export, replace(dance, duration=frames / dance.fps), folder / "dance.mp4"))
 
     marks = [
-        (time.perf_counter(), sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True)))
-        for _ in film(dance, (CHORUS + np.arange(FILMED + 2) / 30).tolist(), SIZE)
+        sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
+        for _ in film(dance, (CHORUS + np.arange(FILMED) / dance.fps).tolist(), SIZE)
     ]
-    wall, cpu = np.subtract(marks[-1], marks[1]) / FILMED
-    print(f"drawing a frame of an .mp4: {wall:.2f} s, {cpu:.2f} s CPU")
+    heading("An `.mp4` at 720p", "each frame")
+    row("Chromium's CPU time", span(np.median(np.diff(marks[:-AHEAD]))))
+    row("wall time, with encoding", span((filmed(2 * FILMED) - filmed(FILMED)) / FILMED))
