@@ -40,9 +40,14 @@ def check_size(frames: float, joints: int, fps: float | None) -> None:
         raise ValueError(f"it is longer than {LONGEST / 60:g} minutes or {MOST_POSES:,} joint poses: split it")
 
 
+def held(pose: np.ndarray, frames: int) -> np.ndarray:
+    """[frames, joints, n], to be filled joint by joint. Frames lie side by side in memory, which halves the work."""
+    return np.array(np.broadcast_to(pose, (frames, *pose.shape)), order="F")
+
+
 def articulate(parents: Sequence[int], offsets: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Places and turns on the stage, from [..., joints, 3] offsets and [..., joints, 4] turns against the parents."""
-    places, world = np.array(offsets, np.float32), np.array(turns, np.float32)
+    places, world = np.array(offsets, np.float32, order="F"), np.array(turns, np.float32, order="F")
     depths, parent_of = np.zeros(len(parents), int), np.array(parents)
     for joint, parent in enumerate(parents):
         depths[joint] = depths[parent] + 1 if parent >= 0 else 0

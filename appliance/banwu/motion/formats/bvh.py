@@ -2,21 +2,35 @@
 
 from pathlib import Path
 
+import msgspec
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from banwu.motion.skeleton import BONES, OFFSETS, PARENTS, TIPS
 from banwu.motion.track import Track
 
 CENTIMETRES = 100
+BATCH = 200  # frames turned into text at once
 
 
 def write_bvh(track: Track, fps: float, path: Path) -> None:
     lines, order = _joint(0, "")
-    rotations = Rotation.from_quat(track.rotations[:, order].reshape(-1, 4))
-    degrees = np.unwrap(rotations.as_euler("ZXY", degrees=True).reshape(len(track), -1), period=360, axis=0)
-    header = ["HIERARCHY", *lines, "MOTION", f"Frames: {len(track)}", f"Frame Time: {1 / fps:.10f}"]
-    np.savetxt(path, np.hstack([track.hips * CENTIMETRES, degrees]), "%.3f", header="\n".join(header), comments="")
+    table = np.hstack([track.hips * CENTIMETRES, *(_degrees(track.rotations[:, bone]) for bone in order)])
+    header = ["HIERARCHY", *lines, "MOTION", f"Frames: {len(track)}", f"Frame Time: {1 / fps:.10f}", ""]
+    with path.open("wb") as file:
+        file.write("\n".join(header).encode())
+        for start in range(0, len(table), BATCH):
+            # A JSON encoder prints numbers several times faster than np.savetxt does.
+            rows = msgspec.json.encode(table[start : start + BATCH].round(3).tolist())
+            file.write(rows[2:-2].replace(b"],[", b"\n").replace(b",", b" ") + b"\n")
+
+
+def _degrees(rotations: np.ndarray) -> np.ndarray:
+    """[frames, 3] about Z, X and Y, never jumping by a whole turn. Half angles stay exact in gimbal lock."""
+    x, y, z, w = rotations.T.astype(float)
+    half_sum, half_difference = np.arctan2(z + y, w + x), np.arctan2(z - y, w - x)
+    about_x = 2 * np.arctan2(np.hypot(z + y, w + x), np.hypot(z - y, w - x)) - np.pi / 2
+    degrees = np.degrees([half_sum + half_difference, about_x, half_sum - half_difference])
+    return (degrees - 360 * np.rint(np.diff(degrees, prepend=0) / 360).cumsum(1)).T
 
 
 def _joint(bone: int, indent: str) -> tuple[list[str], list[int]]:

@@ -32,15 +32,15 @@ class Gltf:
     def accessor(self, values: np.ndarray, target: int | None = None) -> int:
         if values.dtype.kind == "f":
             values = values.astype(np.float32)
-        rows = values.reshape(len(values), -1)
+        columns = np.ascontiguousarray(values.reshape(len(values), -1).T)  # numpy is slow down a narrow table
         return self.add(
             "accessors",
             bufferView=self.view(values.tobytes(), target),
             componentType=_COMPONENTS[values.dtype.name],
             type=_SHAPES[values.shape[1:]],
             count=len(values),
-            min=rows.min(axis=0).tolist(),
-            max=rows.max(axis=0).tolist(),
+            min=columns.min(axis=1).tolist(),
+            max=columns.max(axis=1).tolist(),
         )
 
     def skeleton(self, joints: dict[str, tuple[str, np.ndarray]]) -> dict[str, int]:
@@ -55,8 +55,8 @@ class Gltf:
     def to_bytes(self) -> bytes:
         text = json.dumps(self.tree | {"buffers": [{"byteLength": len(self.blob)}]}, separators=(",", ":")).encode()
         text += b" " * (-len(text) % 4)
-        chunks = _CHUNK.pack(len(text), b"JSON") + text + _CHUNK.pack(len(self.blob), b"BIN") + self.blob
-        return _HEADER.pack(b"glTF", 2, _HEADER.size + len(chunks)) + chunks
+        chunks = _CHUNK.pack(len(text), b"JSON"), text, _CHUNK.pack(len(self.blob), b"BIN"), self.blob
+        return b"".join([_HEADER.pack(b"glTF", 2, _HEADER.size + sum(map(len, chunks))), *chunks])
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:

@@ -51,11 +51,12 @@ def joint_rotations(track: Track) -> np.ndarray:
     """[frames, JOINTS, 4]: the body's rotations, then the fingers' as the hand shapes ask."""
     shapes = json.loads(files(__package__).joinpath("hand_shapes.json").read_bytes())["shapes"]
     degrees = [[shapes[shape][finger] for finger in FINGERS] for shape in ("Relaxed", *HAND_SHAPES)]
-    table = np.radians(degrees).reshape(len(degrees), -1, 3)
+    left = np.radians(degrees).reshape(len(degrees), -1, 3)
     hands = []
     for side in SIDES:
+        table = (left * MIRROR[side] * MIRROR[side][0]).astype(np.float32)
         weights = track.channels[:, [CHANNEL[side + shape] for shape in HAND_SHAPES]]
         weights = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1)
-        vectors = (table[0] + np.tensordot(weights, table[1:] - table[0], 1)) * MIRROR[side] * MIRROR[side][0]
+        vectors = table[0] + np.tensordot(weights, table[1:] - table[0], 1)
         hands.append(about(unit(vectors), length(vectors)[..., 0]))
-    return unit(np.concatenate([continuous(track.rotations), *hands], axis=1))
+    return np.concatenate([unit(continuous(track.rotations)), *hands], axis=1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from banwu.motion import quaternion as q
-from banwu.motion.take import Take, articulate, check_size
+from banwu.motion.take import Take, articulate, check_size, held
 from banwu.text import encoding_of
 
 HEAD = 1 << 18  # bytes that tell the encoding: the names of a thousand joints
@@ -42,7 +42,8 @@ def read_bvh(content: bytes) -> list[Take]:
     check_size(len(values), len(joints), fps)
 
     rest = np.array([joint.offset for joint in joints], np.float32)
-    offsets, turns = np.tile(rest, (len(values), 1, 1)), np.tile(q.IDENTITY, (len(values), len(joints), 1))
+    straight = np.tile(q.IDENTITY, (len(joints), 1))
+    offsets, turns = held(rest, len(values)), held(straight, len(values))
     columns = iter(values.T)
     for index, joint in enumerate(joints):
         moved = np.zeros((len(values), 3), np.float32)
@@ -51,14 +52,14 @@ def read_bvh(content: bytes) -> list[Take]:
                 turns[:, index] = q.multiply(turns[:, index], q.about(_AXES[channel[0]], np.radians(column)))
             elif channel.endswith("position"):
                 moved[:, "xyz".index(channel[0])] = column
-        # Some tools write a joint's whole offset in its position channels, and others only its change.
-        usual = np.median(moved, axis=0)
-        whole = np.linalg.norm(usual - rest[index]) < np.linalg.norm(usual)
-        offsets[:, index] = moved if whole else moved + rest[index]
+        if moved.any():  # some tools write a joint's whole offset in these channels, and others only its change
+            usual = np.median(moved, axis=0)
+            whole = np.linalg.norm(usual - rest[index]) < np.linalg.norm(usual)
+            offsets[:, index] = moved if whole else moved + rest[index]
 
     parents = tuple(joint.parent for joint in joints)
     places, world = articulate(parents, offsets, turns)
-    at_rest = articulate(parents, rest, np.tile(q.IDENTITY, (len(joints), 1)))[0]
+    at_rest = articulate(parents, rest, straight)[0]
     return [Take(tuple(joint.name for joint in joints), places, fps, world, at_rest, parents)]
 
 

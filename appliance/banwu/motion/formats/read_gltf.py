@@ -7,7 +7,7 @@ import numpy as np
 from banwu.motion import quaternion as q
 from banwu.motion.formats.gltf import Gltf
 from banwu.motion.skeleton import BONE
-from banwu.motion.take import MOST_POSES, Take, articulate, check_size
+from banwu.motion.take import MOST_POSES, Take, articulate, check_size, held
 
 FPS = 30  # at which the curves are sampled
 MOST_ANIMATIONS = 1000
@@ -53,7 +53,7 @@ def read_gltf(content: bytes) -> list[Take]:
         check_size(frames + sum(len(take.places) for take in takes), len(nodes), None)
         check_size(frames, len(nodes), FPS)
         times = first + np.arange(round(frames)) / FPS
-        posed = {"translation": np.tile(offsets, (len(times), 1, 1)), "rotation": np.tile(turns, (len(times), 1, 1))}
+        posed = {"translation": held(offsets, len(times)), "rotation": held(turns, len(times))}
         for (path, node), sampler, keys in curves:
             values = _sample(keys, _accessor(gltf, sampler["output"]), sampler.get("interpolation"), times)
             posed[path][:, joint_of[node]] = values

@@ -10,7 +10,7 @@ from banwu.motion.formats.humanoid import JOINTS, MIRROR, rest_positions
 from banwu.motion.formats.vmd import ARM_SLOPE, FPS, HANDEDNESS, UNITS
 from banwu.motion.kinematics import two_bone
 from banwu.motion.skeleton import BONE, BONES, OFFSETS, PARENTS
-from banwu.motion.take import Take, articulate, check_size
+from banwu.motion.take import Take, articulate, check_size, held
 
 _KEY = np.dtype([("name", "S15"), ("frame", "<u4"), ("value", "<f4", 7), ("curve", "u1", 64)])
 _OTHER_KEY_BYTES = (23, 61, 28, 9)  # of the sections that follow the bones: morphs, cameras, lights and shadows
@@ -34,7 +34,7 @@ def read_vmd(content: bytes) -> list[Take]:
     waist = curves.shift("全ての親") + q.rotate(floor_turn, centre) + q.rotate(waist_turn, _REST["spine"] - _CENTRE)
     waist_turn = q.multiply(waist_turn, curves.turn("腰"))
     hips, lower_back = (q.multiply(waist_turn, curves.turn(half)) for half in ("下半身", "上半身"))
-    turns = np.tile(q.IDENTITY, (len(curves.frames), len(BONES), 1))
+    turns = held(np.tile(q.IDENTITY, (len(BONES), 1)), len(curves.frames))
     own = {"hips": hips, "spine": q.multiply(q.inverse(hips), lower_back), "upperChest": curves.turn("上半身2")}
     own |= {"neck": curves.turn("首"), "head": curves.turn("頭")}
     pelvis = waist - q.rotate(hips, OFFSETS[BONE["spine"]])
@@ -50,7 +50,7 @@ def read_vmd(content: bytes) -> list[Take]:
         own |= zip((side + part for part in ("UpperLeg", "LowerLeg", "Foot")), leg, strict=True)
     for bone, turn in own.items():
         turns[:, BONE[bone]] = turn
-    offsets = np.tile(OFFSETS, (len(turns), 1, 1))
+    offsets = held(OFFSETS, len(turns))
     offsets[:, 0] = pelvis
     places, world = articulate(PARENTS, offsets, turns)
     return [Take(BONES, places, FPS, world, np.array([_REST[bone] for bone in BONES]), PARENTS, up=q.Y)]

@@ -2,6 +2,7 @@
 
 import struct
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -22,19 +23,18 @@ _SLOPED = {"LowerArm": "ひじ", "Hand": "手首"}
 _FINGERS = dict(zip(FINGERS, ("親指", "人指", "中指", "薬指", "小指"), strict=True))
 _CURVE = [20] * 8 + [107] * 8  # the Bézier handles of a straight line, which a key repeats in four shifted rows
 _LINEAR = [byte for shift in range(4) for byte in _CURVE[shift:] + [0] * shift]
-_BONE_KEY = np.dtype([("name", "S15"), ("frame", "<u4"), ("value", "<f4", 7), ("curve", "u1", 64)])
-_MORPH_KEY = np.dtype([("name", "S15"), ("frame", "<u4"), ("value", "<f4", (1,))])
+_STAMP = [("name", "S15"), ("frame", "<u4")]
+_BONE_KEY = np.array([(b"", 0, 0, _LINEAR)], [*_STAMP, ("value", "<f4", 7), ("curve", "u1", 64)])  # blank ones
+_MORPH_KEY = np.array([(b"", 0, 0)], [*_STAMP, ("value", "<f4", (1,))])
 
 
 def write_vmd(track: Track, path: Path) -> None:
     """The track must be at `FPS`."""
-    bones, morphs = _keys(_bones(track), _BONE_KEY), _keys(_morphs(track), _MORPH_KEY)
-    bones["curve"] = _LINEAR
     solvers = [f"{side}{part}ＩＫ".encode("cp932") for side in _SIDES.values() for part in ("足", "つま先")]
     with path.open("wb") as file:
         file.write(struct.pack("<30s20s", b"Vocaloid Motion Data 0002", b"banwu"))
-        for keys in (bones, morphs):
-            file.write(struct.pack("<I", len(keys)) + keys.tobytes())
+        _write_keys(file, _bones(track), _BONE_KEY)
+        _write_keys(file, _morphs(track), _MORPH_KEY)
         file.write(struct.pack("<3I", 0, 0, 0))  # cameras, lights and shadows
         file.write(struct.pack("<II?I", 1, 0, True, len(solvers)))  # at frame 0 the model shows, with its leg IK off
         file.write(b"".join(struct.pack("<20s?", name, False) for name in solvers))
@@ -56,7 +56,7 @@ def _bones(track: Track) -> dict[str, np.ndarray]:
     turns = {"下半身": own["hips"], "上半身": back, "上半身2": multiply(inverse(back), upper_chest)}
     turns |= {"首": own["neck"], "頭": own["head"]}
     for side, prefix in _SIDES.items():
-        slope = about(Z, -ARM_SLOPE * MIRROR[side][0])
+        slope = about(Z, -ARM_SLOPE * MIRROR[side][0]).astype(np.float32)
         turns |= {prefix + name: own[side + part] for part, name in _PLAIN.items()}
         turns[prefix + "腕"] = multiply(own[side + "UpperArm"], inverse(slope))
         sloped = {prefix + name: side + part for part, name in _SLOPED.items()}
@@ -69,7 +69,7 @@ def _bones(track: Track) -> dict[str, np.ndarray]:
 
     still, straight = np.zeros((len(track), 3)), np.tile(IDENTITY, (len(track), 1))
     return {
-        name: np.hstack([shifts.get(name, still) * UNITS, turns.get(name, straight) * HANDEDNESS])
+        name: np.hstack([shifts.get(name, still) * UNITS, turns.get(name, straight) * HANDEDNESS], dtype=np.float32)
         for name in shifts | turns
     }
 
@@ -82,12 +82,17 @@ def _morphs(track: Track) -> dict[str, np.ndarray]:
     return {"まばたき": both, "ウィンク": left - both, "ウィンク右": right - both, "にやり": smile, "あ": mouth}
 
 
-def _keys(curves: dict[str, np.ndarray], layout: np.dtype) -> np.ndarray:
-    """A key on every frame, but for those in the middle of a hold: most fingers are still most of the time."""
-    values = np.array(list(curves.values()), np.float32)
-    changes = np.pad((values[:, 1:] != values[:, :-1]).any(axis=-1), ((0, 0), (1, 1)), constant_values=True)
-    curve, frame = np.nonzero(changes[:, 1:] | changes[:, :-1])
-    keys = np.zeros(len(frame), layout)
-    keys["name"] = np.array([name.encode("cp932") for name in curves])[curve]
-    keys["frame"], keys["value"] = frame, values[curve, frame]
-    return keys
+def _write_keys(file: BinaryIO, curves: dict[str, np.ndarray], blank: np.ndarray) -> None:
+    """One curve at a time: a medley's keys come to 300 MB."""
+    frames = {name: _keyed(values) for name, values in curves.items()}
+    file.write(struct.pack("<I", sum(map(len, frames.values()))))
+    for name, keyed in frames.items():
+        keys = blank.repeat(len(keyed))
+        keys["name"], keys["frame"], keys["value"] = name.encode("cp932"), keyed, curves[name][keyed]
+        file.write(keys.tobytes())
+
+
+def _keyed(values: np.ndarray) -> np.ndarray:
+    """Every frame, but for those in the middle of a hold: most fingers are still most of the time."""
+    changes = np.pad((values[1:] != values[:-1]).any(axis=1), 1, constant_values=True)
+    return np.flatnonzero(changes[1:] | changes[:-1])
