@@ -26,6 +26,13 @@ def replacing(path: Path) -> Iterator[Path]:
         raise FileError(path, f"cannot be written: {error.strerror or error}") from error
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(folder, f"cannot be written: {error.strerror or error}") from error
+
+
 def flush(path: Path) -> None:
     """Return once a file, or a folder's list of names, is on the disk."""
     descriptor = os.open(path, os.O_RDONLY)

@@ -7,7 +7,7 @@ from msgspec import Struct
 Style = Literal["lyrical", "energetic", "tender", "rock", "rap"]
 Label = Literal["intro", "verse", "chorus", "bridge", "interlude", "outro"]
 Meter = Literal["4/4", "3/4", "3/8"]
-Selector = Literal["bars", "fill", "fill-greedy"]
+Selector = Literal["bars", "fill", "fill-greedy", "generate"]
 
 STYLES: tuple[Style, ...] = get_args(Style)
 SOFT_STYLES: tuple[Style, ...] = ("lyrical", "tender")

@@ -76,5 +76,13 @@ def keep(path: Path, make: Callable[..., Clip], *arguments: Any) -> None:
         np.savez(scratch, **vars(clip))
 
 
+def clip_paths(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.npz"))
+
+
+def load_clip(path: Path) -> Clip:
+    return Clip(**np.load(path))
+
+
 def load_clips(folder: Path) -> dict[str, Clip]:
-    return {path.stem: Clip(**np.load(path)) for path in sorted(folder.glob("[!.]*.npz"))}
+    return {path.stem: load_clip(path) for path in clip_paths(folder)}

@@ -20,15 +20,15 @@ class _Calibration(quantization.CalibrationDataReader):
         return next(self._examples, None)
 
 
-def export_float(network: torch.nn.Module, example: Inputs, path: Path) -> None:
-    """The last axis but one of each input is time, and may have any length."""
+def export_float(network: torch.nn.Module, example: Inputs, path: Path, free_axis: int = -2) -> None:
+    """One axis of each input may have any length: by default time, the last but one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     torch.onnx.export(
         network.eval(),
         tuple(map(torch.from_numpy, example.values())),
         path,
         input_names=list(example),
-        dynamic_axes={name: {array.ndim - 2: "frames"} for name, array in example.items()},
+        dynamic_axes={name: {free_axis % array.ndim: "frames"} for name, array in example.items()},
         opset_version=17,
         dynamo=False,
     )

@@ -28,16 +28,22 @@ class Muon(torch.optim.Optimizer):
         for weight in self.param_groups[0]["params"]:
             momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight)).lerp_(weight.grad, 0.05)
             update = weight.grad.lerp(momentum, 0.95)
-            update /= update.norm() + 1e-9
-            for _ in range(5):  # a Newton-Schulz iteration that takes every singular value near 1
-                square = update @ update.T
-                update = 3.4445 * update + (2.0315 * square @ square - 4.775 * square) @ update
-            weight.mul_(1 - rate * DECAY).sub_(update, alpha=rate * 0.2 * max(weight.shape) ** 0.5)
+            update /= update.norm(dim=(-2, -1), keepdim=True) + 1e-9
+            update = _orthogonal(update.mT).mT if weight.shape[-2] > weight.shape[-1] else _orthogonal(update)
+            weight.mul_(1 - rate * DECAY).sub_(update, alpha=rate * 0.2 * max(weight.shape[-2:]) ** 0.5)
+
+
+def _orthogonal(wide: Tensor) -> Tensor:
+    """A Newton-Schulz iteration that takes every singular value near 1."""
+    for _ in range(5):
+        square = wide @ wide.mT
+        wide = 3.4445 * wide + (2.0315 * square @ square - 4.775 * square) @ wide
+    return wide
 
 
 def fit(network: nn.Module, loss: Loss, steps: int, rate: float, checkpoint: Path) -> None:
     """Train in place. Muon, for the hidden matrices, needs about half of AdamW's steps."""
-    hidden = [weight for name, weight in network.named_parameters() if weight.ndim == 2 and "head" not in name]
+    hidden = [weight for name, weight in network.named_parameters() if weight.ndim in (2, 3) and "head" not in name]
     others = [weight for weight in network.parameters() if all(weight is not matrix for matrix in hidden)]
     optimisers = [
         Muon(hidden, {"lr": rate}),

@@ -3,10 +3,12 @@
 import subprocess
 import tempfile
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
 from .synthetic.render import SYSTEM_FONTS
 
+SHIPPED = Path(str(files("banwu_models")))
 RECORDINGS = (
     "drascula-music",
     "extremetuxracer-data",
@@ -46,7 +48,7 @@ class Places:
 
     def debian(self, packages: tuple[str, ...], pattern: str) -> list[Path]:
         """Files from Debian packages, which are downloaded and unpacked here, not installed."""
-        files = []
+        found = []
         for package in packages:
             folder = self.work / "debian" / package
             if not folder.is_dir():
@@ -55,5 +57,5 @@ class Places:
                     subprocess.run(["apt-get", "download", package], cwd=scratch, check=True)
                     subprocess.run(["dpkg", "-x", next(Path(scratch).glob("*.deb")), f"{scratch}/files"], check=True)
                     Path(scratch, "files").rename(folder)
-            files += sorted(path for path in folder.rglob(pattern) if not path.is_symlink())
-        return files
+            found += sorted(path for path in folder.rglob(pattern) if not path.is_symlink())
+        return found

@@ -1,22 +1,18 @@
 """The clips of real recordings, with people's labels where there are any and the teachers' elsewhere."""
 
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
-from banwu.errors import FileError
-from banwu.music.decode import open_audio
 from banwu.music.spectrogram import SAMPLE_RATE
 
 from .clips import Clip, clip_of, keep, read_sound
+from .excerpts import EXCERPT, excerpts
 from .places import RECORDINGS, Places
 from .split import gtzan_split, waltz_split
 from .synthetic.score import read_beats
 from .teachers import beatnet, musicnn
 
-SHORTEST_TRACK = 45  # seconds; shorter files are jingles and sound effects
-EXCERPT = 45  # seconds taken from the middle of a track
 TEACHER_LEAD = 1  # frames by which BeatNet fires before annotated beats
 TEACHER_LEVEL = 0.15  # RMS of a typical record, which the teachers expect
 
@@ -30,13 +26,8 @@ def make_recorded_sets(places: Places) -> None:
 
 
 def make_game_set(places: Places) -> None:
-    for path in places.debian(RECORDINGS, "*.ogg"):
-        duration = 0.0
-        with suppress(FileError), open_audio(path) as audio:  # FFmpeg refuses a few of them
-            duration = audio.stated_duration
-        if duration >= SHORTEST_TRACK and path.stem != "guitar":  # a guitar stem is no whole mix
-            name = f"{path.parent.name} {path.stem}"
-            keep(places.clips("game recordings") / f"{name}.npz", _taught, path, (duration - EXCERPT) / 2, EXCERPT)
+    for name, path, start in excerpts(places.debian(RECORDINGS, "*.ogg")):
+        keep(places.clips("game recordings") / f"{name}.npz", _taught, path, start, EXCERPT)
 
 
 def _gtzan(path: Path) -> Clip:

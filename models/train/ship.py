@@ -1,6 +1,5 @@
 """Writing trained networks as the files that the box loads."""
 
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +10,9 @@ from banwu.music import networks
 
 from .clips import load_clips, spectrum_of
 from .export import export_float, quantise
-from .places import Places
+from .places import SHIPPED, Places
 from .style import average_prototypes
 
-SHIPPED = Path(str(files("banwu_models")))
 CALIBRATION = {"gtzan train": 3, "arranged": 40, "game recordings": 20, "beatless": 30}  # one clip in so many
 
 

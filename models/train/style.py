@@ -12,6 +12,7 @@ from banwu.music import features
 from banwu.music.networks import STYLE_STRIDE, Models
 from banwu.music.spectrogram import compress
 from banwu.terms import EMBEDDING_SIZE, STYLES
+from banwu.vectors import unit
 
 from .augment import degrade, excerpt
 from .clips import Clip, load_clips, spectrum_of
@@ -118,7 +119,7 @@ def average_prototypes(places: Places, models: Models) -> np.ndarray:
                 energies[group.styles[0]].append(_energy(spectrum))
     ranked = [np.concatenate(embeddings[style])[np.argsort(np.concatenate(energies[style]))] for style in STYLES]
     means = [[part.mean(axis=0) for part in np.array_split(rows, ENERGIES)] for rows in ranked]
-    return features.unit(np.array(means, np.float32))
+    return unit(np.array(means, np.float32))
 
 
 def _busyness(power: np.ndarray) -> float:

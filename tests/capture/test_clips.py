@@ -11,6 +11,7 @@ from banwu.errors import FileError
 from banwu.library.clip_file import load_clip, save_clip
 from banwu.library.move import FILL_DURATIONS
 from banwu.library.pack import STARTER, load_pack, load_packs
+from banwu.library.sketchbook import Sketchbook
 from banwu.motion.placing import headings
 from banwu.terms import SELECTORS
 from tests.body import Body
@@ -79,7 +80,8 @@ def test_captures_alone_dance_a_whole_song(tmp_path, take, selector):
     library = pack(tmp_path, take)
     dance = choreograph(song("silence:4 verse:8 chorus:8", 104), Brief(selector=selector), library)
     assert Body(dance.dancers[0]).faults() == []
-    assert ("fill" in {library[choice.move].role for choice in dance.plan}) == (selector != "bars")
+    moves = Sketchbook(library, dance.phrases)
+    assert ("fill" in {moves[choice.move].role for choice in dance.plan}) == selector.startswith("fill")
 
 
 def test_a_routine_is_danced_to_its_own_song_just_as_it_was_captured(tmp_path, take):

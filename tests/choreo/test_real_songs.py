@@ -14,3 +14,7 @@ def test_the_judge_passes_a_real_song_and_its_bodies_in_another_style_and_select
     brief = Brief(style=STYLES[number % len(STYLES)], selector=SELECTORS[number % len(SELECTORS)])
     _, failed = verdict(choreograph(analysis, brief), analysis)
     assert "body" not in failed.values(), failed
+
+    if number % 3 == 0:
+        _, failed = verdict(choreograph(analysis, Brief(selector="generate")), analysis)
+        assert set(failed.values()) <= {"show"}, failed

@@ -53,5 +53,7 @@ def test_bars_lie_nearest_to_like_music_and_to_their_own_prototypes(band, music_
     assert STYLES[(prototypes().embeddings @ gentle).max(axis=1).argmax()] == "tender"
 
 
-def test_all_models_together_are_under_three_megabytes():
-    assert sum(len(file.read_bytes()) for file in files("banwu_models").iterdir() if file.is_file()) < 3_000_000
+def test_the_models_that_hear_are_under_three_megabytes_together_and_so_is_the_generator():
+    sizes = {file.name: len(file.read_bytes()) for file in files("banwu_models").iterdir() if file.is_file()}
+    assert sizes.pop("generator.onnx") < 3_000_000
+    assert sum(sizes.values()) < 3_000_000

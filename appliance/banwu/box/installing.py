@@ -45,7 +45,8 @@ def try_moves(moves: Library) -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         analysis = analyze(write_demo_song(Path(folder)))
-    tracks = [track for brief in TRIALS for track in choreograph(analysis, brief, moves).dancers]
+    briefs = [*TRIALS, Brief(selector="generate")] if moves.generator else TRIALS
+    tracks = [track for brief in briefs for track in choreograph(analysis, brief, moves).dancers]
     if not all(np.isfinite(track.rotations).all() and np.isfinite(track.hips).all() for track in tracks):
         raise BanwuError("its moves give poses that are not numbers")
 

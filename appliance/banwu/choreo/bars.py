@@ -1,6 +1,7 @@
 """The `bars` selector: candidates by embedding, then the cheapest path through each passage."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from banwu.choreo.grid import Passage
 from banwu.choreo.plan import Choice
 from banwu.choreo.poses import distances, pose_vectors
 from banwu.choreo.repertoire import Repertoire, wanted_sizes
-from banwu.choreo.returns import recall
+from banwu.choreo.returns import with_returns
 from banwu.choreo.search import WINDOW, Problem, cheapest_path
 from banwu.choreo.steering import place_after
 from banwu.library.move import Move
@@ -27,18 +28,12 @@ UNANSWERED, UNMIRRORED, OTHER_FAMILY = 0.8, 0.3, 0.12
 def select_bars(
     repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice], heard: Sequence[Passage]
 ) -> list[Choice]:
-    """Dance the slots in `span`: as this music was danced before, and afresh where it was not."""
-    choices: list[Choice] = []
-    slot = span.start
-    for first, after, choice in [*recall(repertoire, passage, span, past, heard), (span.stop, span.stop, None)]:
-        if slot < first:
-            choices += _search(repertoire, passage, range(slot, first), [*past, *choices])
-        choices += [choice] if choice else []
-        slot = after
-    return choices
+    suited = {repertoire.moves[index].name for index in repertoire.suited("dance", passage)}
+    afresh = partial(search_bars, repertoire, passage)
+    return with_returns(afresh, lambda move: move.name in suited, repertoire, passage, span, past, heard)
 
 
-def _search(repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice]) -> list[Choice]:
+def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice]) -> list[Choice]:
     pool = repertoire.suited("dance", passage)
     lengths = np.array([repertoire.moves[index].counts // repertoire.bar for index in pool])
     embeddings = np.array([slot.embedding for slot in passage.slots[span.start : span.stop]])

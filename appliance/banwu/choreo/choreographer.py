@@ -11,6 +11,7 @@ from banwu.choreo.brief import Brief
 from banwu.choreo.dance import FPS, Dance
 from banwu.choreo.fill import select_fill
 from banwu.choreo.formations import mark
+from banwu.choreo.generate.selector import select_generated
 from banwu.choreo.grid import Passage, count_song
 from banwu.choreo.group import backing_part
 from banwu.choreo.pins import with_pins
@@ -19,16 +20,19 @@ from banwu.choreo.repertoire import Repertoire
 from banwu.choreo.staging import Select, Staging
 from banwu.fingerprint import code_fingerprint
 from banwu.library.move import Library
+from banwu.library.pack import GENERATOR
 from banwu.library.starter import starter_moves
 from banwu.motion.blend import blend, ease
 from banwu.motion.track import Track
 from banwu.music.analysis import Analysis
+from banwu.music.networks import model_id
 from banwu.terms import Selector
 
 SELECT: dict[Selector, Select] = {
     "bars": select_bars,
     "fill": partial(select_fill, exact=True),
     "fill-greedy": partial(select_fill, exact=False),
+    "generate": select_generated,
 }
 NOTICE = 0.3  # seconds before a seam in which the hips and arms already make ready
 HANDOVER = 1.0  # seconds over which a kept dance goes over to the new one
@@ -42,8 +46,9 @@ def choreograph(
     keep: tuple[Dance, float] | None = None,
 ) -> Dance:
     """Plan and bake a dance. With `keep`, that dance stays up to that time, and the plan is new from the next bar."""
-    brief, library = brief or Brief(), moves or starter_moves()
-    repertoire = Repertoire(library, analysis, brief)
+    brief = brief or Brief()
+    repertoire = Repertoire(moves or starter_moves(), analysis, brief, keep[0].phrases if keep else ())
+    library = repertoire.library
     stretches = count_song(analysis, repertoire.style, repertoire.bar, repertoire.quickest)
     passages = [passage for stretch in stretches for passage in stretch]
     kept, resume = _kept(library, passages, *keep) if keep else ([], 0.0)
@@ -75,12 +80,14 @@ def choreograph(
         sections=analysis.sections,
         lyrics=analysis.lyrics,
         plan=tuple(choice for part in parts for choice in part),
+        phrases=library.encoded(choice.move for choice in lead),
     )
 
 
 def dance_version(moves: Library | None = None) -> str:
-    """Changes whenever the code or the moves would give another dance."""
-    return f"{code_fingerprint('banwu.choreo')}-{(moves or starter_moves()).version}"
+    """Changes whenever the code, the generator or the moves would give another dance."""
+    code = code_fingerprint("banwu.choreo", "banwu.choreo.generate")
+    return f"{code}-{model_id(GENERATOR)}-{(moves or starter_moves()).version}"
 
 
 def _kept(library: Library, passages: Sequence[Passage], dance: Dance, time: float) -> tuple[list[Choice], float]:

@@ -1,4 +1,4 @@
-"""The control file: a ZIP of one JSON header and one table of integers a dancer. See docs/control-file.md."""
+"""The control file: a ZIP of one JSON header and one table of integers a dancer. See docs/formats.md."""
 
 import zipfile
 from os import PathLike
@@ -11,8 +11,9 @@ from msgspec import Meta, Struct
 
 from banwu.choreo.dance import Dance
 from banwu.choreo.plan import Choice
-from banwu.errors import FileError
+from banwu.errors import BanwuError, FileError
 from banwu.files import replacing
+from banwu.library import sketchbook
 from banwu.motion import quaternion as q
 from banwu.motion.skeleton import BONES, CHANNELS, OFFSETS, PARENTS
 from banwu.motion.track import Track
@@ -24,6 +25,7 @@ HEADER = "dance.json"
 LONGEST_HEADER = 32 * 2**20  # bytes; seven dancers for two hours need about 6 MB
 LONGEST = 7300  # seconds: a little over two hours
 MOST_FRAMES = 30 * LONGEST
+MOST_PHRASES, LONGEST_PHRASES = 2500, 64 * 2**20  # and their bytes together; two quick hours need half of each
 
 # Units to one. The trunk and legs are finer than the arms, since their error shows as a trembling foot.
 _FINE, _COARSE, _METRE, _CHANNEL = 8192, 1024, 5000, 100
@@ -59,9 +61,10 @@ class _Header(_Stamp):
     sections: Annotated[tuple[Section, ...], Meta(min_length=1)]
     lyrics: tuple[LyricLine, ...]
     plan: tuple[Choice, ...]
+    phrases: Annotated[list[str], Meta(max_length=MOST_PHRASES)] = []
 
 
-_SHARED_FIELDS = [name for name in Dance.__dataclass_fields__ if name != "dancers"]
+_SHARED_FIELDS = [name for name in Dance.__dataclass_fields__ if name not in ("dancers", "phrases")]
 
 
 def save_dance(dance: Dance, path: str | PathLike[str]) -> None:
@@ -79,13 +82,13 @@ def write_dance(dance: Dance, path: Path) -> None:
         bones=[_Bone(*bone) for bone in zip(BONES, PARENTS, offsets, strict=True)],
         channels=CHANNELS,
         scales=_SCALES,
+        phrases=[f"phrase{index}.clip" for index in range(len(dance.phrases))],
         **{name: getattr(dance, name) for name in _SHARED_FIELDS},
     )
-    members = {HEADER: msgspec.json.encode(header)} | dict(
-        zip(header.dancers, map(pack_track, dance.dancers), strict=True)
-    )
+    names = HEADER, *header.dancers, *header.phrases
+    members = msgspec.json.encode(header), *map(pack_track, dance.dancers), *dance.phrases
     with zipfile.ZipFile(path, "w") as archive:
-        for name, data in members.items():  # a bare ZipInfo has a fixed date, so one dance is one file
+        for name, data in zip(names, members, strict=True):  # a bare ZipInfo has a fixed date, so one dance is one file
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=3)
 
 
@@ -94,11 +97,14 @@ def load_dance(path: str | PathLike[str]) -> Dance:
         with zipfile.ZipFile(path) as archive:
             header = _read_header(archive)
             dancers = tuple(_unpack(archive, name, header) for name in header.dancers)
+            if sum(archive.getinfo(name).file_size for name in header.phrases) > LONGEST_PHRASES:
+                raise ValueError(f"its phrases are longer than {LONGEST_PHRASES} bytes")
+            phrases = tuple(_read_phrase(archive, name) for name in header.phrases)
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror or error}") from error
     except (*ZIP_ERRORS, KeyError) as error:
         raise FileError(path, f"is not a dance that this release can read: {error}") from error
-    return Dance(dancers=dancers, **{name: getattr(header, name) for name in _SHARED_FIELDS})
+    return Dance(dancers=dancers, phrases=phrases, **{name: getattr(header, name) for name in _SHARED_FIELDS})
 
 
 def _read_header(archive: zipfile.ZipFile) -> _Header:
@@ -124,6 +130,14 @@ def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
     if len(data := read_member(archive, archive.getinfo(name), limit)) > limit:
         raise ValueError(f"{name} is longer than {limit} bytes")
     return data
+
+
+def _read_phrase(archive: zipfile.ZipFile, name: str) -> bytes:
+    try:
+        sketchbook.decode_phrase(content := _read(archive, name, sketchbook.LARGEST))
+    except BanwuError as error:
+        raise ValueError(f"{name} {error}") from error
+    return content
 
 
 def pack_track(track: Track) -> bytes:

@@ -22,3 +22,4 @@ class Dance:
     sections: tuple[Section, ...]
     lyrics: tuple[LyricLine, ...]
     plan: tuple[Choice, ...]  # by dancer, then in time
+    phrases: tuple[bytes, ...] = ()  # the plan's generated moves, each as a .clip file

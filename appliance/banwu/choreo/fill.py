@@ -9,9 +9,9 @@ from banwu.choreo.dance import FPS
 from banwu.choreo.filling import fill_exactly, fill_greedily, share_frames
 from banwu.choreo.grid import Passage
 from banwu.choreo.plan import Choice, lay
-from banwu.choreo.poses import pose_vectors
+from banwu.choreo.poses import pose_vectors, standard_pose
 from banwu.choreo.repertoire import Repertoire
-from banwu.choreo.routines import Offer, offer_clips, standard_pose
+from banwu.choreo.routines import Offer, offer_clips
 
 ARTISTRY = 2.0  # pose distance that a whole point of artistry is worth
 

@@ -1,6 +1,6 @@
 """The moves that one song may draw on, and what each is worth to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from banwu.choreo.brief import Brief
 from banwu.choreo.grid import Passage
 from banwu.errors import BanwuError
 from banwu.library.move import Library, Move, Role
+from banwu.library.sketchbook import Sketchbook
 from banwu.motion import quaternion as q
 from banwu.music.analysis import Analysis
 from banwu.terms import BEATS_PER_BAR, STYLES, Label
@@ -27,8 +28,8 @@ FEWEST_CHOICES = 3  # below it, the nearest cells join in
 class Repertoire:
     """Arrays here run parallel to `moves`."""
 
-    def __init__(self, library: Library, analysis: Analysis, brief: Brief) -> None:
-        self.library, self.analysis = library, analysis
+    def __init__(self, library: Library, analysis: Analysis, brief: Brief, phrases: Iterable[bytes] = ()) -> None:
+        self.library, self.analysis, self.banned = Sketchbook(library, phrases), analysis, brief.banned
         wanted = [style for style in analysis.styles if style in brief.styles] or analysis.styles
         self.style = brief.style or wanted[0]
         self._styles = [self.style, *(style for style in wanted if style != self.style)]

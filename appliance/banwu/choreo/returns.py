@@ -1,30 +1,58 @@
 """When music returns, so does its dance: a chorus just as it was, any other section in mirror image."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from banwu.choreo.grid import SAME_TEMPO, Passage
 from banwu.choreo.plan import NEAR, Choice, lay
 from banwu.choreo.repertoire import Repertoire
+from banwu.library.move import Move
 
 REMEMBERED = 4  # returns of a section; each holds what it recalled of those before
 HOOK_MEMORY = 150.0  # seconds; a chorus this soon after another, at its tempo, is taken for the same song's
 SHORTEST_HOOK = 2  # slots; a chorus that outlasts its hook, in whole lengths of this, starts it again on the other side
 
 
-def recall(
-    repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice], heard: Sequence[Passage]
+def with_returns(
+    afresh: Callable[[range, Sequence[Choice]], list[Choice]],
+    suits: Callable[[Move], bool],
+    repertoire: Repertoire,
+    passage: Passage,
+    span: range,
+    past: Sequence[Choice],
+    heard: Sequence[Passage],
+) -> list[Choice]:
+    """Dance the slots in `span` as this music was danced before, where that move still suits, and afresh elsewhere."""
+    earlier = [other for other in heard if _is_return(passage, other)][-REMEMBERED:]
+    choices: list[Choice] = []
+    slot = span.start
+    for first, after, choice in [
+        *_recall(suits, repertoire, passage, span, past, earlier),
+        (span.stop, span.stop, None),
+    ]:
+        if slot < first:
+            choices += afresh(range(slot, first), [*past, *choices])
+        choices += [choice] if choice else []
+        slot = after
+    return choices
+
+
+def _recall(
+    suits: Callable[[Move], bool],
+    repertoire: Repertoire,
+    passage: Passage,
+    span: range,
+    past: Sequence[Choice],
+    earlier: Sequence[Passage],
 ) -> list[tuple[int, int, Choice]]:
     """The earlier choices that fit in `span`, laid on this passage: each with its first slot and the one after it."""
-    earlier = [other for other in heard if _is_return(passage, other)][-REMEMBERED:]
-    suited = {repertoire.moves[index].name for index in repertoire.suited("dance", passage)} if earlier else set()
     danced: dict[int, tuple[Choice, Passage]] = {}
     for other in earlier:  # the latest wins
         starts = [slot.start for slot in other.slots]
         for choice in past[bisect_left(past, other.start - NEAR, key=lambda choice: choice.start) :]:
             if choice.start >= other.end - NEAR:
                 break
-            if choice.move in suited and not choice.first_count:
+            if not choice.first_count and suits(repertoire.library[choice.move]):
                 danced[bisect_left(starts, choice.start - NEAR)] = choice, other
 
     chorus = passage.section.label == "chorus"

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from banwu.choreo.grid import Passage
-from banwu.choreo.poses import as_vectors, pose_vectors
+from banwu.choreo.poses import pose_vectors, standard_pose
 from banwu.choreo.repertoire import Repertoire, wanted_sizes
 from banwu.library.move import FILL_DURATIONS, Move
-from banwu.motion import quaternion as q
-from banwu.motion.rig import BALL_HEIGHT, TURN, Rig
-from banwu.motion.skeleton import OFFSETS
 
 CHAINS = 4  # routines offered of each duration
 MOST_WHOLE = 12  # moves offered as clips of each duration
@@ -34,14 +31,6 @@ class Offer:
     firsts: np.ndarray  # [clips, n]: pose vectors
     lasts: np.ndarray
     from_standard: np.ndarray  # [clips, 2]: the first and last poses' distance from the standard pose
-
-
-def standard_pose() -> np.ndarray:
-    """Standing, with the feet under the hips and the arms hanging."""
-    rig = Rig.blank(1)
-    rig.hips[:], rig.balls[:] = OFFSETS[0] - (0, 0, 0.1), [(0.1, BALL_HEIGHT, 0), (-0.1, BALL_HEIGHT, 0)]
-    rig.turns[0, [TURN["leftUpperArm"], TURN["rightUpperArm"]]] = q.about(q.Z, np.radians([-75, 75]))
-    return as_vectors(rig)[0]
 
 
 def offer_clips(repertoire: Repertoire, passage: Passage) -> Offer:

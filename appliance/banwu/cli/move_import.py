@@ -33,7 +33,8 @@ def import_moves(
 ) -> None:
     """Add captures to a pack: BVH, VMD, VRMA, GLB, SMPL (.pkl, .npz), joint positions (.npz), or folders of them."""
     from banwu.box.importing.batch import Batch
-    from banwu.box.importing.report import THIN, Entry, Failure, count_cells, summary, thin_cells, write_report
+    from banwu.box.importing.report import Entry, Failure, summary, thin_cells, write_report
+    from banwu.library.cells import THIN, count_cells
     from banwu.library.pack import load_pack
 
     batch = Batch(pack, report or pack / "report", {k: v for k, v in written.items() if v}, sheet, bone_map, only)

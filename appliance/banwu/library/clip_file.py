@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from banwu.errors import FileError
+from banwu.errors import BanwuError, FileError
 from banwu.files import replacing
 from banwu.library.move import Library, Move, Pin
 from banwu.motion.rig import COLUMNS, Rig
@@ -53,34 +53,49 @@ class _File(_Version):
 
 
 def save_clip(clip: Clip, path: Path) -> None:
-    changes = np.diff(clip.frames, axis=0, prepend=np.int16(0)).astype("<i2")
     with replacing(path) as scratch:
-        scratch.write_bytes(
-            msgspec.msgpack.encode(_File(FORMAT, clip.moves, clip.pins, zlib.compress(changes.T.tobytes())))
-        )
+        scratch.write_bytes(encode_clip(clip))
 
 
 def load_clip(path: Path) -> Clip:
     content = read_limited(path, LARGEST)
     try:
+        return decode_clip(content)
+    except BanwuError as error:
+        raise FileError(path, str(error)) from error
+
+
+def clip_path(pack: Path, name: str) -> Path:
+    return pack / "clips" / (name + SUFFIX)
+
+
+def encode_clip(clip: Clip) -> bytes:
+    changes = np.diff(clip.frames, axis=0, prepend=np.int16(0)).astype("<i2")
+    return msgspec.msgpack.encode(_File(FORMAT, clip.moves, clip.pins, zlib.compress(changes.T.tobytes())))
+
+
+def decode_clip(content: bytes, largest: int = LARGEST) -> Clip:
+    """Raises BanwuError, with a cause that reads on from a file's name."""
+    try:
         if (version := msgspec.msgpack.decode(content, type=_Version).format) != FORMAT:
-            raise FileError(path, f"is in format {version}, and this release reads format {FORMAT}")
+            raise BanwuError(f"is in format {version}, and this release reads format {FORMAT}")
         file, inflater = msgspec.msgpack.decode(content, type=_File), zlib.decompressobj()
-        changes = np.frombuffer(inflater.decompress(file.frames, LARGEST), "<i2").reshape(COLUMNS, -1)
+        changes = np.frombuffer(inflater.decompress(file.frames, largest), "<i2").reshape(COLUMNS, -1)
     except (ValueError, RecursionError, zlib.error) as error:
-        raise FileError(path, f"is damaged: {error}") from error
+        raise BanwuError(f"is damaged: {error}") from error
     counts = {move.name: move.counts for move in file.moves if _lies_within(move, changes.shape[1])}
     pinned = all(pin.move in counts and len(pin.counts) in (0, counts[pin.move]) for pin in file.pins)
     if not (inflater.eof and pinned and len(counts) == len(file.moves)):
-        raise FileError(path, "is damaged: its moves do not fit its frames")
+        raise BanwuError("is damaged: its moves do not fit its frames")
     frames = changes.T.cumsum(0, dtype=np.int16)
     if not (all(map(_is_measured, file.moves)) and all(map(_is_timed, file.pins)) and Rig(frames).turns.any(-1).all()):
-        raise FileError(path, "is damaged: it holds numbers that no dance has")
+        raise BanwuError("is damaged: it holds numbers that no dance has")
     return Clip(frames, file.moves, file.pins)
 
 
 def _lies_within(move: Move, frames: int) -> bool:
-    whole = move.every == 1 and move.counts > 0 and len(move.accents) == 2 * move.counts and bool(move.meters)
+    stepped = move.every in (1, 3) and move.counts > 0 and move.counts % move.every == 0
+    whole = stepped and len(move.accents) == 2 * move.counts and bool(move.meters)
     placed = move.window is not None and whole and 0 <= move.window.row <= frames - move.frame_count
     return placed and len(move.embedding) in (0, EMBEDDING_SIZE)
 

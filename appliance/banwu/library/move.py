@@ -86,6 +86,7 @@ class Library:
     version: str  # changes with any move
     takes: np.ndarray = field(default_factory=lambda: np.zeros((0, COLUMNS), np.int16))  # fixed point, mapped too
     pins: tuple[Pin, ...] = ()
+    generator: bytes = field(default=b"", repr=False)  # a pack's own network for `generate`, as ONNX
 
     @cached_property
     def _named(self) -> dict[str, Move]:

@@ -30,6 +30,7 @@ from banwu.text import read_limited
 STARTER = Path(str(files("banwu_moves")))
 VOCABULARY = STARTER / "vocabulary"  # the poses and rows that every pack may use
 COMPILED = STARTER / "compiled"  # by the wheel's build hook; passed over once the moves or the code are edited
+GENERATOR = "generator.onnx"
 LARGEST_FILE = 8 * 2**20  # bytes; about 20,000 moves
 
 
@@ -37,23 +38,28 @@ class _Index(Struct):
     version: str
     moves: tuple[Move, ...]
     pins: tuple[Pin, ...]
+    generator: bytes
 
 
 @dataclass(frozen=True)
 class _Pack:
     texts: dict[Path, bytes]
     clips: list[str]  # paths
+    generator: bytes
 
     @staticmethod
     def of(folder: Path) -> "_Pack":
         found = _files(folder)
         sheets = [Path(path) for path in found if path.lower().endswith(".toml")]
         clips = [path for path in found if path.lower().endswith(clip_file.SUFFIX)]
-        return _Pack(_with_vocabulary(sheets) if sheets else {}, clips)
+        generators = [read_limited(Path(path), LARGEST_FILE) for path in found if path.lower().endswith(GENERATOR)]
+        if len(generators) > 1 or not all(generators):
+            raise FileError(folder, f"has an empty {GENERATOR}, or more than one")
+        return _Pack(_with_vocabulary(sheets) if sheets else {}, clips, b"".join(generators))
 
     def stamps(self) -> Iterator[bytes]:
         """They change when any file does. Clips are too many to read at every start."""
-        yield from self.texts.values()
+        yield from (*self.texts.values(), self.generator)
         for path in self.clips:
             with suppress(OSError):  # reading it will say what is wrong
                 status = os.stat(path)  # noqa: PTH116 (a Path for each of thousands takes longer than the call)
@@ -65,7 +71,7 @@ def load_pack(folder: str | PathLike[str]) -> Library:
 
 
 def load_packs(folders: Iterable[str | PathLike[str]], cache: Path | None = None) -> Library:
-    """Packs stacked: a later move, take or pin replaces an earlier one of its name or song.
+    """Packs stacked: a later move, take or pin replaces an earlier one of its name or song, and so does a generator.
 
     `cache` is a folder for this stack's compiled form and nothing else; by default, one in the user's cache.
     """
@@ -112,14 +118,14 @@ def save_library(library: Library, stem: Path) -> None:
         with replacing(stem.with_suffix(suffix)) as scratch, scratch.open("wb") as file:
             np.save(file, frames)
     with replacing(stem.with_suffix(".index")) as scratch:
-        index = _Index(library.version, library.moves, library.pins)
+        index = _Index(library.version, library.moves, library.pins, library.generator)
         scratch.write_bytes(msgspec.msgpack.encode(index))
 
 
 def open_library(stem: Path) -> Library:
     index = msgspec.msgpack.decode(stem.with_suffix(".index").read_bytes(), type=_Index)
     frames, takes = (np.load(stem.with_suffix(suffix), mmap_mode="r") for suffix in (".npy", ".takes"))
-    return Library(index.moves, frames, index.version, takes, index.pins)
+    return Library(index.moves, frames, index.version, takes, index.pins, index.generator)
 
 
 def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> Library:
@@ -128,7 +134,8 @@ def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> Library:
     authored = assemble({name: move for own in sheets for name, move in own.items()}.values(), "")
     named = {move.name: move for move in authored.moves}
     latest = {Path(path).name: path for pack in packs for path in pack.clips}
-    contents = [_code(), *(text for pack in packs for text in pack.texts.values())]
+    generator = next((pack.generator for pack in reversed(packs) if pack.generator), b"")
+    contents = [_code(), generator, *(text for pack in packs for text in pack.texts.values())]
     moves: dict[str, Move] = {}
     pins: dict[tuple[str, bool], Pin] = {}
     rows, frames = 0, len(authored.frames)
@@ -151,7 +158,9 @@ def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> Library:
         takes = np.frombuffer(spill.getvalue(), np.int16).reshape(rows, COLUMNS)
     else:
         takes = np.memmap(spill, np.int16, "r", shape=(rows, COLUMNS)) if rows else authored.takes
-    return Library(tuple(moves.values()), authored.frames, fingerprint(contents), takes, tuple(pins.values()))
+    return Library(
+        tuple(moves.values()), authored.frames, fingerprint(contents), takes, tuple(pins.values()), generator
+    )
 
 
 def _spill(cache: Path) -> BinaryIO:
@@ -168,7 +177,7 @@ def _code() -> bytes:
 
 def _files(folder: Path) -> list[str]:
     """Hidden files are left out: macOS puts a `._` twin beside each file on a stick."""
-    found, suffixes = [], (".toml", clip_file.SUFFIX)
+    found, suffixes = [], (".toml", clip_file.SUFFIX, GENERATOR)
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [f"{parent}/{name}" for name in names if not name.startswith(".") and name.lower().endswith(suffixes)]

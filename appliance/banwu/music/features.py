@@ -5,7 +5,6 @@ from functools import cache
 import numpy as np
 
 from banwu.music.spectrogram import BAND_HZ, BANDS
-from banwu.vectors import unit as unit
 
 TIMBRE_SIZE = 12
 PLANES = 3

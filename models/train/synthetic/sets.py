@@ -43,13 +43,20 @@ PATTER = 40  # clips of unbroken talk, which make rap of a groove
 BALLAD_TEMPO = (55, 80)
 
 
-def make_training_sets(places: Places) -> None:
-    fonts, lines = places.fonts(), places.debian(DIALOGUE, "*.ogg")[::4]
-    songs = _pop909(places, "train")
+def make_arranged_set(places: Places, share: float = 1) -> list[Path]:
+    """The first `share` of each genre's clips."""
+    fonts, lines = places.fonts(), _training_talk(places)
+    songs, paths = _pop909(places, "train"), []
     for genre, count in ARRANGED.items():
-        for number in range(count):
-            name = f"{genre}_{number}"
-            keep(places.clips("arranged") / f"{name}.npz", _arranged, songs, genre, fonts, lines, seeded(name))
+        for number in range(round(count * share)):
+            paths.append(places.clips("arranged") / f"{genre}_{number}.npz")
+            keep(paths[-1], _arranged, songs, genre, fonts, lines, seeded(paths[-1].stem))
+    return paths
+
+
+def make_training_sets(places: Places) -> None:
+    make_arranged_set(places)
+    fonts, lines = places.fonts(), _training_talk(places)
     for number in range(BEATLESS):
         keep(places.clips("beatless") / f"{number}.npz", _beatless, number % 4, fonts, lines, seeded(number))
     for number in range(PATTER):
@@ -90,6 +97,10 @@ def make_held_out_sets(places: Places, split: Split) -> None:
             if popular and rwc_split(row["id"]) == split:
                 name = f"{row['subgenre'].split()[0].lower()}_{row['id']}"
                 keep(places.clips(f"rwc {split}") / f"{name}.npz", _rwc, path, fonts, seeded(name))
+
+
+def _training_talk(places: Places) -> list[Path]:
+    return places.debian(DIALOGUE, "*.ogg")[::4]
 
 
 def _pop909(places: Places, split: Split) -> list[Path]:

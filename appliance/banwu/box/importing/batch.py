@@ -13,9 +13,10 @@ from banwu.box.importing.music import hear_music, music_beside
 from banwu.box.importing.report import Entry, Failure, enter
 from banwu.box.importing.words import read_bone_map, read_sheet, read_tags, tags_in_name, take_key
 from banwu.errors import BanwuError, FileError
+from banwu.files import make_folder
 from banwu.library.capture.importer import import_take
 from banwu.library.capture.request import Request
-from banwu.library.clip_file import SUFFIX, save_clip
+from banwu.library.clip_file import clip_path, save_clip
 from banwu.motion.formats.reading import READERS, read_takes
 from banwu.motion.take import Take
 from banwu.music.identity import song_id
@@ -47,11 +48,8 @@ class Batch:
     def run(self, paths: Iterable[Path]) -> Iterator[Entry | Failure]:
         files = list(dict.fromkeys(file for path in paths for file in _captures(path)))
         stems = Counter(_name(file.stem).casefold() for file in files)
-        for folder in (self.pack / "clips", self.report):
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise FileError(folder, f"cannot be written: {error.strerror or error}") from error
+        make_folder(self.pack / "clips")
+        make_folder(self.report)
         for file in files:
             shared = stems[_name(file.stem).casefold()] > 1
             yield from self._file(file, f"{file.absolute().parent.name}_{file.name}" if shared else file.stem)
@@ -78,7 +76,7 @@ class Batch:
 
     def _take(self, file: Path, take: Take, name: str, source: str) -> Entry:
         imported = import_take(take, name, self._request(file, take))
-        target = self.pack / "clips" / (name + SUFFIX)
+        target = clip_path(self.pack, name)
         imported.notes.extend(["it replaces the pack's take of that name"] * target.exists())
         save_clip(imported.clip, target)
         return enter(imported, name, source, self.report)

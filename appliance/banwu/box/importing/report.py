@@ -13,15 +13,13 @@ import numpy as np
 from banwu.choreo.dance import Dance
 from banwu.files import replacing
 from banwu.library.capture.importer import Imported
-from banwu.library.move import FRAMES_PER_COUNT, Library, Move
+from banwu.library.cells import THIN, Cell
+from banwu.library.move import FRAMES_PER_COUNT, Library
 from banwu.motion.legs import solve
 from banwu.stage.sheet import COUNTS, Row, draw_rows
-from banwu.terms import BEATS_PER_BAR, LABELS, METERS, STYLES, Label, Meter, Style
+from banwu.terms import BEATS_PER_BAR, LABELS, METERS, STYLES
 
-THIN = 8  # moves in a cell, below which a song's sections repeat them
 SECONDS_A_ROW, MOST_ROWS = 20, 6  # of a take's contact sheet
-
-Cell = tuple[Meter, Style, Label]
 
 _PAGE = """<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>banwu import report</title><style>
@@ -64,11 +62,6 @@ def enter(imported: Imported, name: str, source: str, folder: Path) -> Entry:
     dropped = [f"dropped {count} bar{'s' * (count > 1)}: {why}" for why, count in imported.dropped.most_common()]
     pins = [f"{pin.move} is pinned to {'the choruses of ' * pin.choruses}song {pin.song}" for pin in library.pins]
     return Entry(name, source, len(library.moves), facts, imported.notes + dropped + pins)
-
-
-def count_cells(moves: Sequence[Move]) -> Counter[Cell]:
-    dances = (move for move in moves if move.role == "dance")
-    return Counter(cell for move in dances for cell in product(move.meters, move.styles, move.sections))
 
 
 def thin_cells(cells: Counter[Cell]) -> list[str]:

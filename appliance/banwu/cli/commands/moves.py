@@ -4,6 +4,7 @@ import click
 
 from banwu.cli.box_options import state_option
 from banwu.cli.export_options import chosen_moves, fps_option, pack_option
+from banwu.cli.move_generate import from_option, generate, keep, phrases_in
 from banwu.cli.move_import import import_moves
 from banwu.cli.move_sync import COMMANDS
 
@@ -12,18 +13,19 @@ LISTED = ("name", "family", "role", "meters", "styles", "sections", "counts", "t
 
 @click.group()
 def moves() -> None:
-    """See, import, sign and install moves."""
+    """See, import, generate, sign and install moves."""
 
 
 @moves.command("list")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a move, a line each.")
+@from_option
 @pack_option
 @state_option
-def list_moves(as_json: bool, pack: Path | None, state: Path) -> None:
+def list_moves(as_json: bool, source: Path | None, pack: Path | None, state: Path) -> None:
     """List the moves with their tags."""
     import msgspec
 
-    for move in chosen_moves(pack, state).moves:
+    for move in (phrases_in(source) if source else chosen_moves(pack, state)).moves:
         if as_json:
             click.echo(msgspec.json.encode({field: getattr(move, field) for field in LISTED}).decode())
         else:
@@ -34,19 +36,22 @@ def list_moves(as_json: bool, pack: Path | None, state: Path) -> None:
 @moves.command()
 @click.argument("name")
 @click.option("-o", "--output", metavar="OUT", type=Path, help="Its suffix picks the format.  [default: ./NAME.png]")
-@click.option("--tempo", type=click.FloatRange(30, 240), help="Counts a minute.  [default: 110, if the move allows]")
+@click.option("--tempo", type=click.FloatRange(30, 240), help="Counts a minute.  [default: its own, or 110]")
+@from_option
 @pack_option
 @state_option
 @fps_option
-def preview(name: str, output: Path | None, tempo: float | None, pack: Path | None, state: Path, fps: int) -> None:
+def preview(
+    name: str, output: Path | None, tempo: float | None, source: Path | None, pack: Path | None, state: Path, fps: int
+) -> None:
     """Draw one move and its mirror image, or export them."""
     from banwu.choreo.rehearsal import rehearse
     from banwu.stage.export import export
 
     output = output or Path(f"{Path(name).name}.png")
-    export(rehearse(chosen_moves(pack, state), name, tempo), output, fps)
+    export(rehearse(phrases_in(source, [name]) if source else chosen_moves(pack, state), name, tempo), output, fps)
     click.echo(click.format_filename(output))
 
 
-for command in (import_moves, *COMMANDS):
+for command in (import_moves, generate, keep, *COMMANDS):
     moves.add_command(command)

@@ -19,6 +19,10 @@ BIG: tuple[Label, ...] = ("chorus", "interlude", "outro")  # a dance to one of t
 FULL_SPREAD = 0.25  # metres RMS of the joints about their mean pose, for an artistry of 1
 
 
+def danceable_tempi(own: float) -> tuple[float, float]:
+    return round(SLOWED * own), round(HURRIED * own)
+
+
 @dataclass(frozen=True, eq=False)
 class Tagger:
     family: str
@@ -47,7 +51,7 @@ class Tagger:
             sections=self.request.sections or heard or LABELS,
             counts=counts,
             own_tempo=round(self.reel.tempo, 1),
-            tempo=(round(SLOWED * self.reel.tempo), round(HURRIED * self.reel.tempo)),
+            tempo=danceable_tempi(self.reel.tempo),
             artistry=self._artistry(first, counts) if self.request.artistry is None else self.request.artistry,
             embedding=tuple(q.unit(np.sum(embeddings, 0)).astype(float).round(3).tolist()) if embeddings else (),
             model=music.model if music else "",

@@ -1,0 +1,33 @@
+"""Phrases generated for cells of the library, with no song, for a choreographer to look through."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from banwu.choreo.dance import Dance
+from banwu.choreo.generate.cue import plain_cue
+from banwu.choreo.generate.network import network_of
+from banwu.choreo.generate.phrases import phrases_for
+from banwu.choreo.poses import standing
+from banwu.choreo.rehearsal import rehearse_all
+from banwu.errors import BanwuError
+from banwu.library.cells import Cell
+from banwu.library.move import Library
+from banwu.library.sketchbook import Sketchbook
+
+MOST_DRAFTS = 300  # at a slow tempo, more would outlast the longest control file
+
+
+def draft_phrases(library: Library, cells: Iterable[Cell], count: int, tempo: float | None, seed: int) -> Dance:
+    """Up to `count` for each cell, one after another: a draft that cannot be danced at the tempo is left out."""
+    sketchbook, network, rng = Sketchbook(library), network_of(library), np.random.default_rng(seed % 2**64)
+    cues = [plain_cue(cell, tempo) for cell in cells]
+    if len(cues) * count > MOST_DRAFTS:
+        raise BanwuError(f"{count} phrases for each of {len(cues)} cells are past the limit of {MOST_DRAFTS}")
+    drafts = (next(phrases_for(network, cue, standing(), rng), None) for cue in cues for _ in range(count))
+    moves = [sketchbook.add(draft) for draft in drafts if draft]
+    if not moves:
+        raise BanwuError("no phrase that can be danced was found; try a slower tempo or another seed")
+    dance = rehearse_all(sketchbook, [(move, move.own_tempo) for move in moves])
+    return replace(dance, phrases=sketchbook.encoded(move.name for move in moves))

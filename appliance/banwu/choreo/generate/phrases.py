@@ -1,0 +1,79 @@
+"""From the network's drafts to a phrase that can be danced: the clearest draft, cleaned as a capture would be."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from msgspec.structs import replace
+
+from banwu.choreo.generate.cue import Cue
+from banwu.choreo.generate.joints import IS_POSITION, TRACES, from_points, rig_of, traces_of
+from banwu.choreo.generate.network import Network
+from banwu.choreo.poses import as_vectors, centred, distances
+from banwu.fingerprint import fingerprint
+from banwu.library.capture.reel import EASY_SEAMS, Reel
+from banwu.library.capture.tagging import danceable_tempi
+from banwu.library.clip_file import Clip
+from banwu.library.measure import measure
+from banwu.library.move import FRAMES_PER_COUNT, Tags, Window
+from banwu.motion.blend import ease
+from banwu.motion.placing import expanded, fixed_point
+from banwu.motion.retarget.cleaning import clean
+from banwu.motion.rig import Rig
+from banwu.motion.skeleton import CHANNELS
+from banwu.terms import BEATS_PER_BAR, METERS
+
+FAMILY = "generated"
+DRAFTS, TRIES = 8, 3  # drawn at once; and how often, before giving up
+MUDDLE, SEAM = 60.0, 0.12  # weights: of a metre, and of the distance between two poses
+ARTISTRY = 0.4  # a little under a plain authored move's
+
+_SHAPES = [index for index, name in enumerate(CHANNELS) if name not in ("smile", "mouth")]
+
+
+def phrases_for(network: Network, cue: Cue, previous: Rig, rng: np.random.Generator) -> Iterator[Clip]:
+    """Phrases that can follow the one pose `previous` at the cue's tempo, the best first. They run out."""
+    pose = traces_of(centred(previous))[0]
+    for _ in range(TRIES):
+        drafts = from_points(network.draw(cue, pose, DRAFTS, rng))[:, : cue.frames]
+        seams = distances(as_vectors(previous), as_vectors(rig_of(drafts[:, 0])))[0]
+        for draft in drafts[np.argsort(MUDDLE * muddle(drafts) + SEAM * seams)]:
+            if np.isfinite(draft).all() and (phrase := finished(rig_of(draft), cue)):
+                yield phrase
+
+
+def muddle(drafts: np.ndarray) -> np.ndarray:
+    """Metres RMS between where a draft says that its joints are, and where its rotations put them.
+
+    The two agree in a real dance, and part where the network has blurred two dances together.
+    """
+    said = drafts[:, :: FRAMES_PER_COUNT // 2].reshape(-1, TRACES)
+    apart = (traces_of(rig_of(said)) - said)[:, IS_POSITION]
+    return np.sqrt(np.square(apart).reshape(len(drafts), -1).mean(1))
+
+
+def finished(rig: Rig, cue: Cue) -> Clip | None:
+    """Nothing, if it cannot be danced."""
+    pace = cue.tempo / cue.every
+    rig.channels[:, _SHAPES] = ease(2 * rig.channels[:, _SHAPES] - 0.4)  # half a fist and half a point is neither
+    rig.channels[:] = rig.channels.clip(0, 1)
+    clean(rig, pace / 60 * FRAMES_PER_COUNT)
+    rig.shift(-rig.between_feet()[0])
+    stored = fixed_point(rig)
+    reel = Reel.of(expanded(stored), pace, {})
+    if reel.fault(0, cue.steps, EASY_SEAMS):
+        return None
+    tags = Tags(
+        name=f"gen-{cue.style}-{cue.section}-{fingerprint([stored.tobytes()])[:6]}",
+        family=FAMILY,
+        role="dance",
+        meters=tuple(meter for meter in METERS if BEATS_PER_BAR[meter] == BEATS_PER_BAR[cue.meter]),
+        styles=(cue.style,),
+        sections=(cue.section,),
+        counts=cue.counts,
+        every=cue.every,
+        artistry=ARTISTRY,
+        own_tempo=round(cue.tempo, 1),
+        tempo=danceable_tempi(cue.tempo),
+    )
+    move = replace(measure(tags, reel.rig, 0, reel.places), window=Window(0, 0, 0, 0))
+    return Clip(stored, (move,)) if move.tempo[1] >= cue.tempo else None

@@ -1,0 +1,61 @@
+"""Each passage as new phrases, each answered on the other side."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from banwu.choreo.bars import search_bars
+from banwu.choreo.generate.cue import cue_at, phrase_shape
+from banwu.choreo.generate.network import network_of
+from banwu.choreo.generate.phrases import phrases_for
+from banwu.choreo.grid import Passage
+from banwu.choreo.plan import Choice, lay
+from banwu.choreo.repertoire import Repertoire
+from banwu.choreo.returns import with_returns
+from banwu.library.move import Move, frames_at
+
+
+def select_generated(
+    repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice], heard: Sequence[Passage]
+) -> list[Choice]:
+    def suits(move: Move) -> bool:
+        return (
+            move.name in repertoire.library.phrases
+            and repertoire.style in move.styles
+            and move.name not in repertoire.banned
+        )
+
+    return with_returns(partial(_generate, repertoire, passage), suits, repertoire, passage, span, past, heard)
+
+
+def _generate(repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice]) -> list[Choice]:
+    counts, _ = phrase_shape(repertoire.meter, passage.tempo)
+    length = counts // repertoire.bar
+    choices: list[Choice] = []
+    before, slot = past[-1] if past else None, span.start
+    while slot < span.stop:
+        after = min((slot // length + 1) * length, span.stop)
+        whole, times = after - slot == length, passage.counts(slot, after)
+        last = repertoire.library[before.move] if before and choices else None
+        if before and last and slot // length % 2 and last.counts == counts and (whole or last.interruptible):
+            choices += lay([(last, not before.mirrored)], times, "answers the phrase before")
+        elif move := _new_phrase(repertoire, passage, slot, before, whole):
+            choices += lay([(move, False)], times, "generated")
+        else:
+            choices += search_bars(repertoire, passage, range(slot, after), [*past, *choices])
+        before, slot = choices[-1], after
+    return choices
+
+
+def _new_phrase(repertoire: Repertoire, passage: Passage, slot: int, before: Choice | None, whole: bool) -> Move | None:
+    library = repertoire.library
+    cue = cue_at(repertoire, passage, slot, *phrase_shape(repertoire.meter, passage.tempo))
+    last = library[before.move] if before else repertoire.moves[repertoire.suited("dance", passage)[0]]
+    previous = library.poses(frames_at([last], [before.last_count if before else -1]), bool(before and before.mirrored))
+    rng = np.random.default_rng([*repertoire.seed, round(1000 * passage.slots[slot].start)])
+    for phrase in phrases_for(network_of(library), cue, previous, rng):
+        (move,) = phrase.moves
+        if move.name not in repertoire.banned and (whole or move.interruptible):
+            return library.add(phrase)
+    return None

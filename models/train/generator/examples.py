@@ -1,0 +1,77 @@
+"""Lessons as arrays. Most get the arms of other lessons, so that the network learns layers and not whole moves."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from banwu.choreo.generate.joints import FRAMES, POINTS, TRACES, to_points, traces_of
+from banwu.choreo.poses import centred
+from banwu.library.move import FRAMES_PER_COUNT, Library
+from banwu.motion import quaternion as q
+from banwu.motion.blend import ease
+from banwu.motion.clearance import keep_arms_clear
+from banwu.motion.rig import TURN, UPPER_BONES, Rig, crossfade
+
+from ..clips import seeded
+from .lessons import Lesson
+
+OWN_ARMS, ONE_LENDER = 0.3, 0.45  # shares; the rest borrow from one lesson, and halfway from another
+NEAR_TEMPO = 12  # counts a minute, within which lessons lend to each other
+RARE = 30  # lessons of one move; fewer are not drawn any more often to make up
+AT_ONCE = 200  # lessons
+
+_LENT = [TURN[bone] for bone in UPPER_BONES if bone.endswith(("neck", "head", "Shoulder", "Arm", "Hand"))]
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    cues: np.ndarray  # [lessons, CUE_SIZE]
+    previous: np.ndarray  # [lessons, TRACES]
+    points: np.ndarray  # [lessons, TRACES, POINTS], float16
+    steps: np.ndarray  # [lessons]
+    odds: np.ndarray  # [lessons], of being drawn: a favourite move would crowd out the rest
+
+
+def examples_of(library: Library, lessons: Sequence[Lesson]) -> Examples:
+    peers = defaultdict(list)
+    for lesson in lessons:
+        peers[_kind(lesson)].append(lesson)
+    rng, points = seeded("arms"), np.empty((len(lessons), TRACES, POINTS), np.float16)
+    for first in range(0, len(lessons), AT_ONCE):
+        some = lessons[first : first + AT_ONCE]
+        rigs = [_varied(library, one, peers[_kind(one)], rng) for one in some]
+        joined = Rig(np.concatenate([rig.values for rig in rigs]))
+        keep_arms_clear(joined)
+        points[first : first + AT_ONCE] = to_points(traces_of(joined).reshape(len(some), FRAMES, TRACES))
+    frames, mirrored = np.array([lesson.previous for lesson in lessons]).T
+    uses = Counter(lesson.move.name for lesson in lessons)
+    odds = np.array([max(uses[lesson.move.name], RARE) for lesson in lessons]) ** -0.5
+    return Examples(
+        cues=np.array([lesson.cue.vector() for lesson in lessons]),
+        previous=traces_of(centred(library.poses(frames, mirrored == 1))),
+        points=points,
+        steps=np.array([lesson.cue.steps for lesson in lessons]),
+        odds=odds / odds.sum(),
+    )
+
+
+def _kind(lesson: Lesson) -> tuple:
+    cue = lesson.cue
+    return cue.style, cue.section, cue.counts, cue.every, round(cue.tempo / NEAR_TEMPO)
+
+
+def _varied(library: Library, lesson: Lesson, peers: list[Lesson], rng: np.random.Generator) -> Rig:
+    """A lender is taken on the side on which it was written, or the other, as the lesson is: so arm goes with leg."""
+    rig, draw = lesson.rig(library), rng.random()
+    if draw < OWN_ARMS:
+        return rig
+    first, second = (
+        Lesson(peer.cue, peer.move, lesson.mirrored, peer.first_count, peer.previous).rig(library)
+        for peer in (peers[index] for index in rng.integers(len(peers), size=2))
+    )
+    if draw > OWN_ARMS + ONE_LENDER:
+        first = crossfade(first, second, ease(np.arange(FRAMES) / FRAMES_PER_COUNT - lesson.cue.steps // 2))
+    rig.turns[:, _LENT], rig.channels[:] = q.continuous(first.turns[:, _LENT]), first.channels
+    return rig
