@@ -98,6 +98,13 @@ def test_extreme_tempi_are_danced_in_double_or_half_time(tempo, beats_a_count):
     assert np.median(np.diff(counts)) == pytest.approx(60 / tempo * beats_a_count, abs=1e-3)
 
 
+def test_bars_that_race_inside_a_section_are_danced_in_half_time():
+    quick, slow = song("verse:4", tempo=280), song("silence:3.4286 verse:12")
+    dance = choreograph(replace(slow, bars=quick.bars + slow.bars))
+    counts = [count for choice in dance.plan for count in choice.counts]
+    assert np.diff(counts).min() == pytest.approx(60 / 140, abs=0.01)
+
+
 def test_moves_start_on_downbeats_after_an_odd_bar():
     dance = choreograph(song(odd_bars={3: 2, 12: 6}))
     assert {round(choice.start, 2) for choice in moves_of(dance)} <= set(np.round(dance.downbeats, 2))

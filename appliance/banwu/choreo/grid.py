@@ -14,6 +14,7 @@ FLAT_OUT: tuple[Label, ...] = ("chorus", "interlude", "outro")  # the sections o
 SLOWEST, SLOWEST_SOFT = 76, 56  # beats a minute; below, double time
 FASTEST, FASTEST_FLAT_OUT = 142, 168  # above, half time
 SAME_TEMPO = 0.08  # share within which a section keeps the song's pace
+RACING = 1.4  # times the tempo of a section
 SHORTEST_SILENCE = 2.5  # seconds; through a shorter one the dancer only holds
 
 
@@ -61,11 +62,11 @@ def count_song(analysis: Analysis, style: Style, counts_per_slot: int, quickest:
     stretches: dict[int, list[Passage]] = {}
     keyed = zip(silences, sections, (bar.steady for bar in bars), bars, strict=True)
     for (stretch, section, steady), group in groupby(keyed, lambda row: row[:3]):
-        run = [row[3] for row in group]
-        pace = _pace(run, analysis, style, analysis.sections[section].label, quickest) if steady else 1
-        if slots := _slots(run, pace, counts_per_slot):
-            tempo = 60 * counts_per_slot / float(np.median([slot.end - slot.start for slot in slots]))
-            stretches.setdefault(stretch, []).append(Passage(analysis.sections[section], slots, steady, tempo))
+        for run in _split_where_racing([row[3] for row in group]):
+            pace = _pace(run, analysis, style, analysis.sections[section].label, quickest) if steady else 1
+            if slots := _slots(run, pace, counts_per_slot):
+                tempo = 60 * counts_per_slot / float(np.median([slot.end - slot.start for slot in slots]))
+                stretches.setdefault(stretch, []).append(Passage(analysis.sections[section], slots, steady, tempo))
     return list(stretches.values())
 
 
@@ -74,9 +75,19 @@ def breaks(analysis: Analysis) -> list[tuple[float, float]]:
     return [(bar.beats[bar.break_at], bar.end) for bar in analysis.bars if bar.break_at is not None]
 
 
+def _split_where_racing(bars: list[Bar]) -> list[list[Bar]]:
+    """Bars far quicker than the rest of their section need a pace of their own."""
+    limit = RACING * np.median([_tempo(bar) for bar in bars])
+    return [list(run) for _, run in groupby(bars, lambda bar: _tempo(bar) > limit)]
+
+
+def _tempo(bar: Bar) -> float:
+    return 60 * len(bar.beats) / (bar.end - bar.start)
+
+
 def _pace(bars: list[Bar], analysis: Analysis, style: Style, label: Label, quickest: float) -> float:
     """Counts a beat. Three counts cannot be halved, so in three the moves' own tempo ranges do that work."""
-    tempo = float(np.median([60 * len(bar.beats) / (bar.end - bar.start) for bar in bars]))
+    tempo = float(np.median([_tempo(bar) for bar in bars]))
     if abs(tempo - analysis.tempo) < SAME_TEMPO * analysis.tempo:
         tempo = analysis.tempo
     soft = style in SOFT_STYLES
