@@ -29,6 +29,10 @@ class _Banwu(click.Group):
             return super().invoke(ctx)
         except BanwuError as error:
             raise click.ClickException(str(error)) from error
+        except OSError as error:  # even asking whether a path exists can fail: a name too long, a closed folder
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}") from error
 
 
 @click.group(cls=_Banwu, context_settings={"help_option_names": ["-h", "--help"]})
