@@ -21,6 +21,8 @@ from banwu.box.importing.words import read_bone_map, read_sheet, read_tags
 from banwu.box.label_sheet import import_labels
 from banwu.box.label_store import LabelStore
 from banwu.box.numbers import load_numbers
+from banwu.box.provisioning.answers import read_answers
+from banwu.box.provisioning.changes import work_out
 from banwu.box.settings_file import SettingsFile
 from banwu.box.state import song_folders
 from banwu.box.takes import Takes
@@ -44,6 +46,7 @@ from banwu.music.karaoke.score_pulse import score_pulse
 from banwu.music.labels import Labels
 from banwu.stage import wire
 from banwu.stage.timeline import timeline_of
+from tests.box.test_provisioning import image
 from tests.capture.studio import UNREAL, smpl_fields
 from tests.fuzz.mutation import masked, pickled
 from tests.made_up import song
@@ -195,6 +198,10 @@ def settings(path, state):
     assert (file.trouble, SettingsFile(state, path).settings) == (None, file.settings)
 
 
+def answers(path, state):
+    list(work_out(read_answers(path), machine := image(state)).summary(machine))
+
+
 def label_sheet(path, state):
     import_labels(path, store := LabelStore(state))
     store.all()
@@ -239,6 +246,7 @@ TARGETS = {
     "studio.pub": lambda path, state: read_public_key(path),
     "own.key": lambda path, state: read_private_key(path),
     "banwu.toml": settings,
+    "answers.txt": answers,
     "labels.csv": label_sheet,
     "numbers.csv": song_numbers,
     "takes.csv": import_sheet,

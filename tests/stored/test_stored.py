@@ -9,6 +9,7 @@ from banwu.box.catalogue import Catalogue
 from banwu.box.installed_pack import installed_pack, load_installed, store_in
 from banwu.box.label_sheet import import_labels
 from banwu.box.label_store import Labelled, LabelStore
+from banwu.box.provisioning.answers import read_answers
 from banwu.box.settings_file import SettingsFile
 from banwu.box.sharing import House
 from banwu.box.state import running_record
@@ -141,3 +142,16 @@ def test_a_bundle_is_imported(tmp_path, monkeypatch):
 def test_exported_labels_are_read_back_by_the_song_s_id(tmp_path):
     assert import_labels(STORED / "labels.csv", store := LabelStore(tmp_path)) == (1, [])
     assert store.all() == [LABELLED]
+
+
+def test_an_answers_file_means_what_it_meant():
+    answers = read_answers(STORED / "answers.txt")
+    assert (answers.room, answers.phones, answers.kiosk) == ("208 牡丹厅", True, False)
+    assert (str(answers.songs[0]), answers.share.source, answers.share_options) == (
+        "/srv/songs",
+        "//nas/ktv",
+        "vers=1.0",
+    )
+    assert (answers.user, answers.password, answers.player.mpv) == ("ktv", "not a real one", "/tmp/mpv.socket")
+    assert (answers.hub, answers.hub_token) == ("http://192.168.1.10:8770", "not-a-real-one")
+    assert answers.key == (read_public_key(STORED / "studio.pub"),)
