@@ -1,8 +1,8 @@
-"""Print the lead dancer's hips and head: python subscriber.py [ENDPOINT]. It needs pyzmq and msgpack."""
+"""Print the lead dancer's hips and head: python subscriber.py [ENDPOINT]. It needs pyzmq and msgspec."""
 
 import sys
 
-import msgpack
+import msgspec
 import zmq
 
 socket = zmq.Context().socket(zmq.SUB)
@@ -10,7 +10,7 @@ socket.connect(sys.argv[1] if len(sys.argv) > 1 else "tcp://127.0.0.1:8771")
 socket.subscribe(b"")
 head = None
 while True:
-    message = msgpack.unpackb(socket.recv())
+    message = msgspec.msgpack.decode(socket.recv())
     if message["type"] == "skeleton":
         head = 4 * message["bones"].index("head")
     elif message["type"] == "state" and message["beat_in_bar"] == 1:
