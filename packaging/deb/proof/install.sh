@@ -16,7 +16,10 @@ check "it installs with no network, no compiler and no Python yet, and the servi
   not command -v cc
   not command -v python3
   [ "$(ls /sys/class/net)" = lo ]
-  apt-get install -y --no-install-recommends /proof/banwu.deb
+  mkdir stick
+  mv /var/cache/apt/archives/*.deb stick
+  cp /proof/banwu.deb stick
+  apt-get install -y --no-install-recommends ./stick/*.deb
   systemctl is-active banwu
   systemctl is-enabled banwu'
 check "every library that it loads is there" '

@@ -19,6 +19,9 @@ prepare() {
   echo '/srv/server 127.0.0.1(ro,no_subtree_check)' >>/etc/exports
   answer "room = 208" 'songs = \\127.0.0.1\歌库 2' "user = ktv" "password = $PASSWORD" "key = hq.pub"
   rm answers.txt
+  # An emulated processor on a busy host is too slow for these. service.sh proves them as they are.
+  mkdir /etc/systemd/system/banwu.service.d
+  printf '[Service]\nTimeoutSec=15min\nWatchdogSec=5min\n' >/etc/systemd/system/banwu.service.d/slow.conf
 }
 
 first_boot() {
@@ -43,17 +46,20 @@ first_boot() {
     qemu device_del plug
     all_the_boxs_own'
   check "banwu play reaches the sound card" 'banwu play /srv/jingle.wav'
-  check "the kernel enforces the memory cap, and the service gets over it" '
+  check "the kernel enforces the memory cap; a worker that is killed for it is replaced, and the daemon lives" '
     group=/sys/fs/cgroup/system.slice/banwu.service
-    [ "$(cat $group/memory.max)" = "$(unit MemoryMax)" ]
     pid=$(unit MainPID) cap=$(unit MemoryMax)
-    daemon=$(sed -n "s/^RssAnon: *\t* *\([0-9]*\) kB/\1/p" /proc/$pid/status)
-    systemctl set-property --runtime banwu MemoryMax=$((daemon + 40000))K
-    eventually "grep \"^oom_kill [1-9]\" $group/memory.events || says OOM journalctl -u banwu"
+    [ "$(cat $group/memory.max)" = "$cap" ]
+    worker=$(ps -o pid= --ppid "$pid" --sort -rss | awk "NR == 1 {print \$1}")
+    choom --adjust 1000 --pid "$worker"
+    systemctl set-property --runtime banwu MemoryMax=900M
+    not sh -c "echo \$\$ >$group/cgroup.procs && exec tail /dev/zero"
+    grep "^oom_kill [2-9]" $group/memory.events
     systemctl set-property --runtime banwu MemoryMax=$cap
-    eventually "systemctl is-active banwu"
     probe settings "{\"dancers\": 2}"
-    probe dance $SONG'
+    probe dance $SONG
+    [ ! -e /proc/$worker ]
+    [ "$(unit MainPID)" = "$pid" ]'
   check "a wrong password is reported at once, and giving the share up unmounts it" '
     says "not mounted.*Permission denied" answer "songs = //127.0.0.1/歌库 2" "user = ktv" "password = wrong"
     answer "songs = //127.0.0.1/歌库 2" "user = ktv" "password = $PASSWORD"
