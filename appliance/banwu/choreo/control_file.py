@@ -1,6 +1,7 @@
 """The control file: a ZIP of one JSON header and one table of integers a dancer. See docs/formats.md."""
 
 import zipfile
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Annotated
@@ -86,7 +87,7 @@ def write_dance(dance: Dance, path: Path) -> None:
         **{name: getattr(dance, name) for name in _SHARED_FIELDS},
     )
     names = HEADER, *header.dancers, *header.phrases
-    members = msgspec.json.encode(header), *map(pack_track, dance.dancers), *dance.phrases
+    members = chain([msgspec.json.encode(header)], map(pack_track, dance.dancers), dance.phrases)
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in zip(names, members, strict=True):  # a bare ZipInfo has a fixed date, so one dance is one file
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=3)
