@@ -31,6 +31,7 @@ from banwu.library.capture.importer import import_take
 from banwu.library.capture.request import Request
 from banwu.library.clip_file import load_clip, save_clip
 from banwu.library.pack import compile_file
+from banwu.library.sketchbook import Sketchbook
 from banwu.library.sync.install import install
 from banwu.library.sync.keys import Key, generate_key, read_private_key, read_public_key
 from banwu.library.sync.manifest import MANIFEST, SIGNED_AS, Sealed
@@ -113,6 +114,13 @@ def danced(library):
 def control_file(path, state):
     playable(dance := load_dance(path))
     export(dance, state / "out.bvh", fps=24)
+
+
+def generated(path, state):
+    """As `banwu moves keep` does."""
+    for _, phrase in Sketchbook.alone(load_dance(path).phrases).phrases.values():
+        save_clip(phrase, state / "phrase.clip")
+        clip(state / "phrase.clip", state)
 
 
 def analysed(path, heard):
@@ -232,6 +240,7 @@ def state_file(path, state):
 
 TARGETS = {
     "song.dance": control_file,
+    "generated.dance": generated,
     "song.hearing": stored_hearing,
     "house.bundle": bundle,
     "moves.toml": moves,

@@ -17,6 +17,7 @@ from banwu.box.stored import Stored
 from banwu.box.takes import Takes
 from banwu.library.clip_file import load_clip
 from banwu.library.move import Pin
+from banwu.library.sketchbook import Sketchbook
 from banwu.library.sync.install import install
 from banwu.library.sync.keys import read_public_key
 from banwu.library.sync.sources import open_source
@@ -79,6 +80,14 @@ def test_a_control_file_keeps_its_poses_and_its_song():
     assert second.channels[40, [CHANNEL["leftFist"], CHANNEL["smile"], CHANNEL["mouth"]]] == pytest.approx(
         [1, 0.6, 0.75]
     )
+
+
+def test_a_control_file_keeps_its_generated_phrases():
+    dance = load_dance(STORED / "generated.dance")
+    (move,) = (phrases := Sketchbook.alone(dance.phrases)).moves
+    assert (move.name, move.counts, move.styles, move.sections) == ("gen-rock-chorus-49b104", 8, ("rock",), ("chorus",))
+    assert [choice.move for choice in dance.plan] == [move.name] * 2
+    assert phrases.rig(move).hips[70] == pytest.approx([0.033, 0.872, -0.116], abs=0.001)
 
 
 def test_a_clip_keeps_its_moves_pins_and_frames():
