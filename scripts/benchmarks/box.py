@@ -33,9 +33,8 @@ BUSY_SONGS = 400  # more than precompute gets through meanwhile
 def main() -> None:
     with scratch() as folder:
         dancing(folder)
-    for songs in (30_000, 300_000):
-        with scratch() as folder:
-            library(folder, songs)
+    with scratch() as folder:
+        library(folder, 30_000)
 
 
 def judged(name: str, figure: float, most: float, unit: str) -> None:

@@ -1,4 +1,4 @@
-"""A box's long runs: 500 songs in a row, and 200 kills at random moments. It runs only when it is named."""
+"""A box's long runs: 500 songs in a row, 200 kills at random moments, and a library of 300,000. Only when named."""
 
 import random
 import sqlite3
@@ -18,7 +18,7 @@ from banwu.box.takes import Takes
 from banwu.music.hearing import hearing_version
 from banwu.music.identity import song_id
 from banwu.music.song import listen
-from scripts.benchmarks.box import stalled_subscribers
+from scripts.benchmarks.box import library, stalled_subscribers
 from scripts.benchmarks.inputs import SONG, mp3
 from scripts.benchmarks.timing import heading, row, scratch
 from tests.running_box import BANWU, RunningBox, running_box
@@ -33,6 +33,8 @@ def main() -> None:
         many_songs(folder, 500)
     with scratch() as folder:
         kills(folder, 200)
+    with scratch() as folder:
+        library(folder, 300_000)
 
 
 def many_songs(folder: Path, count: int) -> None:

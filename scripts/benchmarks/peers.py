@@ -4,6 +4,7 @@ import runpy
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -38,8 +39,9 @@ def decode(song: Path) -> None:
     import av
 
     with av.open(song) as container:
-        for _ in container.decode(audio=0):
-            pass
+        for packet in container.demux(audio=0):
+            with suppress(av.InvalidDataError):
+                packet.decode()
 
 
 def ffmpeg_process(song: Path, runs: int) -> Cost:

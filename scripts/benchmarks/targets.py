@@ -1,4 +1,4 @@
-"""The headline targets, met or missed, with the baseline in the same run. About four minutes."""
+"""The headline targets, met or missed, with the baseline in the same run."""
 
 import os
 import time
