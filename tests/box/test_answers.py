@@ -71,6 +71,7 @@ def test_each_way_of_writing_an_answer(read, line, value):
         (["room = " + "x" * 61], "at most 60"),
         (["format = 2"], "upgrade"),
         ([r"songs = D:\KTV"], "a folder on the box"),
+        (["songs = /srv/" + "歌" * 86], "so long a name"),
         (["songs = -o:/x"], "a folder on the box"),
         ([f"songs = /srv/{n}" for n in range(101)], "at most 100"),
         ([SHARE, "songs = nas:/ktv"], "one share"),

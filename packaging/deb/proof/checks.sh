@@ -28,7 +28,7 @@ eventually() { # eventually CODE
   local deadline=$((SECONDS + ${PATIENCE:-90}))
   until eval "$1" >/dev/null 2>&1; do
     [ $SECONDS -lt $deadline ] || { echo "waited in vain for: $1" && return 1; }
-    sleep 1
+    sleep "${REST:-1}"
   done
 }
 

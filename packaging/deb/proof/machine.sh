@@ -1,7 +1,7 @@
 #!/bin/bash
 # What needs a kernel of its own. The processor may be emulated, so `prepare` does the heavy work beforehand.
 . /proof/checks.sh
-PATIENCE=600
+PATIENCE=600 REST=8 # seconds; each look takes an emulated processor several
 PASSWORD='p,a$s "w#rd 密码'
 SONG=/mnt/banwu-songs/甜蜜蜜.wav
 qemu() { echo "qemu: $*" >/dev/console; }
@@ -31,7 +31,7 @@ first_boot() {
     says "share is not mounted" banwu doctor'
   check "once the Windows share is there, it is mounted read-only and its song is danced" '
     systemctl start smbd
-    eventually "says \"1 songs: 1 heard\" banwu status"
+    eventually "says \"1 song: 1 heard\" banwu status"
     says "cifs +ro," findmnt /mnt/banwu-songs
     probe dance $SONG'
   check "the password is in one file, which only root reads" '

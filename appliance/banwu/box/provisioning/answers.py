@@ -20,6 +20,7 @@ from banwu.text import decode_text, read_limited
 
 FORMAT = 1
 LARGEST = 1 << 20  # bytes
+LONGEST_PATH, LONGEST_NAME = 4095, 255  # bytes, on Linux
 PIKARAOKE = "http://127.0.0.1:5555"
 REPEATED, MOST = ("songs", "key"), 100
 QUOTES = ('""', "''", "“”", "‘’")
@@ -174,6 +175,8 @@ def _songs(text: str) -> Path | Share:
     if nfs := re.fullmatch(rf"(?i)nfs://({_HOST})(/.*)", text) or re.fullmatch(rf"(?!\w:)({_HOST}):(/(?!/).*)", text):
         return Share("nfs", f"{_plain(nfs[1])}:{nfs[2]}")
     if re.match(r"/[^/\\]", text):
+        if len(text.encode()) > LONGEST_PATH or any(len(part.encode()) > LONGEST_NAME for part in text.split("/")):
+            raise ValueError("no folder can have so long a name")
         return Path(text)
     raise ValueError(r"`songs` is a folder on the box (/srv/songs), or a share (\\server\share or server:/export)")
 

@@ -74,7 +74,7 @@ def work_out(answers: Answers, machine: Machine) -> Changes:
         files={name: text for name, text in _files(answers, machine).items() if machine.text(name) != text},
         keys=[key for key in answers.key if key.id not in (trusted.id for trusted in record.trusted)],
         closed=list(dict.fromkeys(closed)),
-        absent=[folder for folder in folders.values() if not folder.exists()],
+        absent=[folder for folder in folders.values() if not _there(folder)],
     )
 
 
@@ -105,11 +105,15 @@ def _closed_above(folder: Path, machine: Machine) -> list[Path]:
     """A home folder, or the one in /media, is often its owner's alone. The song folder itself is never changed."""
     if any(folder.is_relative_to(machine.at(unseen)) for unseen in UNSEEN):
         raise FileError(folder, "is no place for songs: keep them in /srv, /media, /mnt or a home folder")
-    if folder.exists() and not machine.admits(folder, os.R_OK | os.X_OK):
+    if _there(folder) and not machine.admits(folder, os.R_OK | os.X_OK):
         fix = f"sudo setfacl -R -m u:{machine.user}:rX,d:u:{machine.user}:rX FOLDER"
         raise FileError(folder, f"cannot be read by the user {machine.user}: mount it for all to read, or run `{fix}`")
-    parents = (parent for parent in reversed(folder.parents) if parent.is_relative_to(machine.root) and parent.exists())
+    parents = (parent for parent in reversed(folder.parents) if parent.is_relative_to(machine.root) and _there(parent))
     return [parent for parent in parents if not machine.admits(parent, os.X_OK)]
+
+
+def _there(folder: Path) -> bool:
+    return os.path.exists(folder)  # noqa: PTH110 (Path's raises on a failing disk)
 
 
 def _tables(answers: Answers, host: str) -> dict[str, dict[str, object]]:

@@ -54,7 +54,8 @@ def _rows(status: dict[str, Any]) -> list[tuple[str, str]]:
         ("Frames", f"{health['fps']:.0f} a second on {health['zmq']} and {health['websockets']} WebSockets"),
         (
             "Library",
-            "{songs} songs: {heard} heard, {failed} failed".format(**library) + ", scanning" * library["scanning"],
+            "{songs} song{s}: {heard} heard, {failed} failed".format(**library, s="s" * (library["songs"] != 1))
+            + ", scanning" * library["scanning"],
         ),
         ("Moves", status["pack"]),
         ("Precompute", work["state"] + (f", {_span(work['seconds_left'])} left" if work["seconds_left"] else "")),
