@@ -32,7 +32,7 @@ def _column(song: Input, browser: Any) -> dict[str, object]:
             box.post("/api/queue?wait=true", path=str(first))  # the worker is then warm
             cells = _http(box, path) | _transports(box, path) | _pages(box, path, browser)
         with running_box(folder, settings=f"dancers = {MOST_DANCERS}\n{SETTINGS}") as box:
-            box.dance(path, song.seconds / 2)
+            box.dance(path, 5)
             time.sleep(1)
             memory = psutil.Process(box.process.pid).memory_info().rss / 1e6
         return cells | {f"the daemon's memory, {MOST_DANCERS} dancing (target 150 MB)": f"{memory:.0f} MB"}
