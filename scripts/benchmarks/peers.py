@@ -21,7 +21,8 @@ def librosa_analysis(song: Path) -> None:
 
 
 def librosa_process(song: Path, runs: int) -> Cost:
-    return command(sys.executable, BASELINE, song, "--once", runs=runs)
+    """With -P, or this folder's modules would hide the standard library's."""
+    return command(sys.executable, "-P", BASELINE, song, "--once", runs=runs)
 
 
 def aubio_process(song: Path, runs: int) -> Cost:

@@ -28,7 +28,7 @@ SHARE = 0.5  # of the baseline's time and memory
 MEDLEY_MB = 500
 PROMPT = 0.2  # seconds
 SCALING = 1.8
-BATCH, LIBRARY = 48, 30_000  # songs that are timed, and that the hours are for
+BATCH, LIBRARY = 72, 30_000  # songs that are timed, and that the hours are for
 
 
 def main() -> None:
