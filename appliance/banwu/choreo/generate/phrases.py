@@ -1,4 +1,4 @@
-"""From the network's drafts to a phrase that can be danced: the clearest draft, cleaned as a capture would be."""
+"""From the network's drafts to a phrase that can be danced: the best draft, cleaned as a capture would be."""
 
 from collections.abc import Iterator
 
@@ -15,6 +15,7 @@ from banwu.library.capture.tagging import danceable_tempi
 from banwu.library.clip_file import Clip
 from banwu.library.measure import measure
 from banwu.library.move import FRAMES_PER_COUNT, Tags, Window
+from banwu.motion import quaternion as q
 from banwu.motion.blend import ease
 from banwu.motion.placing import expanded, fixed_point
 from banwu.motion.retarget.cleaning import clean
@@ -24,7 +25,11 @@ from banwu.terms import BEATS_PER_BAR, METERS
 
 FAMILY = "generated"
 DRAFTS, TRIES = 8, 3  # drawn at once; and how often, before giving up
-MUDDLE, SEAM = 60.0, 0.12  # weights: of a metre, and of the distance between two poses
+# The weights by which drafts are ranked.
+MUDDLE, SEAM = 60.0, 0.12  # of a metre, and of the distance between two poses
+UNRESTED = 7.0  # of the speed on the counts over the mean speed: a beat is seen where movement stops
+LIFT, SMALL = 4.0, 0.1  # of the logarithm of speed, times the size above this; the clearest drafts are the dullest
+HEEL_DIG = np.radians(20)  # of the toes, upward
 ARTISTRY = 0.4  # a little under a plain authored move's
 
 _SHAPES = [index for index, name in enumerate(CHANNELS) if name not in ("smile", "mouth")]
@@ -35,10 +40,17 @@ def phrases_for(network: Network, cue: Cue, previous: Rig, rng: np.random.Genera
     pose = traces_of(centred(previous))[0]
     for _ in range(TRIES):
         drafts = from_points(network.draw(cue, pose, DRAFTS, rng))[:, : cue.frames]
-        seams = distances(as_vectors(previous), as_vectors(rig_of(drafts[:, 0])))[0]
-        for draft in drafts[np.argsort(MUDDLE * muddle(drafts) + SEAM * seams)]:
+        for draft in drafts[_costs(drafts, cue, previous).argsort()]:
             if np.isfinite(draft).all() and (phrase := finished(rig_of(draft), cue)):
                 yield phrase
+
+
+def _costs(drafts: np.ndarray, cue: Cue, previous: Rig) -> np.ndarray:
+    seams = distances(as_vectors(previous), as_vectors(rig_of(drafts[:, 0])))[0]
+    speeds = np.abs(np.diff(drafts[..., IS_POSITION], axis=1)).mean(2) + 1e-6
+    on_counts = speeds[:, FRAMES_PER_COUNT - 1 :: FRAMES_PER_COUNT].mean(1) / speeds.mean(1)
+    lift = (cue.size - SMALL) * np.log(speeds.mean(1))
+    return MUDDLE * muddle(drafts) + SEAM * seams + UNRESTED * on_counts - LIFT * lift
 
 
 def muddle(drafts: np.ndarray) -> np.ndarray:
@@ -54,8 +66,7 @@ def muddle(drafts: np.ndarray) -> np.ndarray:
 def finished(rig: Rig, cue: Cue) -> Clip | None:
     """Nothing, if it cannot be danced."""
     pace = cue.tempo / cue.every
-    rig.channels[:, _SHAPES] = ease(2 * rig.channels[:, _SHAPES] - 0.4)  # half a fist and half a point is neither
-    rig.channels[:] = rig.channels.clip(0, 1)
+    _sharpen(rig)
     clean(rig, pace / 60 * FRAMES_PER_COUNT)
     rig.shift(-rig.between_feet()[0])
     stored = fixed_point(rig)
@@ -77,3 +88,12 @@ def finished(rig: Rig, cue: Cue) -> Clip | None:
     )
     move = replace(measure(tags, reel.rig, 0, reel.places), window=Window(0, 0, 0, 0))
     return Clip(stored, (move,)) if move.tempo[1] >= cue.tempo else None
+
+
+def _sharpen(rig: Rig) -> None:
+    """Half a fist and half a point is neither; and a foot that half digs its heel scrapes it in a pivot."""
+    rig.channels[:, _SHAPES] = ease(2 * rig.channels[:, _SHAPES] - 0.4)
+    rig.channels[:] = rig.channels.clip(0, 1)
+    soles, toes_up = rig.soles(), np.arcsin(q.rotate(rig.feet, q.Z)[..., 1].clip(0, 1))
+    rig.feet[:] = q.multiply(rig.feet, q.about(q.X, toes_up * (1 - ease(2 * toes_up / HEEL_DIG - 1))))
+    rig.balls[..., 1] += soles - rig.soles()
