@@ -11,7 +11,10 @@ from click.testing import CliRunner
 from banwu.box import database
 from banwu.box.installed_pack import installed_pack, moves_of
 from banwu.cli import main
+from banwu.library.pack import GENERATOR
 from banwu.library.starter import starter_moves
+from banwu.music.networks import model_bytes
+from banwu.music.style import prototypes
 from tests.running_box import BANWU, running_box
 from tests.songs import write_song
 from tests.studio import Studio, moves, write_files
@@ -94,6 +97,23 @@ def test_a_pack_that_does_not_dance_is_neither_signed_nor_installed(banwu, tmp_p
     assert installed_pack(tmp_path / "state") is None
     assert cause in banwu("moves sign studio/source-1 --key studio/studio.key --serial 1 --replace", 1)
     assert not list(tmp_path.glob("*.banwupack"))
+
+
+def test_a_box_generates_with_its_packs_own_network_and_refuses_a_damaged_one(banwu, tmp_path):
+    banwu(f"moves keys add {(studio := Studio(tmp_path)).pub}")
+    own = model_bytes(GENERATOR).replace(prototypes().model.encode(), b"an-older-one")
+    assert f"{GENERATOR} is damaged" in banwu(f"moves install {studio.sign(1, {GENERATOR: own[:999]})}", 1)
+    (tmp_path / "songs").mkdir()
+    song = write_song(tmp_path / "songs/a.wav", seconds=30)
+    with running_box(tmp_path, settings='selector = "generate"') as box:
+        box.dance(song)
+        shipped = {name for name in danced(box) if name.startswith("gen-")}
+    banwu(f"moves install {studio.sign(2, {GENERATOR: own})}")
+    with running_box(tmp_path) as box:
+        box.dance(song)
+        chains = {name for name in danced(box) if name.startswith("gen-")}
+    assert min(len(shipped), len(chains)) >= 2
+    assert not shipped & chains
 
 
 def test_another_user_leaves_no_files_that_the_box_could_not_replace(banwu, tmp_path, monkeypatch):

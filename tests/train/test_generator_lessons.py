@@ -12,7 +12,7 @@ from tests.made_up import song
 
 
 @pytest.mark.parametrize(("meter", "tempo", "steps"), [("4/4", 110, 8), ("3/4", 100, 6), ("3/8", 190, 4)])
-def test_lessons_follow_the_music_and_some_have_other_arms(meter, tempo, steps):
+def test_lessons_follow_the_music_and_most_have_other_arms(meter, tempo, steps):
     library = starter_moves()
     lessons = list(choreographed(library, [("one", song("verse:24", tempo, meter))]))
     assert max(lesson.cue.steps for lesson in lessons) == steps
@@ -24,4 +24,4 @@ def test_lessons_follow_the_music_and_some_have_other_arms(meter, tempo, steps):
     assert examples.cues.shape == (len(lessons), CUE_SIZE)
     written = [bars_of(lesson.rig(library), lesson.cue.steps) for lesson in lessons]
     changed = nearest(np.concatenate(list(training_bars(examples))), written) > 0.03
-    assert 0.2 < changed.mean() < 0.8
+    assert changed.mean() > 0.5

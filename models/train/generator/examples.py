@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from banwu.choreo.generate.joints import FRAMES, POINTS, TRACES, to_points, traces_of
+from banwu.choreo.generate.joints import FRAMES, MOST_STEPS, POINTS, TRACES, to_points, traces_of
 from banwu.choreo.poses import centred
+from banwu.library.capture.tagging import BIG
 from banwu.library.move import FRAMES_PER_COUNT, Library
 from banwu.motion import quaternion as q
 from banwu.motion.blend import ease
@@ -17,8 +18,18 @@ from banwu.motion.rig import TURN, UPPER_BONES, Rig, crossfade
 from ..clips import seeded
 from .lessons import Lesson
 
-OWN_ARMS, ONE_LENDER = 0.3, 0.45  # shares; the rest borrow from one lesson, and halfway from another
-NEAR_TEMPO = 12  # counts a minute, within which lessons lend to each other
+OWN_ARMS = 0.05  # the share of lessons that borrow none
+TURNS = (
+    (8,),
+    (4, 4),
+    (2, 2),
+    (2, 2),
+    (2, 2),
+    (3, 1),
+    (2, 4, 2),
+)  # steps for which two lenders take turns, round and round
+TURNS_IN_THREE = ((6,), (3, 3), (2, 1), (1, 2))
+NEAR_TEMPO = 20  # counts a minute, within which lessons lend to each other
 RARE = 30  # lessons of one move; fewer are not drawn any more often to make up
 AT_ONCE = 200  # lessons
 
@@ -59,19 +70,22 @@ def examples_of(library: Library, lessons: Sequence[Lesson]) -> Examples:
 
 def _kind(lesson: Lesson) -> tuple:
     cue = lesson.cue
-    return cue.style, cue.section, cue.counts, cue.every, round(cue.tempo / NEAR_TEMPO)
+    return cue.style, cue.section in BIG, cue.counts, cue.every, round(cue.tempo / NEAR_TEMPO)
 
 
 def _varied(library: Library, lesson: Lesson, peers: list[Lesson], rng: np.random.Generator) -> Rig:
     """A lender is taken on the side on which it was written, or the other, as the lesson is: so arm goes with leg."""
-    rig, draw = lesson.rig(library), rng.random()
-    if draw < OWN_ARMS:
+    rig = lesson.rig(library)
+    if rng.random() < OWN_ARMS:
         return rig
     first, second = (
         Lesson(peer.cue, peer.move, lesson.mirrored, peer.first_count, peer.previous).rig(library)
         for peer in (peers[index] for index in rng.integers(len(peers), size=2))
     )
-    if draw > OWN_ARMS + ONE_LENDER:
-        first = crossfade(first, second, ease(np.arange(FRAMES) / FRAMES_PER_COUNT - lesson.cue.steps // 2))
-    rig.turns[:, _LENT], rig.channels[:] = q.continuous(first.turns[:, _LENT]), first.channels
+    patterns = TURNS if lesson.cue.steps % 3 else TURNS_IN_THREE
+    turns = patterns[rng.integers(len(patterns))]
+    whose = np.resize(np.repeat(np.arange(len(turns)) % 2, turns), MOST_STEPS + 2)
+    on_counts = np.r_[whose[sum(turns) - 1], whose[:-1]]  # from the lead-in
+    lent = crossfade(first, second, ease(np.interp(np.arange(FRAMES) / FRAMES_PER_COUNT, range(len(whose)), on_counts)))
+    rig.turns[:, _LENT], rig.channels[:] = q.continuous(lent.turns[:, _LENT]), lent.channels
     return rig

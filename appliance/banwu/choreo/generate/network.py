@@ -19,6 +19,7 @@ LATENT_SHAPE = (TRACES, len(range(POINTS)[KEYS]))
 INPUTS = {"latent": LATENT_SHAPE, "noise": (1,), "cue": (CUE_SIZE,), "previous": (TRACES,)}  # of each draft
 MOST_NOISE, LEAST_NOISE = 30.0, 0.7  # against the spread of the training poses
 PASSES = 10
+BOLDNESS = 0.15, 0.65  # by which each pass enlarges gestures, in the smallest and biggest music, lest they fade
 
 
 class Network:
@@ -42,6 +43,7 @@ class Network:
         for noise, left in pairwise([*np.geomspace(MOST_NOISE, LEAST_NOISE, PASSES).tolist(), 0]):
             level = np.full((count, 1), noise, np.float32)
             keys, points = self._session.run(None, {"latent": latent, "noise": level, **told})
+            keys += np.interp(cue.size, (0, 1), BOLDNESS) * (keys - keys.mean(2, keepdims=True))
             latent = keys + (latent - keys) * (left / noise)
         return points
 
