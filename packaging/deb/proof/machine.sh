@@ -1,7 +1,7 @@
 #!/bin/bash
 # What needs a kernel of its own. The processor may be emulated, so `prepare` does the heavy work beforehand.
 . /proof/checks.sh
-PATIENCE=600 REST=8 # seconds; each look takes an emulated processor several
+PATIENCE=240 REST=3 # seconds
 PASSWORD='p,a$s "w#rd 密码'
 SONG=/mnt/banwu-songs/甜蜜蜜.wav
 qemu() { echo "qemu: $*" >/dev/console; }
@@ -19,9 +19,6 @@ prepare() {
   echo '/srv/server 127.0.0.1(ro,no_subtree_check)' >>/etc/exports
   answer "room = 208" 'songs = \\127.0.0.1\歌库 2' "user = ktv" "password = $PASSWORD" "key = hq.pub"
   rm answers.txt
-  # An emulated processor on a busy host is too slow for these. service.sh proves them as they are.
-  mkdir /etc/systemd/system/banwu.service.d
-  printf '[Service]\nTimeoutSec=15min\nWatchdogSec=5min\n' >/etc/systemd/system/banwu.service.d/slow.conf
 }
 
 first_boot() {
@@ -89,7 +86,7 @@ after_the_power_cut() {
     eventually "says \"and 1 WebSockets\" banwu status"
     eventually "findmnt /mnt/banwu-songs"
     probe dance $SONG
-    sleep 45
+    sleep 20
     qemu screendump kiosk.png -f png
     sleep 2
     [ "$(unit NRestarts banwu-kiosk)" = 0 ]'

@@ -70,7 +70,7 @@ check "man pages and completion come from the commands" '
 check "help and status are quick" '
   quick "banwu --help" banwu --help
   quick "banwu status as root" banwu status
-  quick "banwu status as anyone" as ktv banwu status'
+  quick "banwu status as anyone" setpriv --reuid=ktv --regid=ktv --clear-groups banwu status'
 check "every selector dances within the sandbox" '
   for selector in $($PYTHON -c "from banwu.terms import SELECTORS; print(*SELECTORS)") auto; do
     probe settings "{\"selector\": \"$selector\"}"

@@ -29,6 +29,7 @@ NEEDED = {  # Debian's packages, each with a file that shows it to be installed
         "chromium": "usr/bin/chromium",
         "kbd": "usr/bin/chvt",
         "libpam-systemd": "lib/*/security/pam_systemd.so",
+        "polkitd": "usr/bin/pkaction",  # without it, logind does not hand over the screen
         "xwayland": "usr/bin/Xwayland",
     },
 }
