@@ -3,6 +3,7 @@
 import numpy as np
 
 from banwu.motion import quaternion as q
+from banwu.motion.kinematics import nearest_on
 from banwu.motion.rig import TURN, Rig
 from banwu.motion.skeleton import BONE, OFFSETS, SIDES, SKULL_CENTRE, SKULL_RADIUS, TRUNK_RADIUS
 from banwu.motion.smoothing import blurred, envelope
@@ -10,6 +11,7 @@ from banwu.motion.smoothing import blurred, envelope
 ARM_RADIUS = 0.02  # metres; sleeves and skin may touch
 PALM = 0.06  # metres from the wrist
 EASE_FRAMES = 3  # over which a push comes and goes
+INSIDE = 0.1  # metres from the spine
 ROUNDS = 3  # a push out of the chest can end in the chin
 
 
@@ -40,6 +42,14 @@ def keep_arms_clear(rig: Rig) -> None:
         upper[:] = q.multiply(q.inverse(collar), arm)
 
 
+def arms_inside(places: np.ndarray) -> np.ndarray:
+    """[frames] from [frames, BONES, 3]: where a forearm is in the trunk or throat, as when no swing could free it."""
+    hips = places[:, :1]
+    elbows, wrists = (places[:, [BONE[side + part] for side in SIDES]] - hips for part in _ARM[2:])
+    points, spine = np.hstack([elbows, (elbows + wrists) / 2, wrists]), places[:, [BONE["neck"]]] - hips
+    return q.length(points - nearest_on(points, spine)).min((1, 2)) < INSIDE
+
+
 _ARM = ("Shoulder", "UpperArm", "LowerArm", "Hand")
 
 
@@ -55,8 +65,7 @@ def _body(rig: Rig) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 def _push_out(points: np.ndarray, hips: np.ndarray, neck: np.ndarray, skull: np.ndarray) -> np.ndarray:
     """The shortest way out of the body for each point; zero for one that is outside."""
-    spine = neck - hips
-    on_spine = hips + spine * np.clip(q.dot(points - hips, spine) / q.dot(spine, spine), 0, 0.85)
+    on_spine = hips + nearest_on(points - hips, neck - hips, 0.85)
     push = np.zeros_like(points)
     for centre, radius in ((on_spine, TRUNK_RADIUS), (skull, SKULL_RADIUS)):
         away = points - centre

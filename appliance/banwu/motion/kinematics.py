@@ -33,3 +33,8 @@ def two_bone(
     aimed = q.from_axes(along * np.cos(lift) + outward * np.sin(lift), outward * np.cos(lift) - along * np.sin(lift))
     rest = q.from_axes(upper / a, rest_pole)
     return q.multiply(aimed, q.inverse(rest)), q.about(np.cross(rest_pole, upper / a), bend[..., 0])
+
+
+def nearest_on(points: np.ndarray, line: np.ndarray, share: float = 1) -> np.ndarray:
+    """The place nearest each point on a line from the origin, within its first `share`."""
+    return line * np.clip(q.dot(points, line) / q.dot(line, line), 0, share)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from banwu.motion import quaternion as q
-from banwu.motion.kinematics import forward
+from banwu.motion.kinematics import forward, nearest_on
 from banwu.motion.legs import solve
 from banwu.motion.planting import AIRBORNE
 from banwu.motion.rig import Rig
@@ -24,7 +24,7 @@ def shin_gaps(places: np.ndarray) -> np.ndarray:
     )
     points = left + np.linspace(0, 1, 5, dtype=np.float32)[:, None] * (left_ankle - left) - right
     shin = right_ankle - right
-    return points - shin * np.clip(q.dot(points, shin) / q.dot(shin, shin), 0, 1)
+    return points - nearest_on(points, shin)
 
 
 def keep_shins_apart(rig: Rig) -> None:

@@ -12,7 +12,7 @@ from banwu.choreo.dance import FPS, Dance
 from banwu.choreo.generate.cue import cue_at, phrase_shape
 from banwu.choreo.generate.joints import from_points, rig_of, traces_of
 from banwu.choreo.generate.network import network_of
-from banwu.choreo.generate.phrases import DRAFTS, finished, muddle
+from banwu.choreo.generate.phrases import DRAFTS, finished, muddle, unrest
 from banwu.choreo.grid import count_song
 from banwu.choreo.poses import centred, standing
 from banwu.choreo.repertoire import Repertoire
@@ -56,7 +56,7 @@ def report(library: Library, course: Course, folder: Path) -> None:
 
 def compare(libraries: dict[str, Library], folder: Path) -> None:
     """The raw drafts of each network for the first phrase of every passage, with the same latents."""
-    _line("", "danceable", "muddle, cm", "limbs, m/s", "jerk, m/s³")
+    _line("", "danceable", "muddle, cm", "unrest", "limbs, m/s", "jerk, m/s³")
     songs = _songs(folder).values()
     for name, library in libraries.items():
         _line(name, *np.mean([figures for song in songs for figures in _drafted(library, song)], 0))
@@ -69,10 +69,10 @@ def _drafted(library: Library, song: Analysis) -> Iterable[tuple[float, ...]]:
             cue = cue_at(repertoire, passage, 0, *phrase_shape(repertoire.meter, passage.tempo))
             points = network_of(library).draw(cue, pose, DRAFTS, seeded(passage.start))
             drafts, rate = from_points(points)[:, : cue.frames], cue.tempo / cue.every / 60 * FRAMES_PER_COUNT
-            for draft, muddled in zip(drafts, muddle(drafts), strict=True):
+            for draft, muddled, unrested in zip(drafts, muddle(drafts), unrest(drafts), strict=True):
                 limbs = forward(solve(rig_of(draft)))[0][:, LIMBS]
                 speed, jerk = (q.length(np.diff(limbs, order, axis=0)).mean() * rate**order for order in (1, 3))
-                yield finished(rig_of(draft), cue) is not None, 100 * muddled, speed, jerk
+                yield finished(rig_of(draft), cue) is not None, 100 * muddled, unrested, speed, jerk
 
 
 def _listening(library: Library, songs: list[Analysis], dances: list[Dance]) -> None:

@@ -17,6 +17,7 @@ from banwu.library.measure import measure
 from banwu.library.move import FRAMES_PER_COUNT, Tags, Window
 from banwu.motion import quaternion as q
 from banwu.motion.blend import ease
+from banwu.motion.clearance import arms_inside
 from banwu.motion.placing import expanded, fixed_point
 from banwu.motion.retarget.cleaning import clean
 from banwu.motion.rig import Rig
@@ -27,7 +28,7 @@ FAMILY = "generated"
 DRAFTS, TRIES = 8, 3  # drawn at once; and how often, before giving up
 # The weights by which drafts are ranked.
 MUDDLE, SEAM = 60.0, 0.12  # of a metre, and of the distance between two poses
-UNRESTED = 7.0  # of the speed on the counts over the mean speed: a beat is seen where movement stops
+UNRESTED = 7.0
 LIFT, SMALL = 4.0, 0.1  # of the logarithm of speed, times the size above this; the clearest drafts are the dullest
 HEEL_DIG = np.radians(20)  # of the toes, upward
 ARTISTRY = 0.4  # a little under a plain authored move's
@@ -47,10 +48,18 @@ def phrases_for(network: Network, cue: Cue, previous: Rig, rng: np.random.Genera
 
 def _costs(drafts: np.ndarray, cue: Cue, previous: Rig) -> np.ndarray:
     seams = distances(as_vectors(previous), as_vectors(rig_of(drafts[:, 0])))[0]
-    speeds = np.abs(np.diff(drafts[..., IS_POSITION], axis=1)).mean(2) + 1e-6
-    on_counts = speeds[:, FRAMES_PER_COUNT - 1 :: FRAMES_PER_COUNT].mean(1) / speeds.mean(1)
-    lift = (cue.size - SMALL) * np.log(speeds.mean(1))
-    return MUDDLE * muddle(drafts) + SEAM * seams + UNRESTED * on_counts - LIFT * lift
+    lift = (cue.size - SMALL) * np.log(_speeds(drafts).mean(1))
+    return MUDDLE * muddle(drafts) + SEAM * seams + UNRESTED * unrest(drafts) - LIFT * lift
+
+
+def unrest(drafts: np.ndarray) -> np.ndarray:
+    """The speed on the counts over the mean speed: a beat is seen where movement stops."""
+    speeds = _speeds(drafts)
+    return speeds[:, FRAMES_PER_COUNT - 1 :: FRAMES_PER_COUNT].mean(1) / speeds.mean(1)
+
+
+def _speeds(drafts: np.ndarray) -> np.ndarray:
+    return np.abs(np.diff(drafts[..., IS_POSITION], axis=1)).mean(2) + 1e-6
 
 
 def muddle(drafts: np.ndarray) -> np.ndarray:
@@ -71,7 +80,7 @@ def finished(rig: Rig, cue: Cue) -> Clip | None:
     rig.shift(-rig.between_feet()[0])
     stored = fixed_point(rig)
     reel = Reel.of(expanded(stored), pace, {})
-    if reel.fault(0, cue.steps, EASY_SEAMS):
+    if reel.fault(0, cue.steps, EASY_SEAMS) or arms_inside(reel.places).any():
         return None
     tags = Tags(
         name=f"gen-{cue.style}-{cue.section}-{fingerprint([stored.tobytes()])[:6]}",
