@@ -84,16 +84,15 @@ after_the_power_cut() {
   failures=$(cat /proof/failures)
   check "after the power cut, the kiosk shows the stage by itself" '
     eventually "says \"and 1 WebSockets\" banwu status"
-    eventually "findmnt /mnt/banwu-songs"
-    probe dance $SONG
-    sleep 20
+    sleep 5
     qemu screendump kiosk.png -f png
-    sleep 2
+    sleep 1
     [ "$(unit NRestarts banwu-kiosk)" = 0 ]'
   check "the kiosk is switched off again" '
     answer "kiosk = no"
-    eventually "not pgrep -u banwu-kiosk chromium"'
-  check "the label, the setting and the pack are there" '
+    eventually "not pgrep -u banwu-kiosk \"chromium|cage\""'
+  check "the share, the label, the setting and the pack are there" '
+    eventually "findmnt /mnt/banwu-songs"
     says "style rock" banwu label $SONG
     says "^offset_ms = 40" cat /etc/banwu/banwu.toml
     says "Moves +spring" banwu status'
