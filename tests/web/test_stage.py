@@ -1,8 +1,11 @@
 """The stage page on a real box, as guests meet it."""
 
+from io import BytesIO
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from PIL import Image
 from playwright.sync_api import expect
 
 from banwu.motion.blend import blend
@@ -71,6 +74,29 @@ def test_the_stage_idles_while_the_box_is_away_and_dances_again_when_it_is_back(
             again.dance(song, 10)
             wait_for(page, dancing)
             expect(page.get_by_role("heading")).to_have_text("a")
+
+
+def test_the_stage_is_dark_while_the_gpu_is_away_and_comes_back_with_it_or_by_a_reload(browser, tmp_path, songs):
+    def picture():
+        page.evaluate("drawNow()")
+        return np.asarray(Image.open(BytesIO(page.screenshot())).convert("RGB"), int)
+
+    def see_her_dress():
+        wait_for(page, "drawNow(), window.theatre?.dancers.length")
+        red, green, blue = np.moveaxis(picture(), -1, 0)
+        assert ((red > 180) & (green < 90) & (blue < 130)).sum() > 100
+
+    with running_box(tmp_path) as box, visit(browser, box.url, pace=STOPPED) as page:
+        see_her_dress()
+        page.evaluate("theatre.renderer.forceContextLoss()")
+        assert picture().max() < 60
+        page.evaluate("theatre.renderer.forceContextRestore()")
+        wait_for(page, "!theatre.dark")
+        see_her_dress()
+
+        with page.expect_event("load"):
+            page.evaluate("theatre.renderer.forceContextLoss(); let now = 0; performance.now = () => (now += 1000); 0")
+        see_her_dress()
 
 
 def test_a_television_gets_fewer_pixels_when_slow_and_shows_what_the_operator_asks(browser, tmp_path, songs):

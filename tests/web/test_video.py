@@ -1,10 +1,13 @@
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import av
 import numpy as np
+import psutil
 import pytest
 
 from banwu.errors import BanwuError
+from banwu.stage.studio import film
 from banwu.stage.video import write_video
 from banwu.terms import LyricLine, Syllable
 from tests.songs import RATE, write_audio
@@ -33,6 +36,21 @@ def test_a_word_and_a_click_at_one_moment_share_a_frame_of_the_video(program, tm
         blocks = list(file.decode(audio=0))
     loud = np.concatenate([block.to_ndarray()[0] for block in blocks]) > 0.3
     assert blocks[0].time + loud.argmax() / blocks[0].sample_rate == pytest.approx(moment, abs=0.001)
+
+
+def test_a_crash_of_the_gpu_ends_the_film_with_no_blank_frame(program):
+    program("chromium", "chromium-browser", "google-chrome")
+
+    def watch(pictures):
+        for picture in pictures:
+            assert picture.any()
+            for child in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    if "--type=gpu-process" in " ".join(child.cmdline()):
+                        child.kill()
+
+    with closing(film(drill(1), [0.0] * 1000, (160, 90))) as pictures, pytest.raises(BanwuError, match="GPU process"):
+        watch(pictures)
 
 
 def test_a_missing_chromium_is_named_with_its_install_line(monkeypatch, tmp_path):

@@ -11,6 +11,8 @@ import { Live } from "./live";
 import { readOptions } from "./options";
 import { SyncTest } from "./sync-test";
 
+const LONGEST_DARK = 15; // seconds without WebGL, after which only a new page is likely to get it
+
 const options = readOptions(new URLSearchParams(location.search));
 const [live, governor, syncTest] = [new Live(), new Governor(), new SyncTest()];
 const billing = el("h1", { className: "billing", hidden: Boolean(options.overlay) });
@@ -21,6 +23,7 @@ let jukebox: Jukebox | undefined;
 let state: State | undefined;
 let revision: number | undefined; // of the timeline that the theatre has, or is about to have
 let lastDrawn = 0;
+let darkSince: number | undefined;
 
 const seconds = () => performance.now() / 1000;
 
@@ -45,8 +48,19 @@ async function follow(theatre: Theatre, { song, revision: latest }: State): Prom
   await theatre.follow(timeline);
 }
 
+/** Called only while the box is heard, since without it a reload would end on the browser's error page. */
+function reloadIfDark(): void {
+  darkSince = theatre && !theatre.dark ? undefined : (darkSince ?? seconds());
+  if (darkSince === undefined || seconds() - darkSince < LONGEST_DARK) return;
+  darkSince = undefined;
+  location.reload();
+}
+
 function receive(message: Message): void {
-  if (message.type === "state") announce(message.notice);
+  if (message.type === "state") {
+    announce(message.notice);
+    reloadIfDark();
+  }
   if (message.type === "frame") live.receive(message, seconds());
   else if (message.type === "skeleton" && !theatre) open(message);
   else if (message.type === "state" && theatre) {

@@ -45,8 +45,12 @@ export class Theatre {
     private readonly staging: Staging,
   ) {
     this.renderer = new WebGLRenderer({ antialias: true, alpha: true, powerPreference: "high-performance" });
-    this.renderer.domElement.style.cssText = "display:block;width:100%;height:100%";
-    this.element = el("div", { className: "theatre" }, this.renderer.domElement, this.captions.canvas);
+    const canvas = this.renderer.domElement;
+    canvas.style.cssText = "display:block;width:100%;height:100%";
+    // Chromium paints a canvas that has lost its context white, with a sad face.
+    canvas.addEventListener("webglcontextlost", () => (canvas.style.opacity = "0"));
+    canvas.addEventListener("webglcontextrestored", () => (canvas.style.opacity = ""));
+    this.element = el("div", { className: "theatre" }, canvas, this.captions.canvas);
     this.cast = new Cast(skeleton);
     // For other people's avatars. Together these show a toon's colours as they were painted.
     const key = new DirectionalLight("white", 0.75 * Math.PI);
@@ -55,6 +59,11 @@ export class Theatre {
     if (!staging.overlay) this.scene.add(this.scenery.object, this.shadows.object);
     this.scene.updateMatrixWorld();
     this.scene.matrixWorldAutoUpdate = false; // dancers update their own bones, and nothing else moves
+  }
+
+  /** Whether the browser has taken the GPU away, as it does when a driver resets. It usually gives it back. */
+  get dark(): boolean {
+    return this.renderer.getContext().isContextLost();
   }
 
   async follow(timeline: Timeline | null): Promise<void> {

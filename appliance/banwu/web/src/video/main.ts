@@ -29,7 +29,9 @@ async function prepare({ skeleton, timeline, dancers, width, height }: Job): Pro
     const strip = (captions.height * width) / captions.width;
     sheet.drawImage(theatre.renderer.domElement, 0, 0, width, height);
     sheet.drawImage(captions, 0, height - strip, width, strip);
-    return sheet.getImageData(0, 0, width, height);
+    const pixels = sheet.getImageData(0, 0, width, height);
+    if (theatre.dark) throw new Error("its GPU process crashed or ran out of memory");
+    return pixels;
   };
 }
 
