@@ -145,6 +145,10 @@ def test_play_sends_the_song_to_the_sound_card(program, tmp_path, songs):
     samples = np.fromfile(heard, "<f4")
     assert (samples @ samples) / (2 * 44100 * seconds) == pytest.approx(np.mean(wanted**2), rel=0.02)
 
+    wrong = subprocess.run([*BANWU, "play", song, "--device", "tuba", *options], env=alsa, capture_output=True)
+    assert wrong.returncode == 1
+    assert b"takes one of: 0 default" in wrong.stderr
+
 
 @pytest.mark.parametrize(
     ("now", "heard_at", "delay"), [(5.0, 5.08, 0.08), (0, 0, 0.03), (5.0, 4.9, 0.03), (5.0, 0, 0.03)]

@@ -60,10 +60,11 @@ def play_aloud(
                     report(now, position)
                     due = now + REPORT
     except (sounddevice.PortAudioError, ValueError, queue.Empty) as error:
-        cause = error or "it has stopped"
-        raise BanwuError(
-            f"the sound card cannot play ({cause}): `python -m sounddevice` lists those for --device"
-        ) from error
+        cards = [
+            f"{card['index']} {card['name']}" for card in sounddevice.query_devices() if card["max_output_channels"]
+        ]
+        choice = f"--device takes one of: {'; '.join(cards)}" if cards else "this user can reach none"
+        raise BanwuError(f"the sound card cannot play ({str(error) or 'it has stopped'}); {choice}") from error
 
 
 def _reblocked(blocks: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
