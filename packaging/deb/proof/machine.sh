@@ -6,6 +6,21 @@ PASSWORD='p,a$s "w#rd 密码'
 SONG=/mnt/banwu-songs/甜蜜蜜.wav
 qemu() { echo "qemu: $*" >/dev/console; }
 
+outside() { # outside screen|sound: whether the stage is seen to move, or sound has been heard
+  { echo "ask: $1" >&0 && read -r reply; } <>/dev/console
+  [ "$reply" = yes ]
+}
+
+next_boot() { # next_boot FUNCTION
+  echo "failures=$failures; $1" >/proof/next
+  sync /proof/next /proof
+}
+
+cut_the_power() {
+  qemu system_reset
+  sleep infinity
+}
+
 prepare() {
   set -e
   probe song /srv/server/甜蜜蜜.wav 60
@@ -42,7 +57,10 @@ first_boot() {
     eventually "says \"Moves +spring\" banwu status"
     qemu device_del plug
     all_the_boxs_own'
-  check "banwu play reaches the sound card" 'banwu play /srv/jingle.wav'
+  check "banwu play is heard from the sound card" '
+    not outside sound
+    banwu play /srv/jingle.wav
+    outside sound'
   check "the kernel enforces the memory cap; a worker that is killed for it is replaced, and the daemon lives" '
     group=/sys/fs/cgroup/system.slice/banwu.service
     pid=$(unit MainPID) cap=$(unit MemoryMax)
@@ -69,33 +87,56 @@ first_boot() {
     eventually "says \" nfs\" findmnt /mnt/banwu-songs"
     [ ! -e /etc/credstore/banwu-share ]
     probe dance $SONG'
-  echo $failures >/proof/failures
+  next_boot after_the_power_cut
   systemctl --quiet enable nfs-server
   sync
   check "a label, a setting and the kiosk are given just before the power is cut" '
     banwu label $SONG --style rock
     probe settings "{\"offset_ms\": 40}"
     answer "kiosk = yes"'
-  qemu system_reset
-  sleep infinity
+  cut_the_power
+}
+
+all_is_kept() {
+  eventually "findmnt /mnt/banwu-songs"
+  says "style rock" banwu label $SONG
+  says "^offset_ms = 40" cat /etc/banwu/banwu.toml
+  says "Moves +spring" banwu status
 }
 
 after_the_power_cut() {
-  failures=$(cat /proof/failures)
   check "after the power cut, the kiosk shows the stage by itself" '
-    eventually "says \"and 1 WebSockets\" banwu status"
-    sleep 5
-    qemu screendump kiosk.png -f png
-    sleep 1
+    eventually "outside screen"
     [ "$(unit NRestarts banwu-kiosk)" = 0 ]'
+  check "it shows the stage again when its page has crashed" '
+    pkill -KILL -u banwu-kiosk -f type=renderer
+    eventually "not outside screen"
+    eventually "[ \$(unit NRestarts banwu-kiosk) = 1 ]"
+    eventually "outside screen"'
   check "the kiosk is switched off again" '
     answer "kiosk = no"
-    eventually "not pgrep -u banwu-kiosk \"chromium|cage\""'
-  check "the share, the label, the setting and the pack are there" '
-    eventually "findmnt /mnt/banwu-songs"
-    says "style rock" banwu label $SONG
-    says "^offset_ms = 40" cat /etc/banwu/banwu.toml
-    says "Moves +spring" banwu status'
+    eventually "not pgrep -u banwu-kiosk \"chromium|cage|kiosk\""'
+  check "the share, the label, the setting and the pack are there" all_is_kept
+  next_boot after_the_broken_upgrade
+  dpkg -i /proof/next.deb >/dev/null 2>&1 &
+  until compgen -G '/usr/lib/banwu/lib/*/site-packages/numpy/*.dpkg-new' >/dev/null; do sleep 0.2; done
+  sync
+  cut_the_power
+}
+
+after_the_broken_upgrade() {
+  check "after a power cut half-way through an upgrade, the old version dances" '
+    says "half-installed" dpkg-query -s banwu
+    systemctl is-active banwu
+    all_is_kept
+    probe dance $SONG'
+  check "the technician's guide finishes the upgrade" '
+    dpkg --configure -a
+    apt-get install -y --no-install-recommends /proof/next.deb
+    says "^installed .*next" dpkg-query -W -f "\${db:Status-Status} \${Version}" banwu
+    [ -z "$(find /usr -name "*.dpkg-*")" ]
+    systemctl is-active banwu
+    all_is_kept'
   check "a purge unmounts the share, and leaves its songs" '
     findmnt /mnt/banwu-songs
     dpkg --purge banwu
@@ -104,4 +145,4 @@ after_the_power_cut() {
   finish
 }
 
-if [ "${1:-}" = prepare ]; then prepare; elif [ -e /proof/failures ]; then after_the_power_cut; else first_boot; fi
+if [ "${1:-}" = prepare ]; then prepare; elif [ -e /proof/next ]; then . /proof/next; else first_boot; fi

@@ -25,6 +25,7 @@ NEEDED = {  # Debian's packages, each with a file that shows it to be installed
     "cifs": {"cifs-utils": "sbin/mount.cifs"},
     "nfs": {"nfs-common": "sbin/mount.nfs"},
     "kiosk": {
+        "alsa-utils": "usr/sbin/alsactl",  # without it, sound cards stay muted
         "cage": "usr/bin/cage",
         "chromium": "usr/bin/chromium",
         "kbd": "usr/bin/chvt",
