@@ -31,6 +31,9 @@ def read_limited(path: Path, most_bytes: int) -> bytes:
 
 def encoding_of(content: bytes, anywhere: bool = False) -> str:
     """One of `TYPED_IN`, unless the file may come from `anywhere` and has words enough to tell, as lyrics do."""
+    if content.isascii() and b"\0" not in content and not anywhere:
+        return "utf-8"
+
     import chardet  # 50 ms, which a song without lyrics need not pay
 
     if not anywhere and b"\0" not in content:  # a page of ASCII would outvote the one Chinese name in it

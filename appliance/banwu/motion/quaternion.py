@@ -17,7 +17,7 @@ def multiply(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     y = aw * by - ax * bz + ay * bw + az * bx
     z = aw * bz + ax * by - ay * bx + az * bw
     w = aw * bw - ax * bx - ay * by - az * bz
-    return np.stack([x, y, z, w], -1)
+    return _joined(x, y, z, w)
 
 
 def inverse(rotation: np.ndarray) -> np.ndarray:
@@ -29,16 +29,15 @@ def rotate(rotation: np.ndarray, vector: np.ndarray) -> np.ndarray:
     x, y, z, w = rotation[..., 0], rotation[..., 1], rotation[..., 2], rotation[..., 3]
     vx, vy, vz = vector[..., 0], vector[..., 1], vector[..., 2]
     tx, ty, tz = 2 * (y * vz - z * vy), 2 * (z * vx - x * vz), 2 * (x * vy - y * vx)
-    return np.stack(
-        [vx + w * tx + (y * tz - z * ty), vy + w * ty + (z * tx - x * tz), vz + w * tz + (x * ty - y * tx)], -1
-    )
+    return _joined(vx + w * tx + (y * tz - z * ty), vy + w * ty + (z * tx - x * tz), vz + w * tz + (x * ty - y * tx))
 
 
 def about(axis: np.ndarray, radians: np.ndarray) -> np.ndarray:
     """The rotation about a unit axis."""
-    half = np.asarray(radians)[..., None] / 2
-    vector = axis * np.sin(half)
-    return np.concatenate([vector, np.broadcast_to(np.cos(half), (*vector.shape[:-1], 1))], -1)
+    half = np.asarray(radians) / 2
+    sine = np.sin(half)
+    x, y, z = axis[..., 0] * sine, axis[..., 1] * sine, axis[..., 2] * sine
+    return _joined(x, y, z, np.broadcast_to(np.cos(half), x.shape))
 
 
 def from_angles(radians: np.ndarray) -> np.ndarray:
@@ -88,3 +87,8 @@ def slerp(a: np.ndarray, b: np.ndarray, share: np.ndarray | float) -> np.ndarray
     """Turn evenly from a to b along the arc between them as they are signed; see `nearest` and `upright`."""
     arc = np.maximum(np.arccos(np.clip(dot(a, b), -1, 1)), 1e-4)
     return unit(a * np.sin((1 - share) * arc) + b * np.sin(share * arc))
+
+
+def _joined(*parts: np.ndarray) -> np.ndarray:
+    """On a new last axis. In Fortran order each part stays in one piece, which is quicker to write and to read."""
+    return np.array([part.T for part in parts]).T

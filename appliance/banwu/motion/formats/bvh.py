@@ -20,15 +20,15 @@ def write_bvh(track: Track, fps: float, path: Path) -> None:
         file.write("\n".join(header).encode())
         for start in range(0, len(table), BATCH):
             # A JSON encoder prints numbers several times faster than np.savetxt does.
-            rows = msgspec.json.encode(table[start : start + BATCH].round(3).tolist())
-            file.write(rows[2:-2].replace(b"],[", b"\n").replace(b",", b" ") + b"\n")
+            rows = msgspec.json.Encoder().encode_lines(table[start : start + BATCH].round(3).tolist())
+            file.write(rows.translate(bytes.maketrans(b",", b" "), delete=b"[]"))
 
 
 def _degrees(rotations: np.ndarray) -> np.ndarray:
     """[frames, 3] about Z, X and Y, never jumping by a whole turn. Half angles stay exact in gimbal lock."""
-    x, y, z, w = rotations.T.astype(float)
+    x, y, z, w = rotations.T.astype(float, order="C")
     half_sum, half_difference = np.arctan2(z + y, w + x), np.arctan2(z - y, w - x)
-    about_x = 2 * np.arctan2(np.hypot(z + y, w + x), np.hypot(z - y, w - x)) - np.pi / 2
+    about_x = 2 * np.arctan2(np.sqrt((z + y) ** 2 + (w + x) ** 2), np.sqrt((z - y) ** 2 + (w - x) ** 2)) - np.pi / 2
     degrees = np.degrees([half_sum + half_difference, about_x, half_sum - half_difference])
     return (degrees - 360 * np.rint(np.diff(degrees, prepend=0) / 360).cumsum(1)).T
 

@@ -1,7 +1,6 @@
 """BVH as any tool writes it."""
 
 import re
-import warnings
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,6 +16,7 @@ _STATEMENT = re.compile(
     r"|\bchannels\s+\d+(?:\s+[xyz](?:position|rotation|scale))*",
     re.IGNORECASE,
 )
+_RUN = re.compile(r"\S.{0,30000}+\S*+", re.DOTALL)  # of whole numbers, few enough to stay in the cache
 _AXES = {"x": q.X, "y": q.Y, "z": q.Z}
 
 
@@ -44,7 +44,7 @@ def read_bvh(content: bytes) -> list[Take]:
     rest = np.array([joint.offset for joint in joints], np.float32)
     straight = np.tile(q.IDENTITY, (len(joints), 1))
     offsets, turns = held(rest, len(values)), held(straight, len(values))
-    columns = iter(values.T)
+    columns = iter(np.ascontiguousarray(values.T))
     for index, joint in enumerate(joints):
         moved = np.zeros((len(values), 3), np.float32)
         for channel, column in zip(joint.channels, columns, strict=False):
@@ -91,12 +91,12 @@ def _hierarchy(text: str) -> list[_Joint]:
 
 def _values(text: str, frames: int, channels: int) -> np.ndarray:
     """[frames, channels]. Tools miscount their frames by one or two, but a file cut short is refused."""
-    text = text.strip(" \t\r\n\0\x1a").replace(",", ".")
-    with warnings.catch_warnings(action="error"):
-        try:
-            numbers = np.fromstring(text, np.float32, sep=" ")
-        except (ValueError, DeprecationWarning) as error:
-            raise ValueError("its MOTION holds something that is no number") from error
+    text = text.strip(" \t\r\n\0\x1a").replace(",", ".").replace("\r", " ").replace("\n", " ")
+    try:  # loadtxt takes half the time of fromstring, but wants even rows, which a BVH need not have
+        runs = [np.loadtxt([run[0]], np.float32, comments=None, ndmin=1) for run in _RUN.finditer(text)]
+    except ValueError as error:
+        raise ValueError("its MOTION holds something that is no number") from error
+    numbers = np.concatenate([np.zeros(0, np.float32), *runs])
     if len(numbers) % channels or len(numbers) // channels < max(frames - 2, 1):
         raise ValueError(f"it is cut short or miscounted: {len(numbers)} numbers for {frames} frames of {channels}")
     return numbers.reshape(-1, channels)

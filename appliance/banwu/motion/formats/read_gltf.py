@@ -10,6 +10,7 @@ from banwu.motion.skeleton import BONE
 from banwu.motion.take import MOST_POSES, Take, articulate, check_size, held
 
 FPS = 30  # at which the curves are sampled
+BAKED = 2e-4  # seconds; keys this near the frames are the frames, but for the rounding of 32-bit times
 MOST_ANIMATIONS = 1000
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
@@ -106,6 +107,8 @@ def _accessor(gltf: Gltf, index: int) -> np.ndarray:
 def _sample(keys: np.ndarray, values: np.ndarray, interpolation: str | None, times: np.ndarray) -> np.ndarray:
     if len(keys) == 1:
         return values[len(values) // 2]
+    if len(values) == len(keys) == len(times) and np.abs(keys - times).max() < BAKED:
+        return values
     at = np.interp(times + 1e-6, keys, np.arange(len(keys)))
     if interpolation == "STEP":
         return values[at.astype(int)]
