@@ -24,10 +24,10 @@ def call(access):
 
     app = guard.Guard(Starlette(routes=[Route("/{any:path}", length, methods=["POST"])]), access, ["room3.lan"])
 
-    def call(caller="127.0.0.1", route="/api/status", content=b"", **headers):
+    def call(caller="127.0.0.1", route="/api/status", content=b"", box="127.0.0.1", **headers):
         async def post():
             transport = httpx.ASGITransport(app, client=(caller, 1))
-            async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1:8770") as http:
+            async with httpx.AsyncClient(transport=transport, base_url=f"http://{box}:8770") as http:
                 named = {name.replace("_", "-"): value for name, value in headers.items()}
                 return (await http.post(route, content=content, headers=named)).status_code
 
@@ -41,6 +41,12 @@ def test_loopback_needs_no_token_and_every_other_caller_does(call, access):
     assert call(PHONE) == call(PHONE, authorization="Bearer wrong") == call(PHONE, "/openapi.json") == 401
     assert call(PHONE, authorization=f"Bearer {access.token}") == call(PHONE, cookie=f"banwu={access.token}") == 200
     assert call(PHONE, "/console") == 200
+
+
+def test_a_kiosk_needs_no_token_where_the_box_listens_on_its_network_address_alone(call):
+    assert (call("192.0.2.1", box="192.0.2.1"), call(PHONE, box="192.0.2.1")) == (200, 401)
+    assert call(PHONE, box="192.0.2.1", host=f"{PHONE}:8770") == 401
+    assert call("192.0.2.1", box="192.0.2.1", x_forwarded_for=PHONE) == 401
 
 
 def test_a_proxy_on_the_box_does_not_make_its_callers_local(call):

@@ -71,7 +71,8 @@ class Guard:
         changes = private and call.scope.get("method", "GET") != "GET"  # a runaway page must not cost the player's turn
         if not self._within_rate(f"{caller} {changes}", now):
             return 429, Refusal(f"more than {RATE} requests a second", "rate")
-        if not private or (is_loopback(caller) and not any(header in headers for header in PROXIED)):
+        local = is_loopback(caller) or caller == (call.scope.get("server") or [None])[0]  # as the kiosk may be
+        if not private or (local and not any(header in headers for header in PROXIED)):
             return None
         scheme, _, token = headers.get("authorization", "").partition(" ")
         if self._access.admits(token.strip() if scheme.lower() == "bearer" else call.cookies.get(COOKIE, "")):
