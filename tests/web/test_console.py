@@ -114,6 +114,27 @@ def test_a_wide_screen_shows_the_song_the_queue_and_the_boxs_state_with_titles_a
         expect(page.get_by_role("region", name="Health")).to_contain_text(box.get("/api/status")["version"])
 
 
+def open_a_song(page):
+    page.get_by_role("button", name="Library").click()
+    page.get_by_role("region", name="Library").get_by_role("button", name="晴天").click()
+
+
+def test_the_preview_shows_the_chosen_avatar(browser, box):
+    box.patch("/api/settings", avatar="jin")
+    with console(browser, box) as page, page.expect_request("**/avatars/jin.vrm"):
+        open_a_song(page)
+    box.patch("/api/settings", avatar="")
+
+
+def test_a_fault_of_the_phone_is_told_from_a_box_that_does_not_answer(browser, box):
+    with console(browser, box) as page:
+        page.evaluate("void (HTMLCanvasElement.prototype.getContext = () => null)")
+        open_a_song(page)
+        expect(page.locator(".toast")).to_contain_text(re.compile("This browser has failed.*WebGL"))
+        page.context.set_offline(True)
+        expect(page.locator(".banner")).to_contain_text("does not answer")
+
+
 def test_a_song_is_found_previewed_danced_anew_and_corrected(browser, box):
     (song,) = until(lambda: box.get("/api/songs?q=晴天")["songs"])
 

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from banwu.motion.blend import blend
 from banwu.motion.quaternion import angle_between
+from banwu.stage.pages import built
 from banwu.stage.wire import encode, frame_at
 from tests.running_box import running_box, until
 from tests.songs import write_song
@@ -97,6 +98,19 @@ def test_the_stage_is_dark_while_the_gpu_is_away_and_comes_back_with_it_or_by_a_
         with page.expect_event("load"):
             page.evaluate("theatre.renderer.forceContextLoss(); let now = 0; performance.now = () => (now += 1000); 0")
         see_her_dress()
+
+
+def test_an_avatar_whose_download_broke_off_is_tried_again_once_the_box_is_heard_again(browser, tmp_path, songs):
+    leads = "(name) => (drawNow(), window.theatre?.dancers[0]?.vrm.meta.name === name)"
+    with running_box(tmp_path) as box, visit(browser, box.url, pace=STOPPED) as page:
+        wait_for(page, leads, "Tao")
+        page.evaluate(UNDRAWN)
+        page.route("**/api/avatars/*", lambda route: route.abort(), times=1)
+        added = box.http.post("/api/avatars?name=guest", content=built("avatars/zi.lite.vrm").read_bytes()).json()
+        box.patch("/api/settings", avatar=added["id"])
+        wait_for(page, "drawNow(), theatre.cast.unloadable")
+        page.evaluate("socket.close()")
+        wait_for(page, leads, "Zi")
 
 
 def test_a_television_gets_fewer_pixels_when_slow_and_shows_what_the_operator_asks(browser, tmp_path, songs):

@@ -1,17 +1,17 @@
 export type Child = Node | string | false | null | undefined;
 
-/** Make an element. Strings become text, never markup; `aria-*`, `data-*`, `role` and `style` become attributes. */
+/** Make an element. Strings become text, never markup; `aria-*`, `role` and `style` become attributes. */
 export function el<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<Omit<HTMLElementTagNameMap[Tag], "style">> & {
-    [name: `aria-${string}` | `data-${string}`]: string;
+    [name: `aria-${string}`]: string;
     style?: string;
   } = {},
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
-    if (/^(aria-|data-|role$|style$)/.test(name)) element.setAttribute(name, value as string);
+    if (/^(aria-|role$|style$)/.test(name)) element.setAttribute(name, value as string);
     else Object.assign(element, { [name]: value as unknown });
   }
   return fill(element, ...children);

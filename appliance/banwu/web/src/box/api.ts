@@ -1,5 +1,6 @@
 /** The box's HTTP API, as docs/http.md describes it. */
-import type { Label, Mode, Style } from "./wire";
+import type { Timeline } from "./timeline";
+import type { Mode, Style } from "./wire";
 
 export interface Song {
   id: string;
@@ -8,30 +9,6 @@ export interface Song {
   path: string;
   state?: "new" | "heard" | "failed";
   error?: string | null;
-}
-
-export interface Section {
-  start: number;
-  end: number;
-  label: Label;
-}
-
-export interface Syllable {
-  start: number;
-  end: number;
-  text: string;
-}
-
-export interface Timeline {
-  duration: number;
-  tempo: number;
-  meter: string;
-  style: Style;
-  take: number;
-  downbeats: number[];
-  sections: Section[];
-  moves: { dancer: number; move: string; start: number; end: number }[];
-  lyrics: { syllables: Syllable[] }[];
 }
 
 export interface Playback {
@@ -90,7 +67,9 @@ export class Refusal extends Error {
 export async function request(method: string, route: string, body?: object): Promise<Response> {
   const payload =
     body instanceof Blob ? { body } : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await fetch(`/api/${route}`, { method, ...payload });
+  const response = await fetch(`/api/${route}`, { method, ...payload }).catch(() => {
+    throw new Refusal("offline", "the box does not answer");
+  });
   if (response.ok) return response;
   const { code, error } = (await response.json()) as { code: string; error: string };
   throw new Refusal(code, error);
@@ -102,24 +81,4 @@ export async function api<Reply>(method: string, route: string, body?: object): 
 
 export function findSongs(query: Record<string, string>): Promise<{ total: number; songs: Song[] }> {
   return api("GET", `songs?${new URLSearchParams(query).toString()}`);
-}
-
-/** The index of the last item that starts at or before `time`, or -1. */
-export function indexAt<Item>(items: readonly Item[], time: number, start: (item: Item) => number): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (start(items[middle]) <= time) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
-}
-
-export function sectionAt({ sections }: Timeline, time: number): Section {
-  return sections[
-    Math.max(
-      0,
-      indexAt(sections, time, (section) => section.start),
-    )
-  ];
 }

@@ -1,5 +1,5 @@
 import { MathUtils, Quaternion } from "three";
-import { indexAt } from "./api";
+import { indexAt } from "./timeline";
 import type { Moment, Pose } from "./wire";
 
 const { lerp, clamp } = MathUtils;

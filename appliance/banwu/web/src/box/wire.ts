@@ -1,5 +1,6 @@
 /** The box's WebSocket messages, as docs/wire.md describes them. */
 import { decode } from "@msgpack/msgpack";
+import { Refusal } from "./api";
 
 export const STYLES = ["lyrical", "energetic", "tender", "rock", "rap"] as const;
 export const LABELS = ["intro", "verse", "chorus", "bridge", "interlude", "outro"] as const;
@@ -78,7 +79,7 @@ export function subscribe(receive: (message: Message) => void, lost: () => void)
 export function fetchSkeleton(): Promise<Skeleton> {
   return new Promise((resolve, reject) => {
     const socket = openSocket("/ws");
-    socket.onclose = () => reject(new TypeError("the box closed the connection"));
+    socket.onclose = () => reject(new Refusal("offline", "the box closed the connection"));
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
       const message = decode(data) as Message;
       if (message.type !== "skeleton") return;

@@ -1,4 +1,4 @@
-import type { Timeline } from "../box/api";
+import type { Timeline } from "../box/timeline";
 import { type Label, LABELS, type Style, STYLES } from "../box/wire";
 import { el, fill } from "../dom";
 import { attempt, button, card } from "./widgets";

@@ -44,7 +44,7 @@ export function health(open: (song: Song) => void) {
       ["fps", health.fps.toFixed(0)],
       ["screens", String(health.websockets)],
       ["memory", `${health.memory_mb.toFixed(0)} MB`],
-      ["disk", `${(health.disk_free_mb / 1024).toFixed(1)} GB`],
+      ["disk", `${(health.disk_free_mb / 1000).toFixed(1)} GB`],
       ["uptime", `${(uptime / 3600).toFixed(1)} ${say("hours")}`],
       ["version", version],
     ]);

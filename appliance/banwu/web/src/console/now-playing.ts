@@ -1,4 +1,5 @@
-import { api, type Entry, type Now, type Playback, type Song, type Timeline } from "../box/api";
+import { api, type Entry, type Now, type Playback, type Song } from "../box/api";
+import type { Timeline } from "../box/timeline";
 import { el } from "../dom";
 import { Strip, summary } from "./strip";
 import { button, card, songButton, view } from "./widgets";

@@ -1,5 +1,6 @@
 import { decode } from "@msgpack/msgpack";
-import { request, type Song, type Timeline } from "../box/api";
+import { request, type Song } from "../box/api";
+import type { Timeline } from "../box/timeline";
 import { momentAt } from "../box/reel";
 import { fetchSkeleton, type Moment } from "../box/wire";
 import { el } from "../dom";
@@ -48,7 +49,7 @@ export class Preview {
   }
 
   /** Show a new dance. The same song keeps its place, and another starts at its first chorus. */
-  async follow(song: Song, timeline: Timeline): Promise<void> {
+  async follow(song: Song, timeline: Timeline, avatar: string): Promise<void> {
     const same = song.id === this.song?.id;
     this.song = song;
     this.reels = new Map();
@@ -58,7 +59,9 @@ export class Preview {
       this.audio.src = `/api/songs/${song.id}/audio`;
       this.audio.currentTime = timeline.sections.find(({ label }) => label === "chorus")?.start ?? 0;
     }
-    await (await this.theatre()).follow(timeline);
+    const theatre = await this.theatre();
+    theatre.cast.choose(avatar);
+    await theatre.follow(timeline);
     await this.draw();
   }
 

@@ -1,4 +1,5 @@
-import { api, type Song, type Timeline } from "../box/api";
+import { api, type Settings, type Song } from "../box/api";
+import type { Timeline } from "../box/timeline";
 import { el, fill } from "../dom";
 import { corrections, type Labels } from "./corrections";
 import { Preview } from "./preview";
@@ -60,7 +61,10 @@ export class SongSheet {
   }
 
   private async show(song: Song, timeline: Timeline): Promise<void> {
-    const { labels } = await api<{ labels: Labels }>("GET", `songs/${song.id}`);
+    const [{ labels }, { avatar }] = await Promise.all([
+      api<{ labels: Labels }>("GET", `songs/${song.id}`),
+      api<Settings>("GET", "settings"),
+    ]);
     if (song !== this.song) return;
     this.body.hidden = false;
     this.facts.textContent = `${summary(timeline)} · ${say("take")} ${timeline.take + 1}`;
@@ -79,6 +83,6 @@ export class SongSheet {
       ),
     );
     if (focused >= 0) fields()[Math.min(focused, fields().length - 1)].focus();
-    await this.preview.follow(song, timeline);
+    await this.preview.follow(song, timeline, avatar);
   }
 }

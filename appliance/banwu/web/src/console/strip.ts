@@ -1,4 +1,4 @@
-import { indexAt, sectionAt, type Timeline } from "../box/api";
+import { indexAt, sectionAt, type Timeline } from "../box/timeline";
 import { el, fill, minutes } from "../dom";
 import { say } from "./words";
 

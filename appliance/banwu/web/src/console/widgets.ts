@@ -14,8 +14,9 @@ export function tell(message: string): void {
 }
 
 export function reasonFor(error: unknown): string {
-  if (!(error instanceof Refusal)) return say("offline");
-  return error.code === "token" || error.code === "loopback" ? say(error.code) : explain(error.message);
+  if (!(error instanceof Refusal)) return `${say("browserFault")}: ${String(error)}`;
+  const { code, message } = error;
+  return code === "offline" || code === "token" || code === "loopback" ? say(code) : explain(message);
 }
 
 /** Do what the operator asked, and say why if it cannot be done. */

@@ -5,6 +5,7 @@ const PHRASES = {
   show: ["演出", "Show"],
   library: ["曲库", "Library"],
   box: ["设备", "Box"],
+  browserFault: ["此浏览器出错", "This browser has failed"],
   offline: ["连不上伴舞机，正在重试…", "The box does not answer. Trying again…"],
   token: [
     "这部手机还未配对。请在已配对的设备上打开“设备 → 配对手机”，再扫码。",
@@ -83,7 +84,7 @@ const PHRASES = {
   scanning: ["正在查找歌曲", "Looking for songs"],
   "precompute.working": ["正在分析", "Working"],
   "precompute.done": ["全部完成", "Done"],
-  "precompute.waiting": ["等待空闲时段", "Waiting for the quiet hours"],
+  "precompute.waiting": ["等待空闲时段或磁盘空间", "Waiting for the quiet hours or for disk space"],
   "precompute.hub": ["由主机分析", "The hub does this"],
   "precompute.off": ["已关闭", "Switched off"],
   minutesLeft: ["分钟后完成", "min left"],

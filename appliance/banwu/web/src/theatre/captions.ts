@@ -1,5 +1,5 @@
 import { MathUtils } from "three";
-import { indexAt, type Syllable, type Timeline } from "../box/api";
+import { indexAt, type Syllable, type Timeline } from "../box/timeline";
 import { el } from "../dom";
 
 export const CAPTION_SHARE = 0.17; // of the screen's height

@@ -25,6 +25,7 @@ export class Cast {
 
   choose(avatar: string): void {
     this.lead = avatar || LOOKS[0];
+    this.unloadable = ""; // it may have been the network that failed
   }
 
   /** The first `count` dancers. One that is still loading is missing, or stays as it was. */

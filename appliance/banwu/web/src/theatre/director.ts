@@ -1,5 +1,5 @@
 import { Box3, MathUtils, PerspectiveCamera, Vector3 } from "three";
-import { indexAt, type Timeline } from "../box/api";
+import { indexAt, type Timeline } from "../box/timeline";
 import type { Dancer } from "./dancer";
 
 /** The part of the screen that the dancers keep to, in shares of it from the top left. */

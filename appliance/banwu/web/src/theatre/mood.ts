@@ -1,5 +1,5 @@
 import { Color, MathUtils } from "three";
-import { sectionAt, type Timeline } from "../box/api";
+import { sectionAt, type Timeline } from "../box/timeline";
 import type { Label, Moment, Style } from "../box/wire";
 
 // The night sky, and the two colours of the lights.

@@ -1,5 +1,5 @@
 import { AmbientLight, DirectionalLight, MathUtils, Scene, WebGLRenderer } from "three";
-import type { Timeline } from "../box/api";
+import type { Timeline } from "../box/timeline";
 import type { Moment, Skeleton } from "../box/wire";
 import { el } from "../dom";
 import { CAPTION_SHARE, Captions } from "./captions";

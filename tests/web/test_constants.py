@@ -1,0 +1,36 @@
+"""The pages repeat a few of the box's constants."""
+
+import json
+import re
+
+import msgspec
+import pytest
+
+from banwu import terms
+from banwu.box.broadcast import SYNC_TEST_SECONDS
+from banwu.box.config import Settings
+from banwu.motion.formats.vrma import HAPPY_SHARE
+from banwu.music import labels
+from banwu.stage.avatar.looks import LOOKS
+from banwu.stage.pages import BUILT
+
+(OFFSET,) = (field.type for field in msgspec.inspect.type_info(Settings).fields if field.name == "offset_ms")
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "value"),
+    [
+        ("box/wire", "STYLES", list(terms.STYLES)),
+        ("box/wire", "LABELS", list(terms.LABELS)),
+        ("theatre/looks", "LOOKS", [look.name.lower() for look in LOOKS]),
+        ("theatre/looks", "MOST_DANCERS", terms.MOST_DANCERS),
+        ("theatre/dancer", "HAPPY_SHARE", HAPPY_SHARE),
+        ("console/controls", "MOST_OFFSET", OFFSET.le),
+        ("console/controls", "SYNC_TEST_MS", 1000 * SYNC_TEST_SECONDS),
+        ("console/corrections", "[SLOWEST, FASTEST]", [labels.SLOWEST, labels.FASTEST]),
+    ],
+)
+def test_the_pages_agree_with_the_box(file, name, value):
+    source = (BUILT.parent / "src" / f"{file}.ts").read_text("utf-8")
+    (written,) = re.findall(rf"const {re.escape(name)} = (.*?)(?: as const)?;", source)
+    assert json.loads(written.replace("_", "")) == value
