@@ -41,3 +41,9 @@ def program():
         return stop(f"needs {names[0]}: `scripts/setup test` gives its install line")
 
     return find
+
+
+@pytest.fixture
+def songs(tmp_path):
+    (folder := tmp_path / "songs").mkdir()
+    return folder

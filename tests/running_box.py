@@ -23,9 +23,9 @@ BANWU = [sys.executable, "-c", "from banwu.cli import main; main()"]
 PATIENCE = 90  # seconds; only a failing test waits this long
 
 
-def until(condition: Callable[[], Any], seconds: float = PATIENCE) -> Any:
+def until(condition: Callable[[], Any]) -> Any:
     """Wait for something to be true, and return it."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
@@ -90,6 +90,9 @@ class RunningBox:
     def playback(self) -> dict:
         return self.get("/api/status")["playback"]
 
+    def timeline(self) -> dict:
+        return self.get("/api/now")["timeline"]
+
     def dance(self, path: Path | str, position: float = 0.0) -> dict:
         """Start a song and wait until it is danced. Returns the song."""
         entry = self.post("/api/queue?wait=true", path=str(path))
@@ -105,16 +108,14 @@ class RunningBox:
 
 
 @contextmanager
-def running_box(
-    folder: Path, *options: str | Path, settings: str | None = None, command: str = "serve", **popen: Any
-) -> Iterator[RunningBox]:
+def running_box(folder: Path, *options: str | Path, settings: str | None = None, **popen: Any) -> Iterator[RunningBox]:
     """`settings` is written to the settings file first."""
     songs, state, log = folder / "songs", folder / "state", folder / "box.log"
     state.mkdir(parents=True, exist_ok=True)
     if settings is not None:
         (state / "banwu.toml").write_text(settings, encoding="utf-8")
-    arguments = [command, "--state", state, "--port", "0", "--zmq", "tcp://127.0.0.1:*", *options]
-    arguments += ["--songs", songs] if songs.exists() and command == "serve" else []
+    arguments = ["serve", "--state", state, "--port", "0", "--zmq", "tcp://127.0.0.1:*", *options]
+    arguments += ["--songs", songs] if songs.exists() else []
     with log.open("a") as errors:
         process = subprocess.Popen([*BANWU, *arguments], stdout=subprocess.PIPE, stderr=errors, text=True, **popen)
     with process:
@@ -124,6 +125,7 @@ def running_box(
             url, _, endpoint = (line.split()[1].rstrip("/") for line in lines)
             with httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False) as http:
                 yield RunningBox(process, url, endpoint, songs, state, log, http)
+            assert "Traceback" not in log.read_text(errors="replace")
         finally:
             process.terminate()
             try:

@@ -1,9 +1,5 @@
-"""A studio that signs packs, well or badly, and a web server to fetch them from."""
+"""A studio that signs packs, well or badly."""
 
-import threading
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from banwu.library.sync.keys import generate_key, read_private_key
@@ -47,25 +43,3 @@ class Studio:
         """What `publish` would never write."""
         sealed = Sealed.sign(Manifest(name="spring", serial=serial, files=entries), self.private)
         return write_files(self.folder / "unchecked", {MANIFEST: sealed.to_bytes()})
-
-
-class Files(SimpleHTTPRequestHandler):
-    def log_request(self, *_):
-        self.server.asked.append(self.path)
-
-    def log_error(self, *_):
-        pass
-
-
-@contextmanager
-def web_server(folder, handler=Files, tls=None):
-    """Its `url`, and the paths that it was `asked` for."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
-        if tls:
-            server.socket = tls.wrap_socket(server.socket, server_side=True)
-        server.url, server.asked = f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}", []
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()

@@ -8,8 +8,8 @@ import click
 import pytest
 
 from banwu.box.config import DEFAULTS, parse
-from banwu.cli import main
 from banwu.library.pack import compile_file
+from tests.command_line import commands
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -25,14 +25,6 @@ def sources(*patterns):
     folders = [ROOT / name for name in ("appliance/banwu", "models", "packaging", "scripts", "docs/examples")]
     found = (path for folder in folders for pattern in patterns for path in folder.rglob(pattern))
     return [path for path in found if not {"node_modules", "dist", "build"} & set(path.relative_to(ROOT).parts)]
-
-
-def commands(command=main, name="banwu"):
-    yield name, command
-    if isinstance(command, click.Group):
-        context = click.Context(command)
-        for word in command.list_commands(context):
-            yield from commands(command.get_command(context, word), f"{name} {word}")
 
 
 def options(command):

@@ -9,7 +9,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from banwu.box.provisioning.machine import LOGIN, MPV_RELAY, SHARE_FOLDER, UNITS
-from tests.test_docs import commands
+from tests.command_line import commands
 
 ROOT = Path(__file__).parents[1]
 DEB = ROOT / "packaging/deb"

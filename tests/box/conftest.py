@@ -4,12 +4,6 @@ from banwu.box.catalogue import Catalogue
 
 
 @pytest.fixture
-def songs(tmp_path):
-    (folder := tmp_path / "songs").mkdir()
-    return folder
-
-
-@pytest.fixture
 def state(tmp_path):
     (folder := tmp_path / "state").mkdir()
     return folder

@@ -1,11 +1,18 @@
 """Dances whose every pose can be worked out by hand."""
 
+import os
+import pwd
+
 import numpy as np
 
+from banwu.box.config import TEMPLATE
+from banwu.box.provisioning.changes import NEEDED
+from banwu.box.provisioning.machine import Machine
 from banwu.choreo.dance import FPS, Dance
 from banwu.motion.skeleton import BONES, CHANNELS
 from banwu.motion.track import Track
 from banwu.terms import Section
+from tests.studio import write_files
 
 
 def turning(angles, x=0.0):
@@ -26,3 +33,11 @@ def ramp(dancers=1, seconds=20, start=0.0, x=0.0):
 
 def angle(poses):
     return 2 * np.arcsin(poses.rotations[..., 1, 2])
+
+
+def image(root):
+    programs = {file.replace("*", "any"): b"" for need in ("cifs", "kiosk") for file in NEEDED[need].values()}
+    write_files(root, {"etc/banwu/banwu.toml": TEMPLATE.encode(), "srv/songs/a.mp3": b"", **programs})
+    (machine := Machine(root.resolve(), pwd.getpwuid(os.geteuid()).pw_name)).state.mkdir(parents=True)
+    machine.settings.chmod(0o600)
+    return machine

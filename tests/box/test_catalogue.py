@@ -1,6 +1,6 @@
 import os
 import sqlite3
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
 
@@ -132,9 +132,8 @@ def test_a_damaged_catalogue_is_set_aside_once_and_rebuilt(catalogue, stock, kep
     stock("a.mp3")
     content = catalogue.file.path.read_bytes()
     catalogue.file.path.write_bytes(damaged := content[:kept] + b"\xaa" * (len(content) - kept))
-    readers = [threading.Thread(target=catalogue.search) for _ in range(4)]
-    for step in (threading.Thread.start, threading.Thread.join):
-        list(map(step, readers))
+    with ThreadPoolExecutor(4) as readers:
+        list(readers.map(lambda _: catalogue.search(), range(4)))
     stock()
     assert titles(catalogue) == ["a"]
     assert catalogue.file.aside.read_bytes() == damaged

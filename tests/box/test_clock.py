@@ -4,9 +4,9 @@ import pytest
 from banwu.box.clock import Clock
 
 
-def errors(truth, every, *, late=0.0, seconds=30, rate=1.0, seed=0):
+def errors(truth, every, *, late=0.0, seconds=30, rate=1.0):
     """When each frame was, and how far the clock was out, with reports held up by as much as `late`."""
-    clock, random, found = Clock(), np.random.default_rng(seed), []
+    clock, random, found = Clock(), np.random.default_rng(0), []
     for sent in np.arange(0, seconds, every):
         arrived = sent + random.uniform(0, late)
         clock.report(arrived, truth(sent), True, rate)

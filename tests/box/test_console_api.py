@@ -2,17 +2,18 @@
 
 import io
 import json
+import re
 import struct
 import wave
+from fnmatch import fnmatch
 
 import msgpack
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from banwu.box.label_store import LabelStore
-from banwu.cli import main
 from banwu.music.decode import open_audio
+from tests.command_line import invoke
 from tests.running_box import running_box, until
 from tests.songs import write_song
 
@@ -32,7 +33,6 @@ def box(tmp_path_factory):
     write_song(songs / f"{TITLE}.mkv", seconds=30)
     with running_box(songs.parent, "--songs", songs.parent / "usb") as box:
         yield box
-    assert "Traceback" not in box.log.read_text()
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def test_a_song_that_is_copied_in_is_found_and_heard_in_the_background(box, song
 
 def test_a_disk_that_is_missing_is_a_problem_until_it_is_plugged_in(box):
     assert "usb" in until(lambda: box.problems().get("folder"))
-    told = CliRunner().invoke(main, ["status", "--state", str(box.state)])
+    told = invoke("status", "--state", box.state)
     assert (told.exit_code, "Plug in its disk" in told.output, "idle" in told.output) == (0, True, True)
     (box.songs.parent / "usb").mkdir()
     (box.songs.parent / "usb" / "x.mp3").write_text("x")
@@ -104,9 +104,9 @@ def test_corrections_change_the_dance_and_can_be_taken_back(box, song):
 def test_a_label_from_the_command_line_reaches_the_song_that_is_on(box, song):
     id = box.dance(f"{TITLE}.mkv")["id"]
     box.post("/api/playback/pause")
-    style = "rap" if box.get("/api/now")["timeline"]["style"] != "rap" else "rock"
+    style = "rap" if box.timeline()["style"] != "rap" else "rock"
     LabelStore(box.state).update(id, {"style": style})
-    until(lambda: box.get("/api/now")["timeline"]["style"] == style)
+    until(lambda: box.timeline()["style"] == style)
     box.post("/api/playback/stop")
     box.patch(f"{song}/labels", style=None)
 
@@ -179,4 +179,6 @@ def test_openapi_describes_the_bodies_and_the_manual_names_every_route(box, pyte
     fields = document["components"]["schemas"][body.rpartition("/")[2]]["properties"]
     assert {"path", "position", "playing", "rate"} <= fields.keys()
     manual = (pytestconfig.rootpath / "docs" / "http.md").read_text()
-    assert [path for path in document["paths"] if path.replace("{id}", "ID").replace("{kind}", "") not in manual] == []
+    named = set(re.findall(r"`(?:[A-Z]+ )?(/[^`?]*)[`?]", manual))
+    routes = {path.replace("{id}", "ID") for path in document["paths"]}
+    assert [route for route in routes if not any(fnmatch(name, route.replace("{kind}", "*")) for name in named)] == []

@@ -1,20 +1,20 @@
 """From a studio's folder to a box that is dancing, by the commands that people type."""
 
 import os
+import shlex
 import sqlite3
 import subprocess
 from contextlib import closing
 
 import pytest
-from click.testing import CliRunner
 
 from banwu.box import database
 from banwu.box.installed_pack import installed_pack, moves_of
-from banwu.cli import main
 from banwu.library.pack import GENERATOR
 from banwu.library.starter import starter_moves
 from banwu.music.networks import model_bytes
 from banwu.music.style import prototypes
+from tests.command_line import invoke
 from tests.running_box import BANWU, running_box
 from tests.songs import write_song
 from tests.studio import Studio, moves, write_files
@@ -26,7 +26,7 @@ def banwu(tmp_path, monkeypatch):
     monkeypatch.setenv("BANWU_STATE", str(tmp_path / "state"))
 
     def run(line, exit_code=0):
-        result = CliRunner().invoke(main, line, catch_exceptions=False)
+        result = invoke(*shlex.split(line))
         assert result.exit_code == exit_code, result.output
         return result.output
 
@@ -34,7 +34,7 @@ def banwu(tmp_path, monkeypatch):
 
 
 def danced(box):
-    return {choice["move"] for choice in box.get("/api/now")["timeline"]["moves"]}
+    return {choice["move"] for choice in box.timeline()["moves"]}
 
 
 def test_a_stick_changes_a_running_box_at_its_next_song_without_hearing_it_again(banwu, tmp_path):

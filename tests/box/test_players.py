@@ -3,35 +3,16 @@
 import json
 import os
 import socket
-import subprocess
 import tempfile
-import wave
-from contextlib import contextmanager, suppress
-from types import SimpleNamespace
 
 import httpx
-import numpy as np
-import psutil
-import pytest
 import socketio
 
-from banwu.box.players.speaker import delay_of
-from tests.running_box import BANWU, running_box, until
+from tests.programs import free_port, started
+from tests.running_box import running_box, until
 from tests.songs import write_song
 
 QUIET = "[library]\nprecompute = false\n[player]\n"
-
-
-@contextmanager
-def started(*command, **options):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options) as process:
-        try:
-            yield process
-        finally:
-            with suppress(psutil.NoSuchProcess):
-                for child in psutil.Process(process.pid).children(recursive=True):
-                    child.kill()
-            process.kill()
 
 
 def until_on(box, title, mode):
@@ -82,8 +63,7 @@ def test_pikaraoke_is_followed_through_queue_pause_transpose_and_skip(program, t
     pikaraoke, _ = program("pikaraoke"), program("ffmpeg")
     first = write_song(songs / "Band - First (Karaoke Version)---dQw4w9WgXcQ.mp4", seconds=40)
     second = write_song(songs / "歌手-第二.mp4", bpm=100)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     url, options = f"http://127.0.0.1:{port}", ["--headless", "--skip-youtubedl-upgrade", "--splash-delay", "1"]
     home = os.environ | {"HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
     with (
@@ -128,30 +108,3 @@ def test_pikaraoke_is_followed_through_queue_pause_transpose_and_skip(program, t
             finally:
                 screen.disconnect()
         until_on(box, None, "idle")
-
-
-def test_play_sends_the_song_to_the_sound_card(program, tmp_path, songs):
-    program("aplay")  # with ALSA, a sound card can be a file
-    song, heard = write_song(songs / "a.wav", seconds=6), tmp_path / "heard.raw"
-    (tmp_path / "alsa.conf").write_text(
-        f'pcm.default {{ type file slave.pcm {{ type null }} file "{heard}" format raw }}'
-    )
-    options = ["--state", tmp_path / "state", "--port", "0", "--zmq", "tcp://127.0.0.1:*"]
-    alsa = os.environ | {"ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")}
-    subprocess.run([*BANWU, "play", song, "--device", "default", *options], env=alsa, check=True, timeout=120)
-    with wave.open(str(song)) as sound:
-        wanted = np.frombuffer(sound.readframes(sound.getnframes()), "<i2") / 32768
-        seconds = sound.getnframes() / sound.getframerate()
-    samples = np.fromfile(heard, "<f4")
-    assert (samples @ samples) / (2 * 44100 * seconds) == pytest.approx(np.mean(wanted**2), rel=0.02)
-
-    wrong = subprocess.run([*BANWU, "play", song, "--device", "tuba", *options], env=alsa, capture_output=True)
-    assert wrong.returncode == 1
-    assert b"takes one of: 0 default" in wrong.stderr
-
-
-@pytest.mark.parametrize(
-    ("now", "heard_at", "delay"), [(5.0, 5.08, 0.08), (0, 0, 0.03), (5.0, 4.9, 0.03), (5.0, 0, 0.03)]
-)
-def test_the_sound_cards_time_is_used_unless_it_is_nonsense(now, heard_at, delay):
-    assert delay_of(SimpleNamespace(currentTime=now, outputBufferDacTime=heard_at), 0.03) == pytest.approx(delay)

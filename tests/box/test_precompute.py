@@ -1,10 +1,8 @@
-import os
 import socket
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
@@ -12,14 +10,9 @@ import pytest
 from banwu.box import crew, precompute
 from banwu.box.batch import executor_for
 from banwu.box.catalogue import Catalogue
-from banwu.box.crew import Crew, Need, insist
-from banwu.box.naming import Song
-from banwu.box.orders import OutOfReach
-from banwu.box.pacing import ReadCap
 from banwu.box.precompute import Precompute
-from banwu.box.worker import Task, Worker, WorkerLost
-from banwu.music.identity import song_id
-from tests.box.test_players import started
+from banwu.box.worker import Task
+from tests.programs import free_port, started
 from tests.running_box import BANWU, until
 from tests.songs import write_song
 
@@ -57,8 +50,7 @@ def test_dask_finishes_when_one_of_its_two_workers_is_killed(songs, state, tmp_p
     pytest.importorskip("distributed")
     library(songs, 12)
     dask, catalogue = [sys.executable, "-m", "distributed.cli.dask_scheduler"], Catalogue(state, [songs])
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = str(free.getsockname()[1])
+    port = str(free_port())
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     worker = [
         sys.executable,
@@ -81,30 +73,6 @@ def test_dask_finishes_when_one_of_its_two_workers_is_killed(songs, state, tmp_p
     assert catalogue.census().heard == 12
 
 
-@pytest.fixture(scope="module")
-def worker():
-    with closing(Worker(0)) as worker:
-        yield worker
-
-
-@pytest.fixture
-def song(songs):
-    (path := songs / "a.mp3").write_text("a")
-    return Song(song_id(path), path, "a", "")
-
-
-def test_a_song_is_blamed_for_a_crash_only_if_its_file_is_there_and_it_crashes_again(worker, song):
-    once = (
-        f"(__import__('os').path.exists(mark := '{song.path}.mark') or open(mark, 'w') and __import__('os')._exit(1))"
-    )
-    assert insist(worker, 60, song, eval, once) is True
-    with pytest.raises(WorkerLost):
-        insist(worker, 60, song, os._exit, 1)
-    song.path.unlink()
-    with pytest.raises(OutOfReach):
-        insist(worker, 60, song, os._exit, 1)
-
-
 def test_a_song_that_hangs_or_crashes_its_worker_is_recorded_and_the_rest_are_heard(catalogue, stock, monkeypatch):
     stock("hangs.mp3", "crashes.mp3", "fine.mp3")
     tasks = SimpleNamespace(**{name: Task("tests.box.moody", name) for name in ("hear", "confirm", "version")})
@@ -121,29 +89,8 @@ def test_a_song_that_hangs_or_crashes_its_worker_is_recorded_and_the_rest_are_he
     assert catalogue.count_unheard() == 0
 
 
-def test_the_song_that_is_on_goes_first_and_does_not_wait_behind_one_that_hangs(catalogue, monkeypatch):
-    monkeypatch.setattr(Crew, "_warm_up", lambda self, worker: self._warm.set())
-    monkeypatch.setattr(crew, "HELD_UP", {Need.PLAYING: 0.01, Need.QUEUED: 600})
-    hanging, release, done = threading.Event(), threading.Event(), []
-    with closing(Crew(catalogue, 60)) as team:
-        team.start()
-        team.submit(Need.QUEUED, lambda _: (hanging.set(), release.wait()))
-        hanging.wait()
-        queued = team.submit(Need.QUEUED, lambda _: done.append("queued"))
-        team.submit(Need.PLAYING, lambda _: done.append("playing")).result(60)
-        release.set()
-        queued.result(60)
-    assert done == ["playing", "queued"]
-
-
 def test_nothing_is_started_outside_the_quiet_hours(catalogue, stock):
     stock("a.mp3")
     with ThreadPoolExecutor(1) as executor:
         assert list(Precompute(catalogue, "v1", 60, 0).run(executor, 1, lambda: False)) == []
     assert catalogue.count_unheard() == 1
-
-
-def test_the_read_cap_spaces_files_by_their_size(monkeypatch):
-    monkeypatch.setattr("banwu.box.pacing.time", type("Stopped", (), {"monotonic": lambda: 100.0}))
-    cap = ReadCap(10)
-    assert [cap.wait_for(size) for size in (50e6, 10e6, 1)] == [0, 5, 6]

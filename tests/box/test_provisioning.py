@@ -1,20 +1,19 @@
 """Setting up an image of a box, in which no systemd runs. packaging/deb/prove does it on a running one."""
 
 import os
-import pwd
 import subprocess
 from itertools import count
 
 import pytest
 
-from banwu.box.config import TEMPLATE
 from banwu.box.installed_pack import store_in
 from banwu.box.provisioning.answers import read_answers
-from banwu.box.provisioning.changes import NEEDED, apply, work_out
+from banwu.box.provisioning.changes import apply, work_out
 from banwu.box.provisioning.machine import KIOSK, LOGIN, MPV, OPENED, SHARE, Machine
 from banwu.box.settings_file import SettingsFile
 from banwu.errors import FileError
-from tests.studio import Studio, read_files, write_files
+from tests.box.made_up import image
+from tests.studio import Studio, read_files
 
 EVERYTHING = [
     "room = 208 牡丹厅",
@@ -29,14 +28,6 @@ EVERYTHING = [
     "kiosk = yes",
     "key = hq/hq.pub",
 ]
-
-
-def image(root):
-    programs = {file.replace("*", "any"): b"" for need in ("cifs", "kiosk") for file in NEEDED[need].values()}
-    write_files(root, {"etc/banwu/banwu.toml": TEMPLATE.encode(), "srv/songs/a.mp3": b"", **programs})
-    (machine := Machine(root.resolve(), pwd.getpwuid(os.geteuid()).pw_name)).state.mkdir(parents=True)
-    machine.settings.chmod(0o600)
-    return machine
 
 
 @pytest.fixture

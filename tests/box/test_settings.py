@@ -1,10 +1,7 @@
-from datetime import datetime
-
 import pytest
 
 from banwu.box import settings_file
 from banwu.box.config import TEMPLATE
-from banwu.box.pacing import within
 from banwu.box.settings_file import SettingsFile
 from banwu.errors import BanwuError, FileError
 
@@ -77,17 +74,3 @@ def test_a_change_that_cannot_be_written_holds_and_is_written_later(state, monke
     monkeypatch.undo()
     file.refresh()
     assert SettingsFile(state).settings.dancers == 2
-
-
-@pytest.mark.parametrize(
-    ("hours", "hour", "quiet"),
-    [
-        ("", 20, True),
-        ("03:00-11:00", 3, True),
-        ("03:00-11:00", 11, False),
-        ("22:00-6:00", 2, True),
-        ("22:00-6:00", 12, False),
-    ],
-)
-def test_quiet_hours_may_span_midnight(hours, hour, quiet):
-    assert within(hours, datetime(2030, 1, 1, hour)) is quiet

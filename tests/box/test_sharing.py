@@ -3,7 +3,6 @@ import zipfile
 
 import msgspec
 import pytest
-from click.testing import CliRunner
 
 from banwu.box import scan
 from banwu.box.catalogue import Catalogue, Outcome
@@ -11,9 +10,9 @@ from banwu.box.label_store import LabelStore
 from banwu.box.settings_file import SettingsFile
 from banwu.box.sharing import House, Page, adopt, house_of, keep_page
 from banwu.box.takes import Takes
-from banwu.cli import main
 from banwu.music.hearing import hearing_version
 from banwu.music.labels import Labels
+from tests.command_line import invoke
 from tests.running_box import running_box, until
 from tests.songs import write_song
 
@@ -25,7 +24,7 @@ def room(tmp_path):
 
 
 def hub_command(*arguments):
-    return CliRunner().invoke(main, ["hub", *map(str, arguments)])
+    return invoke("hub", *arguments)
 
 
 def test_a_room_takes_hearings_labels_and_settings_from_its_hub_and_carries_on_without_it(tmp_path, songs, room):

@@ -7,15 +7,15 @@ import zipfile
 from types import SimpleNamespace
 
 import pytest
-from click.testing import CliRunner
 
 from banwu.box.installed_pack import store_in
 from banwu.box.state import TOKEN, Running, running_record
 from banwu.box.status import Problem
 from banwu.box.stick import words
-from banwu.cli import main
 from banwu.library.sync.refusal import Reason
-from tests.studio import Files, Studio, moves, read_files, web_server, write_files
+from tests.command_line import invoke
+from tests.studio import Studio, moves, read_files, write_files
+from tests.web_server import Files, web_server
 
 PACK = moves("wave")
 LITTER = {
@@ -40,7 +40,7 @@ def room(tmp_path, monkeypatch):
 
     def plug_in():
         room.notices.clear()
-        return CliRunner().invoke(main, ["moves", "stick", str(stick), "--state", str(state)], catch_exceptions=False)
+        return invoke("moves", "stick", stick, "--state", state)
 
     def report():
         (file,) = (stick / "banwu-reports").iterdir()

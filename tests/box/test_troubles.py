@@ -3,11 +3,9 @@
 import resource
 import socket
 
-from click.testing import CliRunner
-
 from banwu.box.label_store import LabelStore
 from banwu.box.state import Running, running_record
-from banwu.cli import main
+from tests.command_line import invoke
 from tests.running_box import running_box, until
 from tests.songs import write_song
 
@@ -36,8 +34,8 @@ def test_the_doctor_names_each_fault_with_its_cure(state, tmp_path):
         running_record(state).save(
             Running(f"http://127.0.0.1:{closed.getsockname()[1]}", folders=[bytes(tmp_path / "usb")])
         )
-        result = CliRunner().invoke(main, ["doctor", "--state", str(state)])
-        status = CliRunner().invoke(main, ["status", "--state", str(state)])
+        result = invoke("doctor", "--state", state)
+        status = invoke("status", "--state", state)
     assert result.exit_code == status.exit_code == 1
     for words in (
         "did you mean dancers",

@@ -56,7 +56,7 @@ def rest_turns(rest):
     return turns
 
 
-def write_bvh(path, joints=MIXAMO, unit=100, axes=None, rest=0, orders=("ZXY",), fps=30, stated=None, t_pose=False):
+def write_bvh(path, joints=MIXAMO, unit=100, axes=None, rest=0, orders=("ZXY",), fps=30, t_pose=False):
     """`rest` is the degrees by which the arms hang at rest, or "along x"."""
     axes, poses = axes or Rotation.identity(), sample(track(), np.arange(0, len(track()) - 1, 30 / fps))
     to_rest = [axes * turn for turn in rest_turns(rest)]
@@ -80,7 +80,7 @@ def write_bvh(path, joints=MIXAMO, unit=100, axes=None, rest=0, orders=("ZXY",),
     values = np.hstack(columns)
     if t_pose:
         values[0, 3:] = 0
-    lines += ["MOTION", f"Frames: {len(values)}", f"Frame Time: {1 / (stated or fps):.7f}"]
+    lines += ["MOTION", f"Frames: {len(values)}", f"Frame Time: {1 / fps:.7f}"]
     np.savetxt(path, values, "%.5f", header="\n".join(lines), comments="")
     return path
 

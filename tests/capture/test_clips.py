@@ -15,16 +15,11 @@ from banwu.library.sketchbook import Sketchbook
 from banwu.motion.placing import headings
 from banwu.terms import SELECTORS
 from tests.body import Body
-from tests.capture.studio import TEMPO, imported, track, write_bvh, write_positions
+from tests.capture.studio import TEMPO, imported, track, write_positions
 from tests.made_up import embedding, song
 
 ITS_SONG = song("verse:4 chorus:8", TEMPO)
 MUSIC = music_of(ITS_SONG, "hit")
-
-
-@pytest.fixture(scope="module")
-def take(tmp_path_factory):
-    return write_bvh(tmp_path_factory.mktemp("studio") / "take.bvh")
 
 
 def pack(folder, take, **request):

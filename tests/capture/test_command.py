@@ -1,28 +1,18 @@
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
 from banwu import load_dance, load_pack
 from banwu.box.importing.words import tags_in_name
-from banwu.cli import main
 from banwu.music.demo_song import write_demo_song
 from tests.capture.studio import MIXAMO, write_bvh
+from tests.command_line import invoke
 from tests.running_box import running_box
 from tests.songs import write_song
 
 
-@pytest.fixture(scope="module")
-def take(tmp_path_factory):
-    return write_bvh(tmp_path_factory.mktemp("studio") / "take.bvh")
-
-
-def banwu(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-
-
 def run(pack, *arguments):
-    return banwu("moves", "import", "--pack", pack, *arguments)
+    return invoke("moves", "import", "--pack", pack, *arguments)
 
 
 def test_one_bad_file_does_not_stop_the_rest_and_the_report_says_why(tmp_path, take):
@@ -84,7 +74,7 @@ def test_a_pin_finds_its_song_under_another_name(tmp_path, take):
     song = write_demo_song(tmp_path)
     assert run(tmp_path / "pack", take, "--pin", song).exit_code == 0
     assert len(load_pack(tmp_path / "pack")["take-bar2"].embedding) == 32
-    banwu("dance", song.rename(song.with_stem("renamed")), "--moves", tmp_path / "pack", "-o", tmp_path / "out.dance")
+    invoke("dance", song.rename(song.with_stem("renamed")), "--moves", tmp_path / "pack", "-o", tmp_path / "out.dance")
     moves = [choice.move for choice in load_dance(tmp_path / "out.dance").plan]
     assert "take-song" in moves
     assert moves[-1] != "take-song"
@@ -102,11 +92,9 @@ def test_a_pin_travels_in_a_signed_pack_to_a_box(tmp_path, take, monkeypatch):
         "sign hits --serial 1 --key chain.key -o new.banwupack",
         "install new.banwupack",
     ):
-        result = banwu("moves", *line.split())
+        result = invoke("moves", *line.split())
         assert result.exit_code == 0, result.output
     with running_box(tmp_path) as box:
         for song in (hit, other):
             box.dance(song)
-            assert ("take-song" in {choice["move"] for choice in box.get("/api/now")["timeline"]["moves"]}) == (
-                song == hit
-            )
+            assert ("take-song" in {choice["move"] for choice in box.timeline()["moves"]}) == (song == hit)

@@ -5,7 +5,7 @@ from banwu.terms import SELECTORS, STYLES
 from tests.judging import SONGS, verdict
 
 
-@pytest.mark.parametrize("number", range(18))
+@pytest.mark.parametrize("number", range(len(SONGS)))
 def test_the_judge_passes_a_real_song_and_its_bodies_in_another_style_and_selector(shared, number):
     analysis = analyze(SONGS[number])
     figures, failed = verdict(choreograph(analysis), analysis)

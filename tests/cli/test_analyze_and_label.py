@@ -1,10 +1,9 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 from PIL import Image
 
-from banwu.cli import main
+from tests.command_line import invoke
 from tests.songs import write_song
 
 
@@ -13,7 +12,7 @@ def banwu(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BANWU_STATE", str(tmp_path / "state"))
     write_song("song.wav", bpm=120, seconds=16)
-    return lambda *arguments: CliRunner().invoke(main, arguments, catch_exceptions=False)
+    return invoke
 
 
 def heard(banwu, *arguments):

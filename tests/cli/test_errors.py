@@ -1,10 +1,8 @@
-from click.testing import CliRunner
-
-from banwu.cli import main
+from tests.command_line import invoke
 from tests.stored.samples import STORED
 
 
 def test_a_path_that_cannot_even_be_looked_at_is_one_line_of_error(tmp_path):
     output = tmp_path / f"{'舞' * 100}.bvh"
-    result = CliRunner().invoke(main, ["export", str(STORED / "song.dance"), "-o", str(output), "--song", "a.mp3"])
+    result = invoke("export", STORED / "song.dance", "-o", output, "--song", "a.mp3")
     assert (result.exit_code, result.output) == (1, f"Error: {output}: File name too long\n")

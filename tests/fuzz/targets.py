@@ -47,7 +47,7 @@ from banwu.music.karaoke.score_pulse import score_pulse
 from banwu.music.labels import Labels
 from banwu.stage import wire
 from banwu.stage.timeline import timeline_of
-from tests.box.test_provisioning import image
+from tests.box.made_up import image
 from tests.capture.studio import UNREAL, smpl_fields
 from tests.fuzz.mutation import masked, pickled
 from tests.made_up import song

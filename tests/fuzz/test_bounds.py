@@ -1,7 +1,6 @@
-"""Small files that once crashed a later step, or took memory or time without bound."""
+"""Small files that would crash a later step, or take memory or time without bound."""
 
 import pickle
-import shutil
 import zipfile
 
 import msgspec
@@ -18,7 +17,7 @@ from banwu.motion.formats.reading import read_takes
 from banwu.music.hearing import Hearing
 from tests.fuzz.limits import capped
 from tests.fuzz.targets import hearing
-from tests.stored.samples import MOVES, STORED
+from tests.stored.samples import MOVES
 
 
 @pytest.fixture(autouse=True)
@@ -80,20 +79,7 @@ def test_a_clip_with_a_number_that_no_dance_has_is_refused(tmp_path):
         load_clip(path)
 
 
-def test_a_control_file_whose_frames_do_not_last_its_song_is_refused(tmp_path):
-    shutil.unpack_archive(STORED / "song.dance", folder := tmp_path / "song", "zip")
-    header = msgspec.json.decode((folder / "dance.json").read_bytes())
-    (folder / "dance.json").write_bytes(msgspec.json.encode(header | {"duration": 7000}))
-    with pytest.raises(FileError, match="do not last"):
-        load_dance(shutil.make_archive(folder, "zip", folder))
-
-
 def test_a_word_whose_time_is_mistyped_is_left_out(tmp_path):
     (tmp_path / "song.lrc").write_text("[00:02.00]<00:02.00>one <00:03.00>two <999:00.00>three")
     (line,) = analyze(tmp_path / "song.mp3", hearing=Hearing.from_bytes(hearing())).lyrics
     assert (line.text.split(), line.end) == (["one", "two"], 15)
-
-
-def test_a_cause_that_quotes_the_file_stays_one_short_line():
-    (line,) = str(FileError("a.toml", "has\n\x1b[2J" + "x" * 9000 + " in it")).splitlines()
-    assert (line[:15], line[-7:], len(line)) == ("a.toml: has [2J", "x in it", 508)

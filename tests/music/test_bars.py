@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from banwu.music.bars import SHORTEST_FREE, lay_bars, means_between, with_downbeat
@@ -34,7 +34,6 @@ def test_a_song_with_no_beat_gets_slow_even_counts(seconds):
     assert grid.ends - grid.starts == pytest.approx(min(seconds, 0.85), rel=0.2)
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.floats(0, 20), st.integers(1, 30), st.integers(0, 3), st.floats(0, 20))
 def test_bars_cover_the_music_and_keep_every_beat(lead, beats, phase, tail):
     end = lead + beats / 2 + tail

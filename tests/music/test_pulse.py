@@ -125,7 +125,7 @@ def test_music_in_free_time_has_no_beats():
     assert (len(pulse.beats), pulse.tempo, pulse.steady, pulse.music) == (0, 0, (), ((0, 30),))
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 @given(st.integers(1, 1500), st.integers(0, 9), st.sampled_from([None, 30, 100, 400]), st.sampled_from([None, *METERS]))
 def test_any_hearing_gives_a_well_formed_pulse(frames, seed, tempo, meter):
     rng = np.random.default_rng(seed)

@@ -1,4 +1,4 @@
-"""Real Chromium on the real pages. WebGL is drawn by the CPU here, so frames are few and small."""
+"""Real Chromium on the real pages. WebGL may be drawn by the CPU, so frames are few and small."""
 
 from contextlib import contextmanager
 

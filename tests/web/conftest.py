@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 
 from banwu.stage.pages import BUILT
+from banwu.stage.studio import BROWSERS
 from tests.web.browser import chromium
 
 
 @pytest.fixture(scope="module")
 def browser(program):
-    with chromium(program("chromium", "chromium-browser", "google-chrome")) as running:
+    with chromium(program(*BROWSERS)) as running:
         yield running
 
 

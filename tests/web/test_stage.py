@@ -22,12 +22,6 @@ UNDRAWN = "void (theatre.renderer.render = () => {})"  # for tests of timing, wh
 HAND = "theatre.dancers[0].landmarks.leftHand.y"
 
 
-@pytest.fixture
-def songs(tmp_path):
-    (tmp_path / "songs").mkdir()
-    return tmp_path / "songs"
-
-
 def test_the_demo_dances_before_a_click_and_then_plays_a_picked_video_in_sync(browser, tmp_path, songs):
     (songs / "0 broken.mp3").write_bytes(b"not a song")
     write_song(songs / "1st.mpg", seconds=60)

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from banwu.errors import BanwuError
-from banwu.stage.studio import film
+from banwu.stage.studio import BROWSERS, film
 from banwu.stage.video import write_video
 from banwu.terms import LyricLine, Syllable
 from tests.songs import RATE, write_audio
@@ -16,7 +16,7 @@ from tests.web.drills import drill
 
 @pytest.mark.parametrize("fps", [30, 60])
 def test_a_word_and_a_click_at_one_moment_share_a_frame_of_the_video(program, tmp_path, fps):
-    program("chromium", "chromium-browser", "google-chrome")
+    program(*BROWSERS)
     frames, moment = 12, 7 / fps
     sound = np.zeros((RATE, 2), np.int16)
     sound[round(moment * RATE) :][:20] = 30_000
@@ -39,7 +39,7 @@ def test_a_word_and_a_click_at_one_moment_share_a_frame_of_the_video(program, tm
 
 
 def test_a_crash_of_the_gpu_ends_the_film_with_no_blank_frame(program):
-    program("chromium", "chromium-browser", "google-chrome")
+    program(*BROWSERS)
 
     def watch(pictures):
         for picture in pictures:

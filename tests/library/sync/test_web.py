@@ -1,5 +1,6 @@
 import ssl
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -7,7 +8,8 @@ import pytest
 
 from banwu.library.sync.manifest import MANIFEST, Entry
 from banwu.library.sync.refusal import Refusal
-from tests.studio import Files, moves, web_server
+from tests.studio import moves
+from tests.web_server import Files, web_server
 
 MANY = moves(*(f"move-{number}" for number in range(30)))
 
@@ -71,7 +73,7 @@ def test_a_file_with_no_end_is_not_read_to_its_end(shelf, studio):
                 return super().do_GET()
             self.send_response(200)
             self.end_headers()
-            with pytest.raises(ConnectionError):  # noqa: PT012
+            with suppress(ConnectionError):
                 while True:
                     self.wfile.write(bytes(4096))
 

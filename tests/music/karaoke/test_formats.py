@@ -179,7 +179,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from([*PIECES, "[offset:9000]", "<00:00.5>", "[5,5]<0,-9,0>"]), max_size=30))
 def test_any_text_gives_lines_that_run_forwards_or_a_reason(pieces):
     try:
