@@ -22,3 +22,20 @@ class FileError(BanwuError):
 
     def __str__(self) -> str:
         return f"{self.path}: {self.cause}"
+
+
+class Unreadable(FileError):
+    """The system would not hand the file over, which says nothing of what is in it."""
+
+
+def unreadable(path: str | PathLike[str], error: OSError) -> Unreadable:
+    return Unreadable(path, f"cannot be read: {error.strerror or error}")
+
+
+def unwritable(path: str | PathLike[str], error: OSError) -> FileError:
+    return FileError(path, f"cannot be written: {error.strerror or error}")
+
+
+def too_new(version: int) -> str:
+    """The cause, for a file in a format of a later release."""
+    return f"has format {version}, from a newer banwu: upgrade this one"

@@ -1,12 +1,14 @@
 """Writing files on a box that is switched off at the wall."""
 
+import fcntl
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from banwu.errors import FileError
+from banwu.errors import unwritable
 
 
 @contextmanager
@@ -23,14 +25,14 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
         flush(path.parent)
     except OSError as error:
-        raise FileError(path, f"cannot be written: {error.strerror or error}") from error
+        raise unwritable(path, error) from error
 
 
 def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise FileError(folder, f"cannot be written: {error.strerror or error}") from error
+        raise unwritable(folder, error) from error
 
 
 def flush(path: Path) -> None:
@@ -40,3 +42,28 @@ def flush(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One process at a time; a second waits. The lock dies with its process."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+class Stamp(NamedTuple):
+    inode: int
+    size: int
+    modified: int  # nanoseconds
+
+
+def stamp_of(path: str | Path) -> Stamp | None:
+    """Changes with every write. None where there is no such file."""
+    with suppress(OSError):
+        status = os.stat(path)  # noqa: PTH116 (a Path for each of thousands takes longer than the call)
+        return Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
+    return None

@@ -1,17 +1,19 @@
-"""Text files in whatever encoding they were saved."""
+"""Text as people save and type it."""
 
 import io
 import re
 import unicodedata
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from banwu.errors import FileError
+from banwu.errors import FileError, unreadable
 
 # What venues and studios save their own files in. With more to choose from, a short name is often misread.
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 TYPED_IN = (*UNICODE, "gb18030", "big5hkscs", "cp932", "cp1252")
+T = TypeVar("T")
 MOST_WORDS = 20_000  # that an encoding is told by
 _FOREIGN_WORD = re.compile(rb"(?<![0-9@-\x7f])[0-9@-\x7f]*+[\x80-\xff][0-9@-\xff]*+")  # cut at no character's 2nd byte
 _CURLY = {"“": '"', "”": '"', "‘": "'", "’": "'", "【": "[", "】": "]", "、": ","}
@@ -23,7 +25,7 @@ def read_limited(path: Path, most_bytes: int) -> bytes:
         with path.open("rb") as file:
             content = file.read(most_bytes + 1)
     except OSError as error:
-        raise FileError(path, f"cannot be read: {error.strerror or error}") from error
+        raise unreadable(path, error) from error
     if len(content) > most_bytes:
         raise FileError(path, f"is larger than {most_bytes >> 20} MB")
     return content
@@ -51,6 +53,16 @@ def encoding_of(content: bytes, anywhere: bool = False) -> str:
 def decode_text(content: bytes, anywhere: bool = False) -> str:
     """With every kind of line end as a newline."""
     return io.TextIOWrapper(io.BytesIO(content), encoding_of(content, anywhere), "replace").read()
+
+
+def plain(text: str) -> str:
+    """Full-width signs, capitals and the spaces around a word make no difference."""
+    return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def vocabulary(meanings: Mapping[T, str]) -> dict[str, T]:
+    """Look up a meaning by its own name, or by any of its other names, which spaces separate."""
+    return {word: meaning for meaning, words in meanings.items() for word in (str(meaning), *words.split())}
 
 
 def parse_toml(text: str) -> dict[str, Any]:

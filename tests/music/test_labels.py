@@ -1,7 +1,8 @@
 import pytest
 
 from banwu.errors import BanwuError
-from banwu.music.labels import Labels, Mark, read_changes, write_labels
+from banwu.music.label_words import read_changes, write_labels
+from banwu.music.labels import Labels, Mark
 
 MARKS = (Mark(0, "intro"), Mark(12.5, "verse"), Mark(65, "chorus"))
 

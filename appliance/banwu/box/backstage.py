@@ -10,17 +10,18 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from banwu.box.cache import RESERVE, free_space
 from banwu.box.catalogue import Catalogue
 from banwu.box.config import Config
 from banwu.box.crew import Crew
+from banwu.box.disk import RESERVE, free_space
 from banwu.box.installed_pack import Pack, check_moves, installed_pack
 from banwu.box.numbers import load_numbers, numbers_stamp
 from banwu.box.pacing import within
 from banwu.box.precompute import Precompute, dismiss_workers
-from banwu.box.scan import SETTLE, keep_scanned
+from banwu.box.scan import SETTLE
 from banwu.box.settings_file import SettingsFile
 from banwu.box.sharing import House, adopt
+from banwu.box.watching import keep_scanned
 from banwu.box.worker import BACKGROUND, Task, Worker, WorkerClosed
 from banwu.errors import BanwuError, FileError
 

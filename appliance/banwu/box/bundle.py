@@ -12,7 +12,7 @@ from banwu.box.catalogue import Catalogue
 from banwu.box.settings_file import SettingsFile
 from banwu.box.sharing import House, Page, adopt, decode, every_page, house_of, keep_page
 from banwu.box.state import make_state_dir
-from banwu.errors import BanwuError, FileError
+from banwu.errors import BanwuError, FileError, unreadable
 from banwu.files import replacing
 from banwu.zips import ZIP_ERRORS, read_member
 
@@ -72,6 +72,6 @@ def _reading(path: Path) -> Iterator[None]:
     except BanwuError as error:
         raise FileError(path, str(error)) from error
     except OSError as error:
-        raise FileError(path, f"cannot be read: {error.strerror or error}") from error
+        raise unreadable(path, error) from error
     except (*ZIP_ERRORS, KeyError) as error:
         raise FileError(path, "is damaged, or was not written by `banwu hub export`") from error

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from banwu.box.database import CatalogueFile
 from banwu.box.naming import Song, search_forms, search_key
-from banwu.music.labels import plain
+from banwu.text import plain
 
 SongState = Literal["new", "heard", "failed"]
 MOST_WORDS = 8  # of a query

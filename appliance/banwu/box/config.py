@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from banwu.choreo.brief import Brief
-from banwu.errors import BanwuError
+from banwu.errors import BanwuError, too_new
 from banwu.terms import MOST_DANCERS, STYLES, Selector, Style
 
 FORMAT = 1
@@ -112,7 +112,7 @@ class Config(Struct, frozen=True):
 def parse(written: Mapping[str, Any], beside: Path) -> tuple[Settings, Config]:
     """Check a settings file's contents. Its relative paths start from the folder `beside`."""
     if isinstance(version := written.get("format"), int) and version > FORMAT:
-        raise BanwuError(f"it has format {version}, from a newer banwu: upgrade this one")
+        raise BanwuError(too_new(version))
     values = overlaid(DEFAULTS, written)
     settings, config = _convert(values, Settings), _convert(values, Config)
 

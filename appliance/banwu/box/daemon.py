@@ -10,10 +10,11 @@ from typing import Self
 from banwu.box.avatars import Avatars
 from banwu.box.backstage import LOOK, Backstage
 from banwu.box.broadcast import Broadcast
-from banwu.box.cache import Cache, clear_abandoned
+from banwu.box.cache import Cache
 from banwu.box.catalogue import Catalogue, Census
 from banwu.box.config import Config
 from banwu.box.crew import Crew
+from banwu.box.disk import clear_abandoned
 from banwu.box.installed_pack import Pack, installed_pack
 from banwu.box.label_store import LabelStore
 from banwu.box.listening import open_zeromq

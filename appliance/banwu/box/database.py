@@ -1,8 +1,6 @@
 """The catalogue's SQLite file. All of it can be computed again, so a damaged one is set aside and begun anew."""
 
-import fcntl
 import logging
-import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -11,7 +9,8 @@ from typing import TypeVar
 
 from sqlite_utils import Database
 
-from banwu.errors import FileError
+from banwu.errors import FileError, too_new
+from banwu.files import Stamp, locked, stamp_of
 
 T = TypeVar("T")
 FILE_NAME = "catalogue.sqlite"
@@ -79,32 +78,24 @@ class CatalogueFile:
         with suppress(CatalogueError):
             self.run(lambda _: None)
 
-    def stamp(self) -> tuple[int, int, int] | None:
-        """Changes with every write."""
-        with suppress(OSError):
-            status = self.path.stat()
-            return status.st_ino, status.st_size, status.st_mtime_ns
-        return None
+    def stamp(self) -> Stamp | None:
+        return stamp_of(self.path)
 
     def _run(self, work: Callable[[Database], T]) -> T:
         with closing(sqlite3.connect(self.path, LOCK_WAIT, isolation_level="IMMEDIATE")) as connection, connection:
             (version,) = connection.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
-                raise FileError(self.path, f"has format {version}, from a newer banwu: upgrade this one")
+                raise FileError(self.path, too_new(version))
             if not version:
                 connection.executescript(SCHEMA)
             return work(Database(connection, execute_plugins=False))
 
     def _inode(self) -> int:
-        return (self.stamp() or (0,))[0]
+        return stamp.inode if (stamp := self.stamp()) else 0
 
     def _set_aside(self, inode: int) -> None:
-        folder = os.open(self.path.parent, os.O_RDONLY)
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
+        with locked(self.path.parent):
             if self._inode() == inode:  # or another process has already done it
                 log.warning("%s is damaged: it is set aside and will be rebuilt", self.path)
                 Path(f"{self.path}-journal").unlink(missing_ok=True)
                 self.path.replace(self.aside)
-        finally:
-            os.close(folder)

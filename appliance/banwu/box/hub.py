@@ -4,9 +4,9 @@ from typing import Any
 
 import httpx
 
-from banwu.box.cache import RESERVE, free_space
 from banwu.box.catalogue import Catalogue
 from banwu.box.config import Hub
+from banwu.box.disk import RESERVE, free_space
 from banwu.box.sharing import House, Page, decode, keep_page
 from banwu.errors import BanwuError
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from banwu.box.cache import RESERVE
+from banwu.box.disk import RESERVE
 from banwu.box.installed_pack import Pack, load_installed, store_in
 from banwu.box.state import make_state_dir
 from banwu.choreo.brief import Brief

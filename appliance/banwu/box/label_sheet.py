@@ -12,7 +12,8 @@ from banwu.box.labelling import changes_for
 from banwu.box.spreadsheet import read_rows
 from banwu.errors import BanwuError, FileError
 from banwu.music.identity import song_id
-from banwu.music.labels import Labels, write_labels
+from banwu.music.label_words import write_labels
+from banwu.music.labels import Labels
 
 FIELDS = {
     "style": "genre 风格 風格 曲风 曲風",

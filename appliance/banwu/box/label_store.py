@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from banwu.box.state import default_state_dir
-from banwu.errors import BanwuError, FileError
+from banwu.errors import BanwuError, FileError, too_new
 from banwu.music.labels import Labels
 
 FILE_NAME = "labels.sqlite"
@@ -106,7 +106,7 @@ class LabelStore:
     def _version(self, database: sqlite3.Connection) -> int:
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version > FORMAT_VERSION:
-            raise FileError(self.path, f"holds labels of format {version}, from a newer banwu: upgrade this one")
+            raise FileError(self.path, too_new(version))
         return version
 
     def _decode(self, labels: str) -> Labels:

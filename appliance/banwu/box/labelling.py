@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from banwu.box.label_store import LabelStore
 from banwu.music.identity import song_id
-from banwu.music.labels import Labels, read_changes
+from banwu.music.label_words import read_changes
+from banwu.music.labels import Labels
 
 if TYPE_CHECKING:
     from banwu.music.analysis import Analysis

@@ -14,7 +14,7 @@ from banwu.box.database import CatalogueError
 from banwu.box.naming import Song, loose, readable, title_and_artist
 from banwu.errors import BanwuError, FileError
 from banwu.music.identity import song_id
-from banwu.music.labels import plain
+from banwu.text import plain
 
 REMEMBERED = 64  # songs that can be named by id before a scan has found them
 STUCK, MOST_STUCK = 2.0, 8  # once so many looks into one folder have taken so many seconds, no more are begun

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from anyascii import anyascii
 from msgspec import Struct
 
-from banwu.music.labels import plain
+from banwu.text import plain
 
 LONGEST_TAG = 200  # characters
 _HAN = re.compile(r"[\u3400-\u9fff]")

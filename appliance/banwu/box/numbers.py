@@ -7,7 +7,7 @@ from banwu.box.config import Player
 from banwu.box.locator import name_in_folder, plain_number, translated
 from banwu.box.naming import search_key
 from banwu.box.spreadsheet import read_rows
-from banwu.errors import FileError
+from banwu.errors import FileError, unreadable
 
 COLUMNS = {
     "number": "no id code songid songno songnumber 编号 編號 歌号 歌號 歌曲编号 歌曲編號 点歌号 點歌號",
@@ -22,7 +22,7 @@ def numbers_stamp(player: Player) -> str:
     try:
         status = Path(player.numbers).stat()
     except OSError as error:
-        raise FileError(player.numbers, f"cannot be read: {error.strerror}") from error
+        raise unreadable(player.numbers, error) from error
     return ascii((player.numbers, status.st_size, status.st_mtime_ns, player.prefixes))
 
 

@@ -20,7 +20,7 @@ from banwu.box.sound import sound_of
 from banwu.choreo.choreographer import choreograph, dance_version
 from banwu.choreo.control_file import save_dance
 from banwu.choreo.dance import Dance
-from banwu.errors import BanwuError, FileError
+from banwu.errors import BanwuError, FileError, Unreadable
 from banwu.files import replacing
 from banwu.music.analysis import Analysis
 from banwu.music.hearing import Hearing, hearing_version
@@ -44,9 +44,9 @@ def hear(song: Song) -> Outcome:
     """It needs nothing but the song's file, so it can run on another machine."""
     try:
         outcome = Outcome(song.id, hearing_version(), None, listen(song.path).to_bytes(), *_tags(song.path))
+    except Unreadable as error:
+        raise OutOfReach(error.path, error.cause) from error
     except FileError as error:
-        if error.cause.startswith("cannot be read"):
-            raise OutOfReach(error.path, error.cause) from error
         outcome = Outcome(song.id, hearing_version(), error.cause, None)
     confirm(song)
     return outcome

@@ -9,7 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from banwu.box.catalogue import Catalogue, File
-from banwu.box.config import Library
 from banwu.box.naming import loose, search_key, title_and_artist
 from banwu.box.pacing import ReadCap
 from banwu.errors import FileError
@@ -19,8 +18,6 @@ from banwu.music.karaoke.sidecars import RECORDING_SUFFIXES, SCORE_SUFFIXES
 SETTLE = 2.0  # seconds for which a new file must stay as it is, or it is still being copied
 OLD = 86400  # seconds; a file untouched for so long is not being copied, however wrong its server's clock
 BATCH = 1.0  # seconds of work between commits, and so the most that a kill undoes
-TICK = 1.0  # seconds between looks at whether the folder or the catalogue is still the same one
-RETRY = 5.0  # seconds between looks for a missing disk
 BINS = {b"$RECYCLE.BIN", b"System Volume Information", b"@eaDir", b"#recycle", b"lost+found", b"__MACOSX"}
 _RECORDINGS, _SCORES = (tuple(map(os.fsencode, suffixes)) for suffixes in (RECORDING_SUFFIXES, SCORE_SUFFIXES))
 _SCANNED = "REPLACE INTO folders VALUES (?, ?, ?)"
@@ -59,66 +56,11 @@ def scan(catalogue: Catalogue, folder: Path, read_cap: float = 0, settle: float 
     return len(fresh) - len(settled)
 
 
-def keep_scanned(catalogue: Catalogue, folder: Path, library: Library, settle: float = SETTLE) -> None:
-    """Scan now, on every change, and every so often besides: a share tells of no changes. It never returns."""
-    due, seen, troubled = 0.0, None, False
-    for changed in _changes(folder):
-        try:
-            # A rebuilt catalogue has another birth, and must be filled again.
-            if changed or time.monotonic() >= due or catalogue.note("birth") != seen:
-                seen = catalogue.note("birth")
-                waiting = scan(catalogue, folder, library.read_mb_per_second, settle)
-                present = catalogue.read("SELECT 1 FROM folders WHERE path = ? AND present", os.fsencode(folder))
-                rest = library.rescan_seconds if present and not waiting else min(RETRY, library.rescan_seconds)
-                due, troubled = time.monotonic() + rest, False
-        except FileError as error:
-            if not troubled:
-                log.warning("%s", error)
-            due, troubled = 0.0, True
-            time.sleep(RETRY)
-
-
 def holds_songs(folder: Path) -> bool:
     return any(_walk(os.fsencode(folder), b""))
 
 
-def _changes(folder: Path) -> Iterator[bool]:
-    """Tick, with True where something may have changed."""
-    import watchfiles
-
-    yield True
-    while True:
-        if disk := _identity(folder):
-            try:
-                events = watchfiles.watch(
-                    folder,
-                    watch_filter=None,
-                    rust_timeout=round(TICK * 1000),
-                    yield_on_timeout=True,
-                    force_polling=False,
-                    ignore_permission_denied=True,
-                )
-                for tick, changes in enumerate(events):
-                    yield not tick or any(_matters(path) for _, path in changes)
-                    if _identity(folder) != disk:
-                        break
-            except (OSError, RuntimeError) as error:  # where the system has no watches left, polling remains
-                if "Unable to decode path" in str(error):  # watchfiles gives up at a name that is not UTF-8
-                    yield True
-                    time.sleep(TICK)
-                    continue
-        while _identity(folder) == disk:
-            time.sleep(TICK)
-            yield False
-        yield True
-
-
-def _matters(path: str) -> bool:
-    """A song, a folder, or something that has gone; not a log that a player keeps there."""
-    return os.fsencode(path).lower().endswith(_RECORDINGS + _SCORES) or not Path(path).is_file()
-
-
-def _identity(folder: Path) -> tuple[int, int] | None:
+def identity_of(folder: Path) -> tuple[int, int] | None:
     with suppress(OSError):
         status = folder.stat()
         return status.st_dev, status.st_ino
@@ -127,7 +69,7 @@ def _identity(folder: Path) -> tuple[int, int] | None:
 
 def _same_disk(a: Path, b: Path) -> bool:
     """Files on the catalogue's disk were stamped by our own clock."""
-    disks = [identity and identity[0] for identity in map(_identity, (a, b))]
+    disks = [identity and identity[0] for identity in map(identity_of, (a, b))]
     return disks[0] is not None and disks[0] == disks[1]
 
 

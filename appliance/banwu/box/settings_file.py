@@ -12,7 +12,7 @@ import msgspec
 from banwu.box.config import TEMPLATE, Config, Settings, changed, parse
 from banwu.box.state import running_record
 from banwu.errors import BanwuError, FileError
-from banwu.files import replacing
+from banwu.files import replacing, stamp_of
 from banwu.text import decode_text, parse_toml, read_limited
 
 FILE_NAME = "banwu.toml"
@@ -34,7 +34,7 @@ class SettingsFile:
         self._required = path is not None
         self._lock = threading.Lock()
         self._unsaved: dict[str, Any] = {}
-        self._stamp = self._stamp_now()
+        self._stamp = stamp_of(self.path)
         self.settings, self.config = self._parse(self._text())
 
     def lay_out(self) -> None:
@@ -59,7 +59,7 @@ class SettingsFile:
             self._save()
 
     def _follow_edits(self) -> None:
-        if (stamp := self._stamp_now()) == self._stamp or not stamp or not stamp[0]:  # editors empty a file first
+        if (stamp := stamp_of(self.path)) == self._stamp or not stamp or not stamp.size:  # editors empty a file first
             return
         self._stamp = stamp
         try:
@@ -99,10 +99,10 @@ class SettingsFile:
         with replacing(target) as scratch:
             scratch.chmod(target.stat().st_mode if target.exists() else 0o600)  # it may hold the hub's token
             scratch.write_text(text, encoding="utf-8", newline="")
-        self._stamp = self._stamp_now()
+        self._stamp = stamp_of(self.path)
 
     def _text(self) -> str:
-        if not self._required and not self._stamp_now():
+        if not self._required and not stamp_of(self.path):
             return TEMPLATE
         content = read_limited(self.path, LARGEST)
         with suppress(UnicodeDecodeError):
@@ -114,9 +114,3 @@ class SettingsFile:
             return parse(parse_toml(text), self.path.parent)
         except (ValueError, BanwuError) as error:
             raise FileError(self.path, str(error)) from error
-
-    def _stamp_now(self) -> tuple[int, int, int] | None:
-        with suppress(OSError):
-            status = self.path.stat()
-            return status.st_size, status.st_mtime_ns, status.st_ino
-        return None

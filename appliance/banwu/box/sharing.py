@@ -14,7 +14,7 @@ from banwu.box.label_store import Labelled, LabelStore
 from banwu.box.settings_file import SettingsFile
 from banwu.box.stored import Stored
 from banwu.box.takes import Takes
-from banwu.errors import BanwuError
+from banwu.errors import BanwuError, too_new
 from banwu.music.labels import Labels
 
 FORMAT = 1
@@ -56,7 +56,7 @@ class Page(_Stamp, frozen=True, kw_only=True):
 def decode(data: bytes, kind: type[Any]) -> Any:
     try:
         if (version := msgspec.msgpack.decode(data, type=_Stamp).format) > FORMAT:
-            raise BanwuError(f"has format {version}, from a newer banwu: upgrade this one")
+            raise BanwuError(too_new(version))
         return msgspec.msgpack.decode(data, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BanwuError(f"is damaged, or is not banwu's: {error}") from error

@@ -21,8 +21,8 @@ from banwu.box.song_queue import Booking, SongQueue
 from banwu.box.turn import Change, Turn
 from banwu.choreo.plan import NEAR
 from banwu.errors import BanwuError, FileError
-from banwu.music.labels import plain
 from banwu.stage.wire import Mode
+from banwu.text import plain
 
 REPLAN_LEAD = 0.4  # seconds allowed for planning again; a dance that comes later still fades in
 FROM_THE_TOP = 2.0  # seconds; a jump to before this starts the song anew

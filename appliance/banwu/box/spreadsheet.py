@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from banwu.errors import FileError
-from banwu.music.labels import plain, vocabulary
-from banwu.text import decode_text, read_limited
+from banwu.text import decode_text, plain, read_limited, vocabulary
 
 if TYPE_CHECKING:
     from _csv import Reader

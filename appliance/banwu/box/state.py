@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -24,6 +25,13 @@ def make_state_dir(state: Path) -> None:
         state.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise FileError(state, f"cannot be the state folder: {error.strerror}") from error
+
+
+def read_token(state: Path) -> str:
+    """Empty where there is none, or where it is not this user's to read."""
+    with suppress(OSError, ValueError):
+        return (state / TOKEN).read_text("utf-8-sig").strip()
+    return ""
 
 
 def song_folders(paths: Iterable[Path]) -> tuple[Path, ...]:

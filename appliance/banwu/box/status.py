@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from banwu.box.backstage import PrecomputeState
-from banwu.box.cache import RESERVE, free_space
 from banwu.box.catalogue import Census
+from banwu.box.disk import RESERVE, free_space
 from banwu.box.installed_pack import Pack
 from banwu.box.naming import readable
 from banwu.box.show import Playback

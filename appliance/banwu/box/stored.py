@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
-from banwu.errors import FileError
+from banwu.errors import FileError, too_new, unreadable
 from banwu.files import replacing
 
 T = TypeVar("T")
@@ -27,14 +27,14 @@ class Stored(Generic[T]):
         try:
             envelope = msgspec.json.decode(self.path.read_bytes(), type=_Envelope)
             if envelope.format > FORMAT:
-                raise FileError(self.path, f"has format {envelope.format}, from a newer banwu: upgrade this one")
+                raise FileError(self.path, too_new(envelope.format))
             return msgspec.json.decode(envelope.content, type=self._kind)
         except FileNotFoundError:
             pass
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             self.path.replace(f"{self.path}.damaged")
         except OSError as error:
-            raise FileError(self.path, f"cannot be read: {error.strerror}") from error
+            raise unreadable(self.path, error) from error
         return self._kind()
 
     def save(self, value: T) -> None:

@@ -1,14 +1,14 @@
 """Asking a running box how it is, from the command line on the same machine."""
 
 import json
-from contextlib import closing, suppress
+from contextlib import closing
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException  # httpx takes longer to load than `banwu status` may take
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from banwu.box.state import TOKEN, running_record
+from banwu.box.state import read_token, running_record
 from banwu.errors import BanwuError
 
 TIMEOUT = 10  # seconds
@@ -23,8 +23,8 @@ def ask_box(state: Path, port: int | None, route: str, method: str = "GET", body
     url = "" if port else running_record(state).load().url
     url = url or f"http://127.0.0.1:{port or _default_port()}"
     headers = {"Content-Type": "application/json"}
-    with suppress(OSError, ValueError):  # loopback needs no token
-        headers["Authorization"] = f"Bearer {(state / TOKEN).read_text('utf-8-sig').strip()}"
+    if token := read_token(state):
+        headers["Authorization"] = f"Bearer {token}"
     try:
         with closing(HTTPConnection(urlsplit(url).netloc, timeout=TIMEOUT)) as connection:
             connection.request(method, route, None if body is None else json.dumps(body), headers)

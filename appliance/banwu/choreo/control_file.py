@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from banwu.choreo.dance import Dance
 from banwu.choreo.plan import Choice
-from banwu.errors import BanwuError, FileError
+from banwu.errors import BanwuError, FileError, unreadable
 from banwu.files import replacing
 from banwu.library import sketchbook
 from banwu.motion import quaternion as q
@@ -102,7 +102,7 @@ def load_dance(path: str | PathLike[str]) -> Dance:
                 raise ValueError(f"its phrases are longer than {LONGEST_PHRASES} bytes")
             phrases = tuple(_read_phrase(archive, name) for name in header.phrases)
     except OSError as error:
-        raise FileError(path, f"cannot be read: {error.strerror or error}") from error
+        raise unreadable(path, error) from error
     except (*ZIP_ERRORS, KeyError) as error:
         raise FileError(path, f"is not a dance that this release can read: {error}") from error
     return Dance(dancers=dancers, phrases=phrases, **{name: getattr(header, name) for name in _SHARED_FIELDS})

@@ -17,7 +17,7 @@ import platformdirs
 from msgspec import Struct
 
 from banwu.errors import FileError
-from banwu.files import replacing
+from banwu.files import replacing, stamp_of
 from banwu.fingerprint import code_fingerprint, fingerprint
 from banwu.library import clip_file
 from banwu.library.compiler import compile_move
@@ -60,10 +60,7 @@ class _Pack:
     def stamps(self) -> Iterator[bytes]:
         """They change when any file does. Clips are too many to read at every start."""
         yield from (*self.texts.values(), self.generator)
-        for path in self.clips:
-            with suppress(OSError):  # reading it will say what is wrong
-                status = os.stat(path)  # noqa: PTH116 (a Path for each of thousands takes longer than the call)
-                yield b"%d %d %d" % (status.st_ino, status.st_size, status.st_mtime_ns)
+        yield from (b"%d %d %d" % stamp for stamp in map(stamp_of, self.clips) if stamp)
 
 
 def load_pack(folder: str | PathLike[str]) -> Library:

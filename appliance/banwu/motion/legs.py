@@ -12,9 +12,9 @@ from banwu.motion.track import Track
 
 _SOCKETS = OFFSETS[[BONE[side + "UpperLeg"] for side in SIDES]]
 _THIGH, _SHIN = OFFSETS[BONE["leftLowerLeg"]], OFFSETS[BONE["leftFoot"]]
-_LEG = -float(_THIGH[1] + _SHIN[1])
-REACH = 0.99 * _LEG  # metres; a knee any straighter snaps as it locks
-FREE_REACH = 0.93 * _LEG  # a kicking leg is quicker, and starts to slow sooner
+LEG = -float(_THIGH[1] + _SHIN[1])
+REACH = 0.99 * LEG  # metres; a knee any straighter snaps as it locks
+FREE_REACH = 0.93 * LEG  # a kicking leg is quicker, and starts to slow sooner
 FREE_HEIGHT = 0.14  # metres; the hips sink for a foot on the floor, and not for one this high
 SINK_FRAMES = 4  # that the hips take to sink for a far foot
 
@@ -51,5 +51,5 @@ def solve(rig: Rig) -> Track:
 
 def _softly_shortened(distance: np.ndarray, reach: np.ndarray) -> np.ndarray:
     """The factor that brings a free foot within reach, so that the knee nears straight and never locks."""
-    slack = 0.8 * (_LEG - reach)
+    slack = 0.8 * (LEG - reach)
     return (np.minimum(distance, reach) + slack * np.tanh(np.maximum(distance - reach, 0) / slack)) / distance

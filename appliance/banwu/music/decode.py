@@ -12,7 +12,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from banwu.errors import FileError
+from banwu.errors import FileError, unreadable
 from banwu.music.media import ogg_is_cut, open_media
 
 LONGEST_SONG = 2 * 3600  # seconds
@@ -121,7 +121,7 @@ class Audio:
         except (av.FFmpegError, IndexError):  # PyAV raises IndexError when damage looks like a new stream
             self._damaged = True
         except OSError as error:
-            raise FileError(self._path, f"cannot be read: {error.strerror or error}") from error
+            raise unreadable(self._path, error) from error
 
     def _warn(self, track: int, end: float) -> None:
         stream = self._streams[track]

@@ -5,7 +5,7 @@ import os
 import stat
 from pathlib import Path
 
-from banwu.errors import FileError
+from banwu.errors import FileError, unreadable
 
 # Libraries are terabytes of video on a share: a song costs a few seeks and half a megabyte.
 BLOCKS = 8
@@ -24,5 +24,5 @@ def song_id(path: Path) -> str:
             for offset in sorted({last * block // (BLOCKS - 1) for block in range(BLOCKS)}):
                 digest.update(os.pread(file.fileno(), BLOCK_BYTES, offset))
     except OSError as error:
-        raise FileError(path, f"cannot be read: {error.strerror or error}") from error
+        raise unreadable(path, error) from error
     return digest.hexdigest()

@@ -10,7 +10,7 @@ from typing import IO
 import av
 from av.container import InputContainer
 
-from banwu.errors import FileError
+from banwu.errors import FileError, unreadable
 from banwu.zips import ZIP_ERRORS, UnboundedMethod, unpack
 
 ZIPPED_SUFFIXES = (".mp3", ".ogg", ".opus", ".m4a", ".wav", ".flac", ".wma")
@@ -35,7 +35,7 @@ def open_media(path: Path) -> Iterator[InputContainer]:
         except av.FFmpegError as error:
             raise FileError(path, "is not audio or video that can be decoded") from error
         except OSError as error:
-            raise FileError(path, f"cannot be read: {error.strerror or error}") from error
+            raise unreadable(path, error) from error
         yield stack.enter_context(container)
 
 

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from banwu.box.state import TOKEN
+from banwu.box.state import TOKEN, read_token
 from banwu.errors import FileError
 from banwu.files import replacing
 
@@ -17,9 +17,7 @@ OPEN_PAIRINGS = 16
 
 class Access:
     def __init__(self, state: Path) -> None:
-        path, self.token = state / TOKEN, ""
-        with suppress(OSError, ValueError):
-            self.token = path.read_text("utf-8-sig").strip()
+        path, self.token = state / TOKEN, read_token(state)
         if len(self.token) < SHORTEST:
             self.token = secrets.token_urlsafe(24)
             with suppress(FileError), replacing(path) as scratch:  # on a full disk, other hosts just cannot get in

@@ -12,9 +12,9 @@ from banwu.errors import BanwuError, FileError
 from banwu.library.move import FILL_DURATIONS
 from banwu.motion.formats.reading import READERS
 from banwu.motion.skeleton import BONES
-from banwu.music.labels import SECTION_WORDS, STYLE_WORDS, plain, read_changes
+from banwu.music.label_words import SECTION_WORDS, STYLE_WORDS, read_changes
 from banwu.terms import LABELS, STYLES
-from banwu.text import decode_text, parse_toml, read_limited
+from banwu.text import decode_text, parse_toml, plain, read_limited
 
 COLUMNS = {
     "file": "take clip name filename path motion 文件 文件名 檔案 动作 動作 名称",

@@ -14,7 +14,7 @@ import socketio
 from banwu.box.naming import readable
 from banwu.box.players.follower import Follower
 from banwu.errors import BanwuError
-from banwu.music.labels import plain
+from banwu.text import plain
 
 if TYPE_CHECKING:
     from banwu.box.daemon import Box

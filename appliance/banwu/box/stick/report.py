@@ -12,7 +12,7 @@ from pathlib import Path
 from banwu.box.doctor import examine
 from banwu.box.installed_pack import store_in
 from banwu.box.settings_file import settings_in_use
-from banwu.box.state import TOKEN
+from banwu.box.state import read_token
 from banwu.errors import BanwuError
 from banwu.files import replacing
 
@@ -53,9 +53,7 @@ def _doctor_lines(state: Path, config: Path | None) -> Iterator[str]:
 
 def _without_secrets(text: str, state: Path, config: Path | None) -> str:
     """The box's token and its hub's, and the login and query of any address."""
-    secrets = []
-    with suppress(OSError, ValueError):
-        secrets.append((state / TOKEN).read_text("utf-8-sig"))
+    secrets = [read_token(state)]
     with suppress(BanwuError):
         secrets.append(settings_in_use(state, config).config.hub.token)
     for secret in filter(None, map(str.strip, secrets)):

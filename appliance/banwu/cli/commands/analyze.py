@@ -53,7 +53,7 @@ def analyze(songs: tuple[str, ...], as_json: bool, plot: Path | None, state: Pat
 
 
 def _describe(name: str, analysis: "Analysis") -> str:
-    from banwu.music.labels import clock
+    from banwu.music.timestamps import clock
 
     beat = f"{analysis.tempo:.1f} BPM, {analysis.meter}" if analysis.tempo else "no steady beat"
     facts = [clock(analysis.duration), beat, analysis.style, f"{len(analysis.bars)} bars"]

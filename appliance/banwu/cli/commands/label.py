@@ -69,7 +69,7 @@ def _label(song: Path, written: dict[str, str], state: Path) -> str:
     from banwu.box.label_store import LabelStore
     from banwu.box.labelling import label_song
     from banwu.music.identity import song_id
-    from banwu.music.labels import write_labels
+    from banwu.music.label_words import write_labels
 
     labels = label_song(song, written, state) if written else LabelStore(state).get(song_id(song))
     return ", ".join(f"{field} {text}" for field, text in write_labels(labels).items() if text) or "no labels"

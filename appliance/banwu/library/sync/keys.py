@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, Struct
 
-from banwu.errors import FileError
+from banwu.errors import FileError, unwritable
 from banwu.text import decode_text, read_limited
 
 if TYPE_CHECKING:  # the daemon names keys, and should not pay for the import
@@ -58,7 +58,7 @@ def generate_key(path: Path, passphrase: str = "") -> Key:
                 stream.flush()
                 os.fsync(stream)
         except OSError as error:
-            raise FileError(file, f"cannot be written: {error.strerror}") from error
+            raise unwritable(file, error) from error
     return Key(as_name(path.stem), private.public_key().public_bytes_raw())
 
 

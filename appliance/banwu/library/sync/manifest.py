@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Self
 import msgspec
 from msgspec import Meta, Struct
 
+from banwu.errors import too_new
 from banwu.library.sync.keys import Key, Name, Public, key_id
 from banwu.library.sync.refusal import Refusal
 
@@ -91,7 +92,7 @@ class Sealed(_Versioned, frozen=True):
             raise Refusal(where, f"has a manifest past the limit of {LARGEST_MANIFEST >> 20} MB", "size")
         try:
             if (version := msgspec.msgpack.decode(content, type=_Versioned).format) > FORMAT:
-                raise Refusal(where, f"has format {version}, from a newer banwu: upgrade this one", "newer")
+                raise Refusal(where, too_new(version), "newer")
             return msgspec.msgpack.decode(content, type=cls)
         except (ValueError, RecursionError) as error:
             raise Refusal(where, f"has a {MANIFEST} that is damaged, or is not banwu's", "altered") from error

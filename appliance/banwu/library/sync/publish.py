@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from banwu.errors import BanwuError, FileError
+from banwu.errors import BanwuError, FileError, unwritable
 from banwu.files import replacing
 from banwu.library.pack import pack_files
 from banwu.library.sync.manifest import LARGEST_FILE, LARGEST_MANIFEST, MANIFEST, Entry, Manifest, Sealed
@@ -51,7 +51,7 @@ def _update_folder(output: Path, folder: Path, manifest: Manifest, sealed: Seale
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(content)
     except OSError as error:
-        raise FileError(output, f"cannot be written: {error.strerror}") from error
+        raise unwritable(output, error) from error
     with replacing(path) as scratch:
         scratch.write_bytes(sealed.to_bytes())
 

@@ -4,11 +4,9 @@ Each pack has a folder of its own, which counts for nothing until record.json na
 the only step that changes what the box dances or trusts.
 """
 
-import fcntl
-import os
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Self
@@ -17,8 +15,8 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from banwu.errors import BanwuError, FileError
-from banwu.files import replacing
+from banwu.errors import BanwuError, FileError, too_new, unreadable, unwritable
+from banwu.files import locked, replacing
 from banwu.library.sync.keys import Key
 from banwu.library.sync.manifest import LARGEST_MANIFEST, MANIFEST, Entry, Manifest, Sealed
 from banwu.text import read_limited
@@ -79,12 +77,12 @@ class Store:
         try:
             content = self.record_file.read_bytes()
             if (version := msgspec.json.decode(content, type=dict).get("format", FORMAT)) > FORMAT:
-                raise FileError(self.record_file, f"has format {version}, from a newer banwu: upgrade this one")
+                raise FileError(self.record_file, too_new(version))
             return msgspec.json.decode(content, type=Record)
         except FileNotFoundError:
             return Record()
         except OSError as error:
-            raise FileError(self.record_file, f"cannot be read: {error.strerror}") from error
+            raise unreadable(self.record_file, error) from error
         except (ValueError, TypeError, RecursionError) as error:
             cause = "is damaged: delete it, then add the keys and install the pack again"
             raise FileError(self.record_file, cause) from error
@@ -95,17 +93,14 @@ class Store:
 
     @contextmanager
     def changing(self) -> Iterator[Record]:
-        """One change at a time; a second waits. The lock dies with its process."""
-        try:
-            self.folder.mkdir(exist_ok=True)
-            descriptor = os.open(self.folder, os.O_RDONLY)
-        except OSError as error:
-            raise FileError(self.folder, f"cannot be written: {error.strerror}") from error
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        """One change at a time; a second waits."""
+        with ExitStack() as stack:
+            try:
+                self.folder.mkdir(exist_ok=True)
+                stack.enter_context(locked(self.folder))
+            except OSError as error:
+                raise unwritable(self.folder, error) from error
             yield self.record()
-        finally:
-            os.close(descriptor)
 
     def manifest(self, release: Release) -> Manifest:
         path = self.home(release) / MANIFEST

@@ -7,7 +7,7 @@ import numpy as np
 
 from banwu.motion import quaternion as q
 from banwu.motion.formats.humanoid import JOINTS, MIRROR, rest_positions
-from banwu.motion.formats.vmd import ARM_SLOPE, FPS, HANDEDNESS, UNITS
+from banwu.motion.formats.vmd import ARM_SLOPE, FPS, HANDEDNESS, PREFIXES, UNITS
 from banwu.motion.kinematics import two_bone
 from banwu.motion.skeleton import BONE, BONES, OFFSETS, PARENTS
 from banwu.motion.take import Take, articulate, check_size, held
@@ -16,7 +16,6 @@ _KEY = np.dtype([("name", "S15"), ("frame", "<u4"), ("value", "<f4", 7), ("curve
 _OTHER_KEY_BYTES = (23, 61, 28, 9)  # of the sections that follow the bones: morphs, cameras, lights and shadows
 _REST = rest_positions(JOINTS)
 _CENTRE = np.array([0, 0.64, 0])  # metres: where a standard model's centre bone turns
-_SIDES = {"left": "左", "right": "右"}
 
 
 def read_vmd(content: bytes) -> list[Take]:
@@ -38,7 +37,7 @@ def read_vmd(content: bytes) -> list[Take]:
     own = {"hips": hips, "spine": q.multiply(q.inverse(hips), lower_back), "upperChest": curves.turn("上半身2")}
     own |= {"neck": curves.turn("首"), "head": curves.turn("頭")}
     pelvis = waist - q.rotate(hips, OFFSETS[BONE["spine"]])
-    for side, prefix in _SIDES.items():
+    for side, prefix in PREFIXES.items():
         own |= _arm(curves, side, prefix)
         leg = [curves.turn(prefix + part) for part in ("足", "ひざ", "足首")]
         if (solving := solved.get(prefix + "足IK", np.array(True))).any() and curves.drives_foot(prefix):

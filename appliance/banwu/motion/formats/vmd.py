@@ -17,7 +17,7 @@ UNITS = np.array([1, 1, -1]) / 0.08  # from metres
 HANDEDNESS = np.array([-1, -1, 1, 1])
 ARM_SLOPE = np.radians(35)  # below level at rest; standard models have from 30° to 40°
 
-_SIDES = {"left": "左", "right": "右"}
+PREFIXES = {"left": "左", "right": "右"}
 _PLAIN = {"Shoulder": "肩", "UpperLeg": "足", "LowerLeg": "ひざ", "Foot": "足首", "Toes": "足先EX"}
 _SLOPED = {"LowerArm": "ひじ", "Hand": "手首"}
 _FINGERS = dict(zip(FINGERS, ("親指", "人指", "中指", "薬指", "小指"), strict=True))
@@ -30,7 +30,7 @@ _MORPH_KEY = np.array([(b"", 0, 0)], [*_STAMP, ("value", "<f4", (1,))])
 
 def write_vmd(track: Track, path: Path) -> None:
     """The track must be at `FPS`."""
-    solvers = [f"{side}{part}ＩＫ".encode("cp932") for side in _SIDES.values() for part in ("足", "つま先")]
+    solvers = [f"{side}{part}ＩＫ".encode("cp932") for side in PREFIXES.values() for part in ("足", "つま先")]
     with path.open("wb") as file:
         file.write(struct.pack("<30s20s", b"Vocaloid Motion Data 0002", b"banwu"))
         _write_keys(file, _bones(track), _BONE_KEY)
@@ -55,7 +55,7 @@ def _bones(track: Track) -> dict[str, np.ndarray]:
     shifts = {"センター": moved("spine")}
     turns = {"下半身": own["hips"], "上半身": back, "上半身2": multiply(inverse(back), upper_chest)}
     turns |= {"首": own["neck"], "頭": own["head"]}
-    for side, prefix in _SIDES.items():
+    for side, prefix in PREFIXES.items():
         slope = about(Z, -ARM_SLOPE * MIRROR[side][0]).astype(np.float32)
         turns |= {prefix + name: own[side + part] for part, name in _PLAIN.items()}
         turns[prefix + "腕"] = multiply(own[side + "UpperArm"], inverse(slope))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from banwu.motion import quaternion as q
+from banwu.motion.legs import LEG
 from banwu.motion.retarget.bones import ancestry
 from banwu.motion.skeleton import BONE, BONES, OFFSETS, SIDES
 from banwu.motion.take import Take
 
-LEG = -float(OFFSETS[BONE["leftLowerLeg"], 1] + OFFSETS[BONE["leftFoot"], 1])
 LIMBS = (("UpperArm", "LowerArm", "Hand"), ("UpperLeg", "LowerLeg", "Foot"))
 WILDEST, FARTHEST = 1e9, 1000.0  # in any unit, and in metres: a marker that is farther off was lost
 STANDING = 0.85  # the least cosine between a rest pose's trunk and legs, or its hips and shoulders

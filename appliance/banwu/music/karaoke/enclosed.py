@@ -13,6 +13,7 @@ from av.subtitles.subtitle import AssSubtitle
 from banwu.music.karaoke.lines import LARGEST, MOST_LINES
 from banwu.music.karaoke.sidecars import LYRIC_SUFFIXES, SCORE_SUFFIXES
 from banwu.music.media import open_media
+from banwu.music.timestamps import clock
 from banwu.zips import ZIP_ERRORS, read_member
 
 MOST_FILES = 8  # taken from one song
@@ -74,7 +75,7 @@ def _row(start: float, end: float, event: str) -> str:
 
 
 def _stamp(seconds: float) -> str:
-    return "{:02.0f}:{:06.3f}".format(*divmod(max(round(seconds, 3), 0), 60))
+    return clock(max(seconds, 0), 3)
 
 
 def _zipped(path: Path) -> list[bytes]:

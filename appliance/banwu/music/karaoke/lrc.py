@@ -5,6 +5,7 @@ from bisect import bisect_right
 
 from banwu.errors import BanwuError
 from banwu.music.karaoke.lines import OPEN, line_of, whole_line
+from banwu.music.timestamps import seconds_of
 from banwu.terms import LyricLine
 
 _STAMP = r"\s*(\d{1,3}(?::\d{1,2}){1,2}(?:[.,]\d{1,6}|:\d{3})?)\s*"
@@ -19,7 +20,7 @@ def seconds(stamp: str) -> float:
     parts = stamp.replace(",", ".").split(":")
     if len(parts) == 3 and "." not in parts[2]:
         parts[1:] = [f"{parts[1]}.{parts[2]}"]
-    return sum(float(part) * 60**place for place, part in enumerate(reversed(parts)))
+    return seconds_of(":".join(parts))
 
 
 def offset(text: str) -> float:

@@ -1,0 +1,119 @@
+"""The words in which people write labels."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from banwu.errors import BanwuError
+from banwu.music.labels import FASTEST, MOST_SECTIONS, SLOWEST, Labels, Mark
+from banwu.music.timestamps import clock, seconds_of
+from banwu.terms import Label, Meter, Style
+from banwu.text import plain, vocabulary
+
+T = TypeVar("T")
+STYLE_WORDS: dict[str, Style] = vocabulary(
+    {
+        "lyrical": "抒情",
+        "energetic": "劲歌 勁歌",
+        "tender": "柔情",
+        "rock": "摇滚 搖滾",
+        "rap": "说唱 說唱 饶舌 饒舌 嘻哈 hip-hop hiphop",
+    }
+)
+METER_WORDS: dict[str, Meter] = vocabulary({"4/4": "2/4 2/2 4", "3/4": "6/4 3", "3/8": "6/8 9/8 12/8"})
+SECTION_WORDS: dict[str, Label] = vocabulary(
+    {
+        "intro": "前奏",
+        "verse": "主歌 pre-chorus prechorus",
+        "chorus": "副歌 高潮 refrain",
+        "bridge": "桥段 橋段",
+        "interlude": "间奏 間奏 solo",
+        "outro": "尾奏 尾声 尾聲 ending",
+    }
+)
+TEMPO_WORDS = {"half": 0.5, "减半": 0.5, "減半": 0.5, "半速": 0.5, "double": 2.0, "加倍": 2.0, "倍速": 2.0}
+AUTO_WORDS = ("auto", "自动", "自動")
+
+_DATE = r"\d{4}[-/.]\d+[-/.]\d+.*|\d+[-/]\d+[-/]\d+|\d+月\d+日|\d+-[a-z]{3}|[a-z]{3}-\d+"
+
+
+def read_changes(written: Mapping[str, str], heard_tempo: Callable[[], float]) -> dict[str, Any]:
+    """New values for fields of `Labels`, from what a person wrote. A blank changes nothing and "auto" gives None.
+
+    `heard_tempo` is called only for "half" and "double", and gives the song's tempo without any tempo label.
+    """
+    readers: dict[str, Callable[[str], object]] = {
+        "style": lambda text: _look_up(text, STYLE_WORDS, "style"),
+        "tempo": lambda text: _tempo(text, heard_tempo),
+        "meter": _meter,
+        "downbeat": lambda text: _seconds(_decimal(text)),
+        "sections": _sections,
+    }
+    if unknown := written.keys() - readers.keys():
+        raise BanwuError(f"there is no label {min(unknown)!r}: use {', '.join(readers)}")
+    texts = {field: plain(text) for field, text in written.items()}
+    return {field: None if text in AUTO_WORDS else readers[field](text) for field, text in texts.items() if text}
+
+
+def write_labels(labels: Labels) -> dict[str, str]:
+    """Each field as `read_changes` reads it, or blank."""
+    return {
+        "style": labels.style or "",
+        "tempo": "" if labels.tempo is None else f"{labels.tempo:g}",
+        "meter": labels.meter or "",
+        "downbeat": "" if labels.downbeat is None else f"{labels.downbeat:.7g}",
+        "sections": "; ".join(f"{clock(mark.start, 2)} {mark.label}" for mark in labels.sections or ()),
+    }
+
+
+def _look_up(text: str, words: Mapping[str, T], what: str) -> T:
+    if text not in words:
+        raise BanwuError(f"{text[:40]!r} is no {what}: use {', '.join(map(str, dict.fromkeys(words.values())))}")
+    return words[text]
+
+
+def _meter(text: str) -> Meter:
+    if re.fullmatch(_DATE, text):
+        raise BanwuError(f"the meter {text!r} was turned into a date: format the column as text, or write 3 or 4")
+    return _look_up(re.sub(r"[\s'拍]|\.0+$", "", text.replace("⁄", "/")), METER_WORDS, "meter")
+
+
+def _decimal(text: str) -> str:
+    return re.sub(r"(bpm|s|sec|秒)$", "", text).rstrip().replace(",", ".")
+
+
+def _tempo(text: str, heard_tempo: Callable[[], float]) -> float:
+    if text in TEMPO_WORDS:
+        if not (tempo := heard_tempo() * TEMPO_WORDS[text]):
+            raise BanwuError("no steady beat was heard, so give the tempo in beats a minute")
+    elif re.fullmatch(r"\d+(\.\d*)?(e\+?\d\d?)?", number := _decimal(text)):
+        tempo = float(number)
+    else:
+        raise BanwuError(f"{text[:40]!r} is no tempo: use half, double or beats a minute")
+    if not SLOWEST <= tempo <= FASTEST:
+        raise BanwuError(f"a tempo of {tempo:g} is not between {SLOWEST} and {FASTEST} beats a minute")
+    return round(tempo, 2)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"(?:\d{1,3}:){0,2}\d{1,4}(?:\.\d+)?", text):
+        raise BanwuError(f"{text[:40]!r} is no time: write seconds (65.5) or minutes and seconds (1:05.5)")
+    seconds = seconds_of(text)
+    if seconds > 7200:
+        raise BanwuError(f"the time {text} is past two hours")
+    return round(seconds, 3)
+
+
+def _sections(text: str) -> tuple[Mark, ...]:
+    """ "0:00 intro; 0:12 verse", in either order, with any separator. The end of a range is the next start."""
+    text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    tokens = re.findall(r"(\d[\d:.]*\d|\d)(?:s\b|秒)?(?:\s*[-–~]\s*\d[\d:.]*)?|([^\W\d]+(?:-[a-z]+)?)", text)
+    starts = [_seconds(time) for time, _ in tokens if time]
+    labels = [_look_up(word, SECTION_WORDS, "section") for _, word in tokens if word]
+    if not labels or len(starts) != len(labels):
+        raise BanwuError("each section needs one start and one name, as in '0:00 intro; 0:12 verse; 0:45 chorus'")
+    if starts != sorted(set(starts)):
+        raise BanwuError("each section must start later than the one before it")
+    if len(starts) > MOST_SECTIONS:
+        raise BanwuError(f"a song can have at most {MOST_SECTIONS} sections")
+    return tuple(map(Mark, starts, labels))
