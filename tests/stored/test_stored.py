@@ -15,6 +15,10 @@ from banwu.box.sharing import House
 from banwu.box.state import running_record
 from banwu.box.stored import Stored
 from banwu.box.takes import Takes
+from banwu.choreo.generate.cue import plain_cue
+from banwu.choreo.generate.joints import from_points, rig_of, traces_of
+from banwu.choreo.generate.network import Network
+from banwu.choreo.poses import standing
 from banwu.library.clip_file import load_clip
 from banwu.library.move import Pin
 from banwu.library.sketchbook import Sketchbook
@@ -88,6 +92,14 @@ def test_a_control_file_keeps_its_generated_phrases():
     assert (move.name, move.counts, move.styles, move.sections) == ("gen-rock-chorus-49b104", 8, ("rock",), ("chorus",))
     assert [choice.move for choice in dance.plan] == [move.name] * 2
     assert phrases.rig(move).hips[70] == pytest.approx([0.033, 0.872, -0.116], abs=0.001)
+
+
+def test_a_generator_of_format_1_is_run_and_its_traces_mean_what_they_meant():
+    """The stored one has a real one's inputs, outputs and stamp, and only holds the pose that it is given."""
+    network, pose = Network((STORED / "generator.onnx").read_bytes()), traces_of(standing())[0]
+    points = network.draw(plain_cue(("4/4", "rock", "chorus")), pose, 2, np.random.default_rng(0))
+    assert rig_of(from_points(points)[1]).values[-1] == pytest.approx(standing().values[0], abs=1e-5)
+    assert pose[:10] == pytest.approx([0, 0, 0, 1, 0, 0.9, -0.1, 0, 0, 0], abs=1e-5)
 
 
 def test_a_clip_keeps_its_moves_pins_and_frames():
