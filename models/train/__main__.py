@@ -32,7 +32,6 @@ def main() -> None:
     if not arguments.evaluate:
         make_game_set(places)
         make_training_sets(places)
-        make_held_out_sets(places, "validation")
         ship(places, train_rhythm(places), train_style(places))
         weights.fit(places)
     evaluate.report(places)

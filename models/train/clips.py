@@ -1,6 +1,5 @@
 """A clip: the spectrogram of some sound, with whatever is known about it."""
 
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -59,11 +58,6 @@ def read_sound(path: Path, rate: int = SAMPLE_RATE, start: float = 0.0, seconds:
             if (samples := samples + block.size) >= seconds * rate:
                 break
     return np.concatenate(blocks)[: int(min(samples, seconds * rate))]
-
-
-def seeded(*names: object) -> np.random.Generator:
-    """A generator that depends on nothing but `names`, so that resumed work is the same work."""
-    return np.random.default_rng(zlib.crc32(repr(names).encode()))
 
 
 def keep(path: Path, make: Callable[..., Clip], *arguments: Any) -> None:

@@ -1,21 +1,29 @@
 """The middles of recordings, such as those of Debian's games."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from banwu.errors import FileError
 from banwu.music.decode import open_audio
 
+from .places import RECORDINGS, Places
+
 SHORTEST_TRACK = 45  # seconds; shorter files are jingles and sound effects
 EXCERPT = 45  # seconds taken from the middle of a track
 
+Excerpt = tuple[str, Path, float]  # a track's name and file, and the second at which its excerpt starts
 
-def excerpts(paths: Iterable[Path]) -> Iterator[tuple[str, Path, float]]:
-    """Each track's name and file, and the second at which its excerpt starts."""
+
+def game_excerpts(places: Places) -> Iterator[Excerpt]:
+    mixes = (path for path in places.debian(RECORDINGS, "*.ogg") if path.stem != "guitar")  # that is one instrument
+    return excerpts(mixes, lambda path: f"{path.parent.name} {path.stem}")
+
+
+def excerpts(paths: Iterable[Path], name_of: Callable[[Path], str]) -> Iterator[Excerpt]:
     for path in paths:
         duration = 0.0
         with suppress(FileError), open_audio(path) as audio:  # FFmpeg refuses a few of them
             duration = audio.stated_duration
-        if duration >= SHORTEST_TRACK and path.stem != "guitar":  # a guitar stem is no whole mix
-            yield f"{path.parent.name} {path.stem}", path, (duration - EXCERPT) / 2
+        if duration >= SHORTEST_TRACK:
+            yield name_of(path), path, (duration - EXCERPT) / 2

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from banwu.files import replacing
 
-from .clips import seeded
+from .chance import seeded
 
 CHECKPOINT_STEPS = 200
 WARM_UP = 50  # steps

@@ -7,8 +7,8 @@ import numpy as np
 from banwu.music.spectrogram import SAMPLE_RATE
 
 from .clips import Clip, clip_of, keep, read_sound
-from .excerpts import EXCERPT, excerpts
-from .places import RECORDINGS, Places
+from .excerpts import EXCERPT, game_excerpts
+from .places import Places
 from .split import gtzan_split, waltz_split
 from .synthetic.score import read_beats
 from .teachers import beatnet, musicnn
@@ -26,7 +26,7 @@ def make_recorded_sets(places: Places) -> None:
 
 
 def make_game_set(places: Places) -> None:
-    for name, path, start in excerpts(places.debian(RECORDINGS, "*.ogg")):
+    for name, path, start in game_excerpts(places):
         keep(places.clips("game recordings") / f"{name}.npz", _taught, path, start, EXCERPT)
 
 

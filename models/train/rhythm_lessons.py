@@ -11,9 +11,9 @@ from banwu.music import features
 from banwu.music.spectrogram import FPS, compress
 
 from .augment import Excerpt, degrade, excerpt
+from .chance import pick
 from .clips import Clip
 from .nets import PHASES, RHYTHM_OUTPUTS
-from .synthetic.band import pick
 
 FRAMES = 14 * FPS
 BATCH = 10

@@ -37,5 +37,5 @@ def rwc_split(name: str) -> Split:
 
 
 def tunes_decoder(name: str) -> bool:
-    """A third of GTZAN's training clips are kept from the first network, so that the decoder can be tuned on them."""
+    """Two in five of GTZAN's training clips are kept from the first network, to tune the decoder on."""
     return int(GTZAN_DUPLICATES.get(name, name).rpartition("_")[2]) % 4 == 2

@@ -15,12 +15,12 @@ from banwu.terms import EMBEDDING_SIZE, STYLES
 from banwu.vectors import unit
 
 from .augment import degrade, excerpt
+from .chance import pick
 from .clips import Clip, load_clips, spectrum_of
 from .fit import fit
 from .nets import StyleNet
 from .places import Places
 from .style_labels import GTZAN, Styles, gtzan_styles, tagged_styles
-from .synthetic.band import pick
 from .synthetic.genres import GENRES
 
 STEPS, RATE, BATCH = 1400, 2e-3, 24

@@ -15,7 +15,7 @@ from banwu.music.karaoke import lines, lrc, ultrastar
 from banwu.music.spectrogram import level, spectrogram
 from banwu.terms import LyricLine
 
-from ..clips import seeded
+from ..chance import seeded
 from ..places import Places
 from ..split import pop909_split
 from ..synthetic.arrange import arrange

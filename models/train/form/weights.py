@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib.resources import files
-from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -20,7 +18,7 @@ from banwu.music.form.outline import boundary_odds
 from banwu.music.form.weights import FormModel, Weights
 from banwu.music.pulse import track
 
-from ..places import Places
+from ..places import SHIPPED, Places
 from .references import Reference, renders
 
 # Renders are tidier than records, so the weights are held small and positive: no one sign may decide alone.
@@ -40,7 +38,7 @@ def fit(places: Places) -> None:
             for lyrics in (False, True)
         )
     )
-    with replacing(Path(str(files("banwu_models") / "form.json"))) as scratch:
+    with replacing(SHIPPED / "form.json") as scratch:
         scratch.write_bytes(msgspec.json.format(msgspec.json.encode(model)) + b"\n")
 
 

@@ -11,7 +11,7 @@ from banwu.files import replacing
 from banwu.library.pack import GENERATOR, STARTER, load_packs
 
 from ..places import SHIPPED, Places
-from . import evaluate
+from . import ablation, evaluate
 from .course import Course
 from .learning import Recipe
 from .songs import free_songs, own_songs
@@ -53,7 +53,7 @@ def run(given: argparse.Namespace) -> None:
         evaluate.report(library, course, given.evaluate)
     elif given.ablate:
         models = {recipe.name: course.trained(recipe) for recipe in ABLATIONS}
-        evaluate.compare({name: replace(library, generator=model) for name, model in models.items()}, given.ablate)
+        ablation.compare({name: replace(library, generator=model) for name, model in models.items()}, given.ablate)
     else:
         model = course.trained(Recipe(f"{given.steps} steps", given.steps))
         with replacing(path := (given.pack or SHIPPED) / GENERATOR) as scratch:

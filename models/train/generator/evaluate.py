@@ -9,23 +9,15 @@ import numpy as np
 
 from banwu import Brief, analyze, choreograph
 from banwu.choreo.dance import FPS, Dance
-from banwu.choreo.generate.cue import cue_at, phrase_shape
-from banwu.choreo.generate.joints import from_points, rig_of, traces_of
-from banwu.choreo.generate.network import network_of
-from banwu.choreo.generate.phrases import DRAFTS, finished, muddle, unrest
-from banwu.choreo.grid import count_song
-from banwu.choreo.poses import centred, standing
-from banwu.choreo.repertoire import Repertoire
 from banwu.errors import FileError
-from banwu.library.move import FRAMES_PER_COUNT, Library
+from banwu.library.move import Library
 from banwu.library.sketchbook import Sketchbook
 from banwu.motion import quaternion as q
 from banwu.motion.kinematics import forward
-from banwu.motion.legs import solve
 from banwu.motion.skeleton import BONE, SIDES
 from banwu.music.analysis import Analysis
 
-from ..clips import seeded
+from ..chance import seeded
 from .course import Course
 from .examples import Examples
 from .nearest import SAME_BAR, SEEN, bars_of, nearest, training_bars
@@ -37,9 +29,9 @@ NUDGE = 0.01  # a change of the features that no ear would notice
 
 
 def report(library: Library, course: Course, folder: Path) -> None:
-    songs = _songs(folder)
+    songs = songs_in(folder)
     dances = {name: choreograph(song, GENERATE, library) for name, song in songs.items()}
-    _line("", "least", "median", "most")
+    print_row("", "least", "median", "most")
     plain = [choreograph(song, Brief(selector="bars"), library) for song in songs.values()]
     _spread(
         "limb speed over that of bars", (_speed(a) / _speed(b) for a, b in zip(dances.values(), plain, strict=True))
@@ -52,27 +44,6 @@ def report(library: Library, course: Course, folder: Path) -> None:
     _spread("share of the dancing that is generated", (_generated_share(dance, library) for dance in dances.values()))
     _listening(library, list(songs.values()), list(dances.values()))
     _novelty(library, course.examples, dances, course.folder / "nearest.tsv")
-
-
-def compare(libraries: dict[str, Library], folder: Path) -> None:
-    """The raw drafts of each network for the first phrase of every passage, with the same latents."""
-    _line("", "danceable", "muddle, cm", "unrest", "limbs, m/s", "jerk, m/s³")
-    songs = _songs(folder).values()
-    for name, library in libraries.items():
-        _line(name, *np.mean([figures for song in songs for figures in _drafted(library, song)], 0))
-
-
-def _drafted(library: Library, song: Analysis) -> Iterable[tuple[float, ...]]:
-    repertoire, pose = Repertoire(library, song, GENERATE), traces_of(centred(standing()))[0]
-    for stretch in count_song(song, repertoire.style, repertoire.bar):
-        for passage in stretch:
-            cue = cue_at(repertoire, passage, 0, *phrase_shape(repertoire.meter, passage.tempo))
-            points = network_of(library).draw(cue, pose, DRAFTS, seeded(passage.start))
-            drafts, rate = from_points(points)[:, : cue.frames], cue.tempo / cue.every / 60 * FRAMES_PER_COUNT
-            for draft, muddled, unrested in zip(drafts, muddle(drafts), unrest(drafts), strict=True):
-                limbs = forward(solve(rig_of(draft)))[0][:, LIMBS]
-                speed, jerk = (q.length(np.diff(limbs, order, axis=0)).mean() * rate**order for order in (1, 3))
-                yield finished(rig_of(draft), cue) is not None, 100 * muddled, unrested, speed, jerk
 
 
 def _listening(library: Library, songs: list[Analysis], dances: list[Dance]) -> None:
@@ -124,7 +95,7 @@ def _novelty(library: Library, examples: Examples, dances: dict[str, Dance], tab
         ("cm from a library move's bar to the nearest other", np.concatenate(between)),
     ):
         _spread(name, 100 * distances)
-        _line(f"  share within {100 * SAME_BAR:.0f} cm", float(np.mean(distances < SAME_BAR)))
+        print_row(f"  share within {100 * SAME_BAR:.0f} cm", float(np.mean(distances < SAME_BAR)))
     rows = (
         f"{song}\t{move}\t{bar}\t{100 * a:.1f}\t{100 * b:.1f}"
         for (song, move, bar), a, b in zip(names, to_training, to_library, strict=True)
@@ -133,7 +104,7 @@ def _novelty(library: Library, examples: Examples, dances: dict[str, Dance], tab
     print(f"each bar: {table}")
 
 
-def _songs(folder: Path) -> dict[str, Analysis]:
+def songs_in(folder: Path) -> dict[str, Analysis]:
     if len(paths := recordings_in(folder)) < 2:
         raise FileError(folder, "has fewer than two songs to measure on")
     return {str(path.relative_to(folder)): analyze(path) for path in paths}
@@ -159,8 +130,8 @@ def _generated_share(dance: Dance, library: Library) -> float:
 
 
 def _spread(name: str, figures: Iterable[float]) -> None:
-    _line(name, *np.percentile(list(figures), [0, 50, 100]))
+    print_row(name, *np.percentile(list(figures), [0, 50, 100]))
 
 
-def _line(name: str, *cells: float | str) -> None:
+def print_row(name: str, *cells: float | str) -> None:
     print(f"{name:64}", *(f"{cell:>12}" if isinstance(cell, str) else f"{cell:12.2f}" for cell in cells), flush=True)

@@ -15,7 +15,7 @@ from banwu.motion.blend import ease
 from banwu.motion.clearance import keep_arms_clear
 from banwu.motion.rig import TURN, UPPER_BONES, Rig, crossfade
 
-from ..clips import seeded
+from ..chance import seeded
 from .lessons import Lesson
 
 OWN_ARMS = 0.05  # the share of lessons that borrow none

@@ -21,7 +21,7 @@ from banwu.music.analysis import Analysis
 from banwu.music.style import prototypes
 from banwu.terms import STYLES, Label
 
-from ..clips import seeded
+from ..chance import seeded
 
 # Each song is danced as each of these, since an excerpt is too short to have a form of its own.
 SECTIONS: tuple[Label, ...] = ("intro", "verse", "verse", "chorus", "chorus", "bridge", "interlude", "outro")

@@ -1,7 +1,7 @@
 """The training songs, as the frozen style network and the rest of the analysis hear them."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +9,13 @@ from banwu.errors import FileError
 from banwu.files import make_folder, replacing
 from banwu.music.analysis import Analysis
 from banwu.music.hearing import Hearing, hear_bands, hearing_version
+from banwu.music.identity import song_id
 from banwu.music.karaoke.sidecars import RECORDING_SUFFIXES
 from banwu.music.song import analyze
 
 from ..clips import Clip, bands_of, clip_of, load_clip, read_sound
-from ..excerpts import EXCERPT, excerpts
-from ..places import RECORDINGS, Places
+from ..excerpts import EXCERPT, Excerpt, excerpts, game_excerpts
+from ..places import Places
 from ..synthetic.sets import make_arranged_set
 
 ARRANGED_SHARE = 0.5  # of the clips that the other networks train on
@@ -27,21 +28,21 @@ def free_songs(places: Places) -> Songs:
     """For the shipped network: only music under a free licence."""
     for path in make_arranged_set(places, ARRANGED_SHARE):
         yield path.stem, _analysed(places.work, path.stem, load_clip, path)
-    yield from _recorded(places.work, places.debian(RECORDINGS, "*.ogg"))
+    yield from _recorded(places.work, game_excerpts(places))
 
 
 def own_songs(folder: Path, work: Path) -> Songs:
-    """Of a large library, an even sample."""
+    """Of a large library, an even sample. Each goes by its content, since discs repeat each other's names."""
     paths = recordings_in(folder)
-    return _recorded(work, paths[:: len(paths) // (MOST_OWN_SONGS + 1) + 1])
+    return _recorded(work, excerpts(paths[:: len(paths) // (MOST_OWN_SONGS + 1) + 1], song_id))
 
 
 def recordings_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("[!.]*") if path.suffix.lower() in RECORDING_SUFFIXES)
 
 
-def _recorded(work: Path, paths: list[Path]) -> Songs:
-    for name, path, start in excerpts(paths):
+def _recorded(work: Path, tracks: Iterable[Excerpt]) -> Songs:
+    for name, path, start in tracks:
         try:
             yield name, _analysed(work, name, _excerpt, path, start)
         except FileError as error:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..chance import pick
 from . import genres
-from .band import BAR, Band, pick
+from .band import BAR, Band
 from .genres import Genre
 from .pop909 import LeadSheet
 from .score import END, PITCH, START, VELOCITY, Part, Score

@@ -3,20 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
+from ..chance import pick
 from .genres import Genre
 
-T = TypeVar("T")
 BAR = 4  # of the lead sheet's beats, whatever meter it is played in
 KICKS, SNARES, HATS = (35, 36), (38, 38, 40, 40, 39, 37), (42, 42, 42, 44, 46, 51, 54, 69, 70)
 CRASHES, TOMS, PERCUSSION = (49, 57), (38, 38, 50, 48, 47, 45, 43), (54, 56, 60, 62, 63, 64, 69, 70, 75)
-
-
-def pick(rng: np.random.Generator, options: Sequence[T]) -> T:
-    return options[int(rng.integers(len(options)))]
 
 
 @dataclass(frozen=True, eq=False)

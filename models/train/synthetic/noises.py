@@ -9,9 +9,9 @@ from scipy import signal
 
 from banwu.music.spectrogram import SAMPLE_RATE
 
+from ..chance import pick
 from ..clips import read_sound
 from . import genres
-from .band import pick
 from .pop909 import TRIADS
 from .score import Part, Score
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from banwu.music.spectrogram import SAMPLE_RATE
 
-from ..clips import CLIP_FPS, Clip, clip_of, keep, seeded, unknown
+from ..chance import pick, seeded
+from ..clips import CLIP_FPS, Clip, clip_of, keep, unknown
 from ..places import DIALOGUE, SCORES, Places
 from ..split import Split, pop909_split, rwc_split
 from . import noises
 from .arrange import arrange
-from .band import pick
 from .genres import GENRES
 from .pop909 import read_lead_sheet
 from .render import master, render
@@ -134,7 +134,7 @@ def _arranged(songs: list[Path], name: str, fonts: list[Path], lines: list[Path]
 def _game_score(path: Path, fonts: list[Path], rng: np.random.Generator) -> Clip:
     score = _somewhere(read_midi(path), SECONDS, rng)
     clip = clip_of(render(score, pick(rng, fonts), rng)[: SECONDS * SAMPLE_RATE])
-    # A file's bar lines, and even its tempo, may be nominal: `lessons` checks them against the first network.
+    # A file's bar lines, and even its tempo, may be nominal: `pseudo_labels.confirm` checks them.
     return replace(clip, beats=score.beats, positions=score.positions, voice=np.zeros(len(clip.bands), bool))
 
 
