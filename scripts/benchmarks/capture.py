@@ -24,12 +24,12 @@ from banwu.motion.formats.reading import READERS, read_takes
 from banwu.music.analysis import Analysis
 from banwu.music.demo_song import write_demo_song
 from banwu.terms import SELECTORS
+from scripts.benchmarks.inputs import CLIPS
 from scripts.benchmarks.timing import cpu_seconds, scratch
 from tests.judging import SHARED, SONGS, verdict
 from tests.likeness import joint_errors, limb_errors
 
 MOCAP, FORMATS = SHARED / "data" / "mocap", SHARED / "data" / "formats"
-LARGE_PACK = 8653  # clips
 
 
 def main() -> None:
@@ -111,11 +111,11 @@ def large_pack(folder: Path) -> None:
     """Clips of two bars or so, each cut as a short take is."""
     pack, clips = folder / "large", [load_clip(path) for path in sorted((folder / "paired" / "clips").iterdir())]
     pack.mkdir()
-    for number, clip in zip(range(LARGE_PACK), cycle(clips), strict=False):
+    for number, clip in zip(range(CLIPS), cycle(clips), strict=False):
         moves = [m for m in clip.moves if m.counts <= 8][:3]
         moves = [msgspec.structs.replace(m, name=f"{number}{m.name}", window=Window(0, 0, 0, 0)) for m in moves]
         save_clip(Clip(clip.frames[: 9 * 16 + 1], tuple(moves)), pack / f"{number}.clip")
-    print(f"A pack of {LARGE_PACK} clips, {sum(path.stat().st_size for path in pack.iterdir()) >> 20} MB")
+    print(f"A pack of {CLIPS} clips, {sum(path.stat().st_size for path in pack.iterdir()) >> 20} MB")
     for title in ("first load", "second load"):
         print(f"  {title:12}{cpu_seconds(partial(load_packs, [pack], folder / 'cache'), 1):5.2f} s")
     shutil.rmtree(folder / "cache")

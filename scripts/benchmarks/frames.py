@@ -1,7 +1,6 @@
-"""A real box against its targets, with precompute kept busy. `box_soak` has the runs that take long."""
+"""A real box against its targets, with precompute kept busy. `soak` has the runs that take long."""
 
 import json
-import os
 import random
 import shutil
 import socket
@@ -10,20 +9,17 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 import psutil
 
-from banwu.box.catalogue import Catalogue
-from banwu.box.scan import scan
 from banwu.box.takes import Takes
 from scripts.benchmarks.inputs import SONG, copies, mp3
 from scripts.benchmarks.peers import librosa_analysis
-from scripts.benchmarks.timing import command, cpu_seconds, heading, row, scratch, span, verdict, wall_seconds
-from tests.running_box import BANWU, RunningBox, Subscriber, running_box, until
+from scripts.benchmarks.timing import cpu_seconds, heading, judged, row, scratch, span, wall_seconds
+from tests.running_box import RunningBox, Subscriber, running_box, until
 
 DANCING_SECONDS = 25
 SEEK_EVERY, AFTER_SEEK = 3.0, 0.5  # seconds
@@ -33,12 +29,6 @@ BUSY_SONGS = 400  # more than precompute gets through meanwhile
 def main() -> None:
     with scratch() as folder:
         dancing(folder)
-    with scratch() as folder:
-        library(folder, 30_000)
-
-
-def judged(name: str, figure: float, most: float, unit: str) -> None:
-    row(name, f"{figure:.3g}{unit}", f"≤ {most:g}{unit}: {verdict(figure <= most)}")
 
 
 def dancing(folder: Path) -> None:
@@ -155,49 +145,3 @@ def watch(box: RunningBox, name: str, player: Player) -> None:
     judged("gap between frames, p99", np.percentile(np.diff(arrived), 99) * 1000, 25, " ms")
     judged("the daemon's share of a core", 100 * share, 10, "%")
     judged("the daemon's memory", memory / 1e6, 150, " MB")
-
-
-def library(folder: Path, count: int) -> None:
-    songs, state = folder / "songs", folder / "state"
-    for number in range(count):
-        if not number % 100:
-            (shelf := songs / f"歌手{number // 100}").mkdir(parents=True)
-        (shelf / f"歌手{number // 100}-第{number}首歌.mkv").write_bytes(number.to_bytes(4))
-    state.mkdir()
-    catalogue = Catalogue(state, [songs])
-    heading(f"A library of {count:,} songs", "figure", "target")
-    row("first scan", span(wall_seconds(lambda: scan(catalogue, songs, settle=0))), "")
-    judged("rescan with no changes", wall_seconds(lambda: scan(catalogue, songs)), count / 6000, " s")
-    with (songs / "new.mkv").open("wb") as video:
-        video.truncate(500 << 20)
-    judged("read from a new 500 MB song by a scan", bytes_read_from(video.name, catalogue) / 1e6, 1, " MB")
-    judged("start → first idle frame", median(first_frame(songs, state) for _ in range(3)), 2, " s")
-    with running_box(folder, settings="[library]\nprecompute = false") as box:
-        for route in ("/api/status", "/api/songs", "/api/songs?q=第12345首", "/api/moves", "/api/settings"):
-            row(f"`GET {route}`", span(wall_seconds(partial(box.get, route))), "")
-        row("`banwu status`", span(command(*BANWU, "status", "--state", state, runs=3).wall), "")
-
-
-def bytes_read_from(path: str, catalogue: Catalogue) -> int:
-    """What a scan reads when that file is new, less what the same scan reads when the file is tiny."""
-
-    def read_by_scan() -> int:
-        before = psutil.Process().io_counters().read_chars
-        scan(catalogue, catalogue.folders[0], settle=0)
-        return psutil.Process().io_counters().read_chars - before
-
-    whole = read_by_scan()
-    os.truncate(path, 1)
-    return whole - read_by_scan()
-
-
-def first_frame(songs: Path, state: Path) -> float:
-    endpoint = f"ipc://{state}/frames"
-    with Subscriber(endpoint, reconnect_ivl=10) as renderer:
-        start = time.perf_counter()
-        arguments = ["serve", "--songs", str(songs), "--state", str(state), "--port", "0", "--zmq", endpoint]
-        with subprocess.Popen([*BANWU, *arguments], stdout=subprocess.DEVNULL) as box:
-            renderer.next("frame")
-            seconds = time.perf_counter() - start
-            box.terminate()
-    return seconds

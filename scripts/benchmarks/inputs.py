@@ -12,6 +12,7 @@ FOLDER = Path(__file__).parents[2] / "build" / "bench"
 CLIP, SONG, MEDLEY = 30, 240, 2400  # seconds
 SOUND = "-ar 44100 -b:a 192k"
 PICTURE = "-f lavfi -i testsrc2=1280x720:25,noise=alls=20:allf=t -t 4 -c:v libx264 -preset ultrafast -b:v 4M"
+CLIPS = 8_653  # in a real chain's library of moves
 
 
 class Input(NamedTuple):

@@ -16,10 +16,10 @@ from banwu.library.starter import starter_moves
 from banwu.music.analysis import Analysis
 from banwu.music.decode import LONGEST_SONG
 from banwu.terms import SELECTORS
-from scripts.benchmarks.inputs import SONG, mp3
+from scripts.benchmarks.inputs import CLIPS, SONG, mp3
 from scripts.benchmarks.timing import BANWU, command, cpu_seconds, heading, row, scratch, span
 
-CLIPS, CLIP_SECONDS, CLIP_TEMPO = 8_653, 110_869, 120  # the size of a real chain's library
+CLIP_SECONDS, CLIP_TEMPO = 110_869, 120  # the size of a real chain's library
 LABELLED_SONGS = (3_000, 30_000)
 
 

@@ -15,9 +15,10 @@ from banwu.library.starter import starter_moves
 from banwu.library.sync.manifest import MANIFEST
 from banwu.motion.placing import fixed_point
 from banwu.terms import EMBEDDING_SIZE
+from scripts.benchmarks.inputs import CLIPS
 from scripts.benchmarks.timing import BANWU, command, heading, row, scratch, span, verdict
 
-CLIPS, CHANGED = 8_653, 0.01
+CHANGED = 0.01
 TARGET = 0.03  # of the pack's bytes
 
 

@@ -10,6 +10,7 @@ import msgspec
 import psutil
 from websockets.sync.client import connect
 
+from banwu.stage.studio import find_browser
 from banwu.terms import MOST_DANCERS
 from scripts.benchmarks.inputs import CLIP, Input, copies, mp3, timed_songs
 from scripts.benchmarks.timing import scratch, span, table, wall_seconds
@@ -20,7 +21,7 @@ SETTINGS = "[library]\nprecompute = false"
 
 
 def main() -> None:
-    with chromium(shutil.which("chromium") or "google-chrome") as browser:
+    with chromium(find_browser()) as browser:
         table("A running box, wall time", {song.title: _column(song, browser) for song in timed_songs()})
 
 

@@ -18,10 +18,11 @@ from banwu.box.takes import Takes
 from banwu.music.hearing import hearing_version
 from banwu.music.identity import song_id
 from banwu.music.song import listen
-from scripts.benchmarks.box import library, stalled_subscribers
+from scripts.benchmarks.frames import stalled_subscribers
 from scripts.benchmarks.inputs import SONG, mp3
-from scripts.benchmarks.timing import heading, row, scratch
-from tests.running_box import BANWU, RunningBox, running_box
+from scripts.benchmarks.library import library
+from scripts.benchmarks.timing import BANWU, heading, row, scratch
+from tests.running_box import RunningBox, running_box
 from tests.songs import write_song
 
 SETTLED = 50  # songs after which memory should have stopped growing
@@ -74,7 +75,7 @@ def kills(folder: Path, count: int) -> None:
             (songs / f"{number}.wav").write_bytes(content + bytes(number + 1))
         if kill % 4 == 0:
             arguments = ["serve", "--songs", songs, "--state", state, "--port", "0", "--zmq", "tcp://127.0.0.1:*"]
-            with subprocess.Popen([*BANWU, *map(str, arguments)], stdout=subprocess.DEVNULL) as starting:
+            with subprocess.Popen([BANWU, *map(str, arguments)], stdout=subprocess.DEVNULL) as starting:
                 kill_all(starting.pid, chance.uniform(0, 1))
         else:
             with running_box(folder) as box:  # it raises if the box does not start

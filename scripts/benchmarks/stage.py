@@ -1,6 +1,5 @@
 """What a frame of the stage costs in Chromium, against the budget for seven dancers, and what one of video costs."""
 
-import shutil
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from banwu.choreo.dance import Dance
 from banwu.music.demo_song import write_demo_song
 from banwu.music.song import analyze
 from banwu.stage.export import export
-from banwu.stage.studio import AHEAD, film
+from banwu.stage.studio import AHEAD, film, find_browser
 from banwu.stage.video import SIZE
 from banwu.stage.wire import encode, frame_at
 from scripts.benchmarks.timing import heading, row, scratch, span, wall_seconds
@@ -55,7 +54,7 @@ def main() -> None:
 def _frames(folder: Path, dances: dict[int, Dance]) -> None:
     heading("A frame of the stage", "triangles", "draw calls", "script, CPU", "wall, median")
     times = (CHORUS + np.arange(FRAMES) / 60).tolist()
-    with running_box(folder) as box, chromium(shutil.which("chromium") or "google-chrome") as browser:
+    with running_box(folder) as box, chromium(find_browser()) as browser:
         for count, dance in dances.items():
             with visit(browser, box.url + "/?quality=0", (640, 360), STOPPED) as page:
                 rehearse(page, dance, times[:1])

@@ -114,3 +114,7 @@ def table(title: str, columns: dict[str, dict[str, object]]) -> None:
     heading(title, *columns)
     for name in dict.fromkeys(name for cells in columns.values() for name in cells):
         row(name, *(cells.get(name, "") for cells in columns.values()))
+
+
+def judged(name: str, figure: float, most: float, unit: str) -> None:
+    row(name, f"{figure:.3g}{unit}", f"≤ {most:g}{unit}: {verdict(figure <= most)}")

@@ -104,14 +104,17 @@ def _file(connection: ServerConnection, request: Request) -> Response:
     )
 
 
+def find_browser() -> str:
+    if not (program := next(filter(None, map(shutil.which, BROWSERS)), None)):
+        raise BanwuError("a video needs Chromium: run `sudo apt install chromium`, or install Google Chrome")
+    return program
+
+
 @contextmanager
 def _browser(url: str) -> Iterator[subprocess.Popen[bytes]]:
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not program:
-        raise BanwuError("a video needs Chromium: run `sudo apt install chromium`, or install Google Chrome")
     sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []  # it refuses to start as root otherwise
     with TemporaryDirectory(prefix="banwu-", ignore_cleanup_errors=True) as profile:
-        command = [program, "--headless", f"--user-data-dir={profile}", *FLAGS, *sandbox, url]
+        command = [find_browser(), "--headless", f"--user-data-dir={profile}", *FLAGS, *sandbox, url]
         with subprocess.Popen(
             command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
         ) as browser:
