@@ -1,4 +1,5 @@
 import pickle
+import re
 import struct
 
 import numpy as np
@@ -54,6 +55,13 @@ def test_a_bvh_keeps_its_joints_names_in_any_encoding(tmp_path, encoding):
     path = write_bvh(tmp_path / "take.bvh")
     path.write_bytes(path.read_text().replace("mixamorig:LeftHand", "左手首").encode(encoding))
     assert "左手首" in read_takes(path)[0].joints
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r", " \t ", "\r\n\r\n"])
+def test_a_bvh_s_numbers_need_not_stand_a_frame_to_a_line(take, tmp_path, gap):
+    head, frame_time, numbers = re.split(r"(Frame Time: \S+)", take.read_text())
+    (tmp_path / "wrapped.bvh").write_bytes(f"{head}{frame_time}\n{gap.join(numbers.split())}".encode())
+    assert np.array_equal(read_takes(tmp_path / "wrapped.bvh")[0].places, read_takes(take)[0].places)
 
 
 def test_a_bvh_with_a_brace_that_opens_no_joint_is_refused(tmp_path):
