@@ -7,6 +7,7 @@ from itertools import islice
 import pytest
 
 from banwu.box import scan as scanning
+from banwu.box import watching
 from banwu.box.catalogue import Catalogue, Outcome
 from banwu.box.rehearsal import hear
 from banwu.box.scan import scan
@@ -24,7 +25,7 @@ def only(catalogue):
 
 
 def test_a_name_that_is_not_utf_8_is_noticed_and_does_not_end_the_watch(songs):
-    changes = scanning._changes(songs)
+    changes = watching._changes(songs)
     for name in ("晴天.mp3".encode("gbk"), b"next.mp3"):
         while next(changes):
             pass
