@@ -5,13 +5,19 @@ import numpy as np
 import pytest
 
 from banwu.box.importing.music import music_of
+from banwu.choreo.bake import bake
 from banwu.choreo.brief import Brief
 from banwu.choreo.choreographer import choreograph
+from banwu.choreo.plan import joined, lay
 from banwu.errors import FileError
+from banwu.library.capture.importer import import_take
+from banwu.library.capture.request import Request
 from banwu.library.clip_file import load_clip, save_clip
 from banwu.library.move import FILL_DURATIONS
 from banwu.library.pack import STARTER, load_pack, load_packs
 from banwu.library.sketchbook import Sketchbook
+from banwu.motion.formats.reading import read_takes
+from banwu.motion.kinematics import forward
 from banwu.motion.placing import headings
 from banwu.terms import SELECTORS
 from tests.body import Body
@@ -129,3 +135,12 @@ def test_a_damaged_or_newer_clip_is_refused_by_name(tmp_path, take):
         path.write_bytes(content)
         with pytest.raises(FileError, match=f"take.clip: .*{cause}"):
             load_clip(path)
+
+
+def test_a_capture_that_travels_and_steps_quickly_is_danced_back_without_a_snap(shared):
+    (salsa,) = read_takes(shared / "data/mocap/cmu/salsa_61_05.bvh")
+    library = import_take(salsa, "salsa", Request()).clip.library()
+    counts = np.arange(1, 17) * 60 / 95
+    plan = joined(lay([(library["salsa-bar7"], False), (library["salsa-bar7"], True)], counts.tolist(), ""), 11)
+    (track,) = bake(library, [plan], 11)
+    assert np.linalg.norm(np.diff(forward(track)[0], 3, axis=0), axis=-1).max() / 2 < 0.08

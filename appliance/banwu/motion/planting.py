@@ -17,6 +17,7 @@ from banwu.motion.smoothing import blurred, runs
 AIRBORNE = 0.002  # metres between sole and floor
 SHORTEST_STEP = 4  # frames
 STRIDE_PER_FRAME = 0.05  # metres of drift that a foot can make up in each frame of a step
+QUICKEST_STRIDE = 0.08  # metres a frame, with the step's own way: drift must not turn a quick step into a snap
 TOLERATED = 0.06  # metres that a foot may owe for good
 PATIENCE = 0.2  # metres that it may owe when the move lifts it within a count anyway
 STEP_HEIGHT = 0.045  # metres
@@ -94,7 +95,10 @@ class _Feet:
         actual = intended + (owed[other] * outward.conjugate()).real
         way = owed[foot] + outward * max(0, min(intended, FEET_APART) - actual)
         frames += min(step.spare, 2 * LONGEST_STEP) if abs(way) > PATIENCE else 0
-        way *= min(1, STRIDE_PER_FRAME * frames / (abs(way) + 1e-9))
+        own = complex(self.balls[step.land, foot] - self.balls[step.land - frames, foot])
+        onward = (own * way.conjugate()).real / (abs(way) + 1e-9)
+        room = min(STRIDE_PER_FRAME * frames, max(QUICKEST_STRIDE * frames - onward, 0))
+        way *= min(1, room / (abs(way) + 1e-9))
         self.moved[step.land - frames + 1 : step.land + 1, foot] += _progress_by_frame(frames) * way
         self.paid[foot] += way
 

@@ -14,6 +14,7 @@ from banwu.motion.smoothing import blurred, envelope
 
 CALM_JERK = 1800.0  # metres a second cubed; twice this is smoothed in full, and less is left as it was danced
 DANCED_JERK = 2600.0  # the same, in a finished dance
+SNAP_JERK = 3300.0  # and one that shows: a joint 6 cm from where the eye expects it
 ROUNDS = 2
 SKIMMING = 0.009  # metres under a foot that covers as much in a frame
 
@@ -29,7 +30,9 @@ def clean(rig: Rig, fps: float) -> None:
 def polish(rig: Rig, fps: float) -> None:
     """Mend a dance that is joined from captures. Their counts, unlike authored ones, can find a foot in mid-step."""
     keep_shins_apart(rig)
-    balls, airborne = rig.balls[..., ::2].copy(), rig.soles() > AIRBORNE
+    rig.turns[:] = q.continuous(rig.turns)
+    rough, airborne = Rig(rig.values.copy()), rig.soles() > AIRBORNE
+    balls = rough.balls[..., ::2]
     for _ in range(ROUNDS):  # putting the feet back can undo some of the smoothing
         _calm(rig, fps, DANCED_JERK)
         for foot in (0, 1):
@@ -38,14 +41,25 @@ def polish(rig: Rig, fps: float) -> None:
         strides = np.pad(q.length(np.diff(rig.balls[..., ::2], axis=0))[..., 0], [(1, 1), (0, 0)])
         clear = np.minimum(np.maximum(strides[1:], strides[:-1]), SKIMMING)
         rig.balls[..., 1] += np.where(airborne, np.maximum(rig.soles(), clear), 0) - rig.soles()
+    # Hips that are smoothed ahead of a foot that is put back can snap its knee straight.
+    if (snapped := (jerk := _jerk(rig, fps)) > SNAP_JERK).any():
+        _mix(rig, rough.values, snapped & (jerk > envelope(_jerk(rough, fps), 2)))
 
 
 def _calm(rig: Rig, fps: float, limit: float) -> None:
     for _ in range(ROUNDS):
-        jerk = q.length(np.diff(forward(solve(rig))[0], 3, axis=0)).max(1) * fps**3
-        if jerk.max() <= limit:
+        if (jerk := _jerk(rig, fps)).max() <= limit:
             break
-        weight = envelope(np.pad(np.clip(jerk / limit - 1, 0, 1), [(1, 2), (0, 0)], "edge"), 3)
         rig.turns[:] = q.continuous(rig.turns)
-        rig.values[:] += weight * (blurred(rig.values, 3) - rig.values)
-        rig.turns[:] = q.unit(rig.turns)
+        _mix(rig, blurred(rig.values, 3), np.clip(jerk / limit - 1, 0, 1))
+
+
+def _jerk(rig: Rig, fps: float) -> np.ndarray:
+    """[frames - 3, 1], of the worst joint."""
+    return q.length(np.diff(forward(solve(rig))[0], 3, axis=0)).max(1) * fps**3
+
+
+def _mix(rig: Rig, values: np.ndarray, share: np.ndarray) -> None:
+    """Go over to other values around the frames of a jerk."""
+    rig.values[:] += envelope(np.pad(share.astype(np.float32), [(1, 2), (0, 0)], "edge"), 3) * (values - rig.values)
+    rig.turns[:] = q.unit(rig.turns)
