@@ -144,7 +144,9 @@ def _read_phrase(archive: zipfile.ZipFile, name: str) -> bytes:
 def pack_track(track: Track) -> bytes:
     """Second differences, zigzagged, low bytes before high: smooth motion becomes runs that deflate well."""
     table = np.hstack([q.continuous(track.rotations).reshape(len(track), -1), track.hips, track.channels])
-    columns = np.rint(table * np.array(_SCALES, np.float32)).astype(np.int16).T
+    table *= np.array(_SCALES, np.float32)  # in place, since each copy of a medley is 30 MB
+    columns = np.rint(table, out=table).astype(np.int16).T
+    del table
     changes = np.diff(columns, 2, prepend=np.zeros((len(columns), 2), np.int16))
     zigzag = ((changes << 1) ^ (changes >> 15)).view(np.uint16)
     return zigzag.astype(np.uint8).tobytes() + (zigzag >> 8).astype(np.uint8).tobytes()

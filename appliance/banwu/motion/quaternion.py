@@ -74,8 +74,10 @@ def nearest(rotation: np.ndarray, to: np.ndarray) -> np.ndarray:
 
 def continuous(rotations: np.ndarray) -> np.ndarray:
     """The same rotations, with no change of sign along the first axis."""
-    flips = np.cumsum(dot(rotations[1:], rotations[:-1]) < 0, 0) % 2
-    return np.concatenate([rotations[:1], np.where(flips, -rotations[1:], rotations[1:])])
+    flips = np.logical_xor.accumulate(dot(rotations[1:], rotations[:-1]) < 0)
+    steady = rotations.copy()
+    np.negative(steady[1:], out=steady[1:], where=flips)
+    return steady
 
 
 def angle_between(a: np.ndarray, b: np.ndarray) -> np.ndarray:
