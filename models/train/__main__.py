@@ -12,7 +12,7 @@ from .recorded import make_game_set, make_recorded_sets
 from .rhythm import train_rhythm
 from .ship import ship
 from .style import train_style
-from .synthetic.sets import make_held_out_sets, make_training_sets
+from .synthetic.sets import make_test_sets, make_training_sets
 
 
 def main() -> None:
@@ -28,7 +28,7 @@ def main() -> None:
     torch.set_num_threads(1)  # the same sums in the same order, whatever the machine's cores
 
     make_recorded_sets(places)
-    make_held_out_sets(places, "test")
+    make_test_sets(places)
     if not arguments.evaluate:
         make_game_set(places)
         make_training_sets(places)

@@ -54,7 +54,7 @@ class Passage:
         return tuple(count for slot in self.slots[first:after] for count in slot.counts)
 
 
-def count_song(analysis: Analysis, style: Style, counts_per_slot: int, quickest: float = np.inf) -> list[list[Passage]]:
+def count_song(analysis: Analysis, style: Style, counts_per_slot: int, quickest: float) -> list[list[Passage]]:
     """The stretches of music between silences, each as its passages. Counts past `quickest` a minute are halved."""
     bars, starts = analysis.bars, [section.start for section in analysis.sections]
     silences = accumulate((b.start - a.end > SHORTEST_SILENCE for a, b in pairwise(bars)), initial=0)

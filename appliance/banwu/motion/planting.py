@@ -96,9 +96,10 @@ class _Feet:
         way = owed[foot] + outward * max(0, min(intended, FEET_APART) - actual)
         frames += min(step.spare, 2 * LONGEST_STEP) if abs(way) > PATIENCE else 0
         own = complex(self.balls[step.land, foot] - self.balls[step.land - frames, foot])
-        onward = (own * way.conjugate()).real / (abs(way) + 1e-9)
+        length = abs(way) + 1e-9
+        onward = (own * way.conjugate()).real / length
         room = min(STRIDE_PER_FRAME * frames, max(QUICKEST_STRIDE * frames - onward, 0))
-        way *= min(1, room / (abs(way) + 1e-9))
+        way *= min(1, room / length)
         self.moved[step.land - frames + 1 : step.land + 1, foot] += _progress_by_frame(frames) * way
         self.paid[foot] += way
 

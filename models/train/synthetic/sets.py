@@ -1,4 +1,4 @@
-"""The synthetic clips: to train on, and, from other songs, to tune and test on."""
+"""The synthetic clips: to train on, and, from other songs, to test on."""
 
 import csv
 from contextlib import suppress
@@ -68,35 +68,28 @@ def make_training_sets(places: Places) -> None:
                 keep(places.clips("game scores") / f"{name}.npz", _game_score, path, fonts, seeded(name))
 
 
-def make_held_out_sets(places: Places, split: Split) -> None:
+def make_test_sets(places: Places) -> None:
     fonts = places.fonts()
-    songs = _pop909(places, split)
+    songs = _pop909(places, "test")
     for path in songs:
         if BALLAD_TEMPO[0] <= read_lead_sheet(path).tempo <= BALLAD_TEMPO[1]:
-            keep(places.clips(f"ballads {split}") / f"{path.stem}.npz", _ballad, path, fonts, seeded(path.stem))
+            keep(places.clips("ballads test") / f"{path.stem}.npz", _ballad, path, fonts, seeded(path.stem))
     for genre in ("waltz", "six-eight"):
         for number in range(10):
             name = f"{genre}_{number}"
-            keep(
-                places.clips(f"triple {split}") / f"{name}.npz", _arranged, songs, genre, fonts, [], seeded(split, name)
-            )
-    lines = places.debian(DIALOGUE, "*.ogg")[1 if split == "test" else 2 :: 4]
+            keep(places.clips("triple test") / f"{name}.npz", _arranged, songs, genre, fonts, [], seeded("test", name))
+    lines = places.debian(DIALOGUE, "*.ogg")[1::4]
     for number in range(20):
         keep(
-            places.clips(f"beatless {split}") / f"{number}.npz",
-            _beatless,
-            number % 4,
-            fonts,
-            lines,
-            seeded(split, number),
+            places.clips("beatless test") / f"{number}.npz", _beatless, number % 4, fonts, lines, seeded("test", number)
         )
     with (places.data / "midi/rwc/genres.csv").open() as file:
         for row in csv.DictReader(file):
             path = places.data / f"midi/rwc/{row['id']}.mid"
             popular = row["genre"] in ("Popular", "Rock", "Dance") or row["subgenre"] == "Country"
-            if popular and rwc_split(row["id"]) == split:
+            if popular and rwc_split(row["id"]) == "test":
                 name = f"{row['subgenre'].split()[0].lower()}_{row['id']}"
-                keep(places.clips(f"rwc {split}") / f"{name}.npz", _rwc, path, fonts, seeded(name))
+                keep(places.clips("rwc test") / f"{name}.npz", _rwc, path, fonts, seeded(name))
 
 
 def _training_talk(places: Places) -> list[Path]:
