@@ -38,18 +38,41 @@ def test_a_word_and_a_click_at_one_moment_share_a_frame_of_the_video(program, tm
     assert blocks[0].time + loud.argmax() / blocks[0].sample_rate == pytest.approx(moment, abs=0.001)
 
 
-def test_a_crash_of_the_gpu_ends_the_film_with_no_blank_frame(program):
+def kill_chromium(part):
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if f"--type={part}" in " ".join(child.cmdline()):
+                child.kill()
+
+
+def test_a_film_goes_on_after_a_crash_with_the_same_frames(program):
     program(*BROWSERS)
+    dance = drill(2, lyrics=(LyricLine((Syllable(0, 2, "国国国国"),)),))
+    job, crashes = (dance, (np.arange(16) / 10).tolist(), (160, 90)), {3: "gpu-process", 9: "renderer"}
+    undisturbed, pictures = list(film(*job)), []
+    for index, picture in enumerate(film(*job)):
+        pictures.append(picture)
+        if index in crashes:
+            kill_chromium(crashes[index])
+
+    def pixels_apart(these, those):
+        return np.not_equal(these, those).any(axis=-1).sum(axis=(1, 2))
+
+    assert pixels_apart(undisturbed[1:], undisturbed[:-1]).min() > 1000
+    assert pixels_apart(pictures, undisturbed).max() <= 10  # a stray pixel may differ even with no crash
+
+
+def test_a_gpu_that_keeps_crashing_ends_the_film_with_no_blank_frame(program, monkeypatch):
+    program(*BROWSERS)
+    monkeypatch.setattr("banwu.stage.studio.MOST_STARTS", 2)
 
     def watch(pictures):
         for picture in pictures:
             assert picture.any()
-            for child in psutil.Process().children(recursive=True):
-                with suppress(psutil.Error):
-                    if "--type=gpu-process" in " ".join(child.cmdline()):
-                        child.kill()
+            kill_chromium("gpu-process")
 
-    with closing(film(drill(1), [0.0] * 1000, (160, 90))) as pictures, pytest.raises(BanwuError, match="GPU process"):
+    pictures = film(drill(1), [0.0] * 1000, (160, 90))
+    with closing(pictures), pytest.raises(BanwuError, match=r"failed 2 times .* GPU process"):
         watch(pictures)
 
 

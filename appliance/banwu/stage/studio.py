@@ -26,6 +26,7 @@ from banwu.stage.wire import Skeleton, encode, frame_at
 
 PATIENCE = 120  # seconds for the browser to start or to draw one frame, on a busy machine with no GPU
 AHEAD = 2  # frames asked for, so that the browser draws one while the last is sent and encoded
+MOST_STARTS = 5  # of the browser, for one film
 BROWSERS = (
     "chromium",
     "chromium-browser",
@@ -38,28 +39,45 @@ FLAGS = (
     "--disable-component-update",
     "--disable-sync",
     "--enable-gpu",  # headless, it would leave one unused
+    "--disable-accelerated-2d-canvas",  # the lyrics are then safe from a crash of the GPU
     "--enable-unsafe-swiftshader",  # WebGL without a GPU; only our own page is ever opened
 )
 
 
 def film(dance: Dance, times: Sequence[float], size: tuple[int, int]) -> Generator[np.ndarray, None, None]:
-    """The stage at each time of the song, as RGBA [height, width, 4]. Hair and camera follow on from frame to frame."""
+    """The stage at each time of the song, as RGBA [height, width, 4]. Hair and camera follow on from frame to frame.
+
+    A browser that fails is replaced. That is no rare thing: one that finds no GPU restarts its GPU process while the
+    page loads, and the page may lose WebGL to that.
+    """
     width, height = size
     job = {"skeleton": Skeleton(), "timeline": timeline_of(dance, 0), "dancers": len(dance.dancers)}
-    with _page() as page:
-        try:
-            page.send(encode(job | {"width": width, "height": height}))
-            for time in times[:AHEAD]:
+    filmed = 0
+    for _ in range(MOST_STARTS):
+        cause = "it crashed or was stopped"
+        with _page() as page, suppress(ConnectionClosed):
+            page.send(encode(job | {"width": width, "height": height, "filmed": filmed}))
+            for time in times[: filmed + AHEAD]:
                 page.send(encode(frame_at(dance, time)))
-            for later in range(AHEAD, AHEAD + len(times)):
-                pixels = page.recv(PATIENCE)
-                if isinstance(pixels, str):
-                    raise BanwuError(f"Chromium cannot draw the stage: {pixels}")
+            for later in range(filmed + AHEAD, len(times) + AHEAD):
+                if isinstance(pixels := _answer(page), str):
+                    cause = pixels
+                    break
                 if later < len(times):
                     page.send(encode(frame_at(dance, times[later])))
                 yield np.frombuffer(pixels, np.uint8).reshape(height, width, 4)
-        except (ConnectionClosed, TimeoutError) as error:
-            raise BanwuError("Chromium stopped while drawing the stage") from error
+                filmed += 1
+        if filmed == len(times):
+            return
+    raise BanwuError(f"Chromium failed {MOST_STARTS} times to draw the stage: {cause}")
+
+
+def _answer(page: ServerConnection) -> bytes | str:
+    """A frame's pixels, or why there are none."""
+    try:
+        return page.recv(PATIENCE)
+    except TimeoutError as error:
+        raise BanwuError(f"Chromium drew no frame of the stage in {PATIENCE} s") from error
 
 
 @contextmanager

@@ -12,10 +12,12 @@ interface Job {
   dancers: number;
   width: number;
   height: number;
+  filmed: number; // frames that an earlier browser drew; they only bring hair, lights and camera to where they were
 }
 
 /** Get ready, and return what turns a moment into RGBA rows, the top one first. */
-async function prepare({ skeleton, timeline, dancers, width, height }: Job): Promise<(moment: Moment) => ImageData> {
+async function prepare(job: Job): Promise<(moment: Moment) => ImageData | void> {
+  const { skeleton, timeline, dancers, width, height, filmed } = job;
   const theatre = new Theatre(skeleton, { lyrics: true });
   theatre.element.style.cssText = `position:relative;width:${width}px;height:${height}px;visibility:hidden`;
   document.body.append(theatre.element);
@@ -23,14 +25,18 @@ async function prepare({ skeleton, timeline, dancers, width, height }: Job): Pro
   await Promise.all([theatre.follow(timeline), theatre.cast.assemble(dancers)]);
   if (!theatre.cast.call(dancers).every(Boolean)) throw new Error("an avatar did not load");
   const sheet = el("canvas", { width, height }).getContext("2d", { willReadFrequently: true })!;
+  let frame = 0;
   return (moment) => {
+    if (frame++ < filmed) return theatre.advance(moment);
     theatre.draw(moment);
     const captions = theatre.captions.canvas;
     const strip = (captions.height * width) / captions.width;
+    sheet.clearRect(0, 0, width, height);
     sheet.drawImage(theatre.renderer.domElement, 0, 0, width, height);
     sheet.drawImage(captions, 0, height - strip, width, strip);
     const pixels = sheet.getImageData(0, 0, width, height);
-    if (theatre.dark) throw new Error("its GPU process crashed or ran out of memory");
+    // The wall is opaque. WebGL owns up to a crash only a frame or two after it has stopped drawing.
+    if (pixels.data[3] === 0) throw new Error("its GPU process crashed or ran out of memory");
     return pixels;
   };
 }
@@ -43,7 +49,8 @@ socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
   if (!painter) painter = prepare(message as Job);
   else {
     painter
-      .then((paint) => socket.send(paint(message as Moment).data))
+      .then((paint) => paint(message as Moment))
+      .then((pixels) => pixels && socket.send(pixels.data))
       .catch((error: unknown) => socket.send(String(error))); // text, where pixels were due, is a failure
   }
 };
