@@ -33,13 +33,13 @@ def read_limited(path: Path, most_bytes: int) -> bytes:
 
 def encoding_of(content: bytes, anywhere: bool = False) -> str:
     """One of `TYPED_IN`, unless the file may come from `anywhere` and has words enough to tell, as lyrics do."""
-    if content.isascii() and b"\0" not in content and not anywhere:
-        return "utf-8"
+    if not anywhere and b"\0" not in content:  # a page of ASCII would outvote the one Chinese name in it
+        if content.isascii():
+            return "utf-8"
+        content = b" ".join(word[0] for word in islice(_FOREIGN_WORD.finditer(content), MOST_WORDS))
 
     import chardet  # 50 ms, which a song without lyrics need not pay
 
-    if not anywhere and b"\0" not in content:  # a page of ASCII would outvote the one Chinese name in it
-        content = b" ".join(word[0] for word in islice(_FOREIGN_WORD.finditer(content), MOST_WORDS))
     found = chardet.detect(
         content,
         encoding_era=chardet.EncodingEra.MODERN_WEB,  # or a short file may be taken for a mainframe's

@@ -1,8 +1,6 @@
 """Signing and installing a pack of 8,653 clips, and what an update of 1% of them moves."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +15,7 @@ from banwu.motion.placing import fixed_point
 from banwu.terms import EMBEDDING_SIZE
 from scripts.benchmarks.inputs import CLIPS
 from scripts.benchmarks.timing import BANWU, command, heading, row, scratch, span, verdict
+from tests.web_server import web_server
 
 CHANGED = 0.01
 TARGET = 0.03  # of the pack's bytes
@@ -69,9 +68,7 @@ def _measure(folder: Path) -> None:
     write_clips(clips, np.arange(CLIPS), rng)
     size = sum(path.stat().st_size for path in clips.iterdir())
     heading(f"A pack of {CLIPS:,} clips, {size / 1e6:.1f} MB", "wall", "CPU", "peak")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Metered, directory=str(folder / "site"))) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}"
+    with web_server(folder / "site", _Metered) as server:
         banwu("keygen chain.key")
         for box in ("stick", "web"):
             banwu(f"keys add chain.pub --state {box}")
@@ -81,9 +78,8 @@ def _measure(folder: Path) -> None:
             banwu(f"sign chain --key chain.key --serial {serial} -o chain.banwupack", "sign" * (serial == 1))
             banwu(f"sign chain --key chain.key --serial {serial} -o site")
             banwu("install chain.banwupack --state stick", f"{title}, from an archive")
-            banwu(f"install {url} --state web", f"{title}, over HTTP")
+            banwu(f"install {server.url} --state web", f"{title}, over HTTP")
         moved, manifest = sum(_Metered.moved), (folder / "site" / MANIFEST).stat().st_size
-        server.shutdown()
     banwu("rollback --state web", "rollback")
     print(f"\nThe update moved {moved / 1e6:.2f} MB, of which the manifest is {manifest / 1e6:.2f} MB:", end=" ")
     print(f"{moved / size:.2%} of the pack (≤ {TARGET:.0%}: {verdict(moved / size <= TARGET)})")

@@ -13,6 +13,7 @@ from banwu.files import replacing
 from banwu.music.hearing import Hearing, hear, hear_bands, hearing_version
 from banwu.music.karaoke import lines, lrc, ultrastar
 from banwu.music.spectrogram import level, spectrogram
+from banwu.music.timestamps import clock
 from banwu.terms import LyricLine
 
 from ..chance import seeded
@@ -51,8 +52,8 @@ def recorded_lyrics(folder: Path) -> tuple[LyricLine, ...]:
     if (folder / "song.txt").exists():
         return lines.sung(ultrastar.parse((folder / "song.txt").read_text()))
     with (folder / "lines.csv").open() as file:
-        rows = [(*divmod(float(row["start_time"]), 60), row["lyrics_line"]) for row in csv.DictReader(file)]
-    return lines.sung(lrc.parse("\n".join("[{:02.0f}:{:05.2f}]{}".format(*row) for row in rows)))
+        rows = [f"[{clock(float(row['start_time']), 2)}]{row['lyrics_line']}" for row in csv.DictReader(file)]
+    return lines.sung(lrc.parse("\n".join(rows)))
 
 
 def renders(places: Places, *, reported: bool, hinted: bool) -> Iterator[Reference]:

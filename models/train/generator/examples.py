@@ -15,7 +15,7 @@ from banwu.motion.blend import ease
 from banwu.motion.clearance import keep_arms_clear
 from banwu.motion.rig import TURN, UPPER_BONES, Rig, crossfade
 
-from ..chance import seeded
+from ..chance import pick, seeded
 from .lessons import Lesson
 
 OWN_ARMS = 0.05  # the share of lessons that borrow none
@@ -83,7 +83,7 @@ def _varied(library: Library, lesson: Lesson, peers: list[Lesson], rng: np.rando
         for peer in (peers[index] for index in rng.integers(len(peers), size=2))
     )
     patterns = TURNS if lesson.cue.steps % 3 else TURNS_IN_THREE
-    turns = patterns[rng.integers(len(patterns))]
+    turns = pick(rng, patterns)
     whose = np.resize(np.repeat(np.arange(len(turns)) % 2, turns), MOST_STEPS + 2)
     on_counts = np.r_[whose[sum(turns) - 1], whose[:-1]]  # from the lead-in
     lent = crossfade(first, second, ease(np.interp(np.arange(FRAMES) / FRAMES_PER_COUNT, range(len(whose)), on_counts)))

@@ -21,7 +21,7 @@ from banwu.music.analysis import Analysis
 from banwu.music.style import prototypes
 from banwu.terms import STYLES, Label
 
-from ..chance import seeded
+from ..chance import pick, seeded
 
 # Each song is danced as each of these, since an excerpt is too short to have a form of its own.
 SECTIONS: tuple[Label, ...] = ("intro", "verse", "verse", "chorus", "chorus", "bridge", "interlude", "outro")
@@ -50,7 +50,7 @@ class Lesson:
 def choreographed(library: Library, songs: Iterable[tuple[str, Analysis]]) -> Iterator[Lesson]:
     for (name, analysis), (turn, label) in product(songs, enumerate(SECTIONS)):
         rng = seeded(name, turn)
-        style = STYLES[rng.integers(len(STYLES))] if rng.random() < FORCED_STYLE else None
+        style = pick(rng, STYLES) if rng.random() < FORCED_STYLE else None
         whole = msgspec.structs.replace(analysis.sections[0], end=analysis.duration, label=label)
         song = replace(analysis, sections=(whole,))
         repertoire = Repertoire(library, song, Brief(style=style, seed=int(rng.integers(1 << 31))))
