@@ -73,6 +73,20 @@ def write_audio(path, *tracks, tags=None):
     return path
 
 
+def retag(path, **tags):
+    """Edit a song's tags as a tagger does: the file is written again around the same packets."""
+    edited = path.with_name(f".edited{path.suffix}")
+    with av.open(path) as source, av.open(edited, "w", format=FORMATS[path.suffix.lower()][0]) as output:
+        output.metadata.update(tags)
+        streams = {stream.index: output.add_stream_from_template(stream) for stream in source.streams}
+        for packet in source.demux():
+            if packet.size:
+                packet.stream = streams[packet.stream.index]
+                output.mux(packet)
+    edited.replace(path)
+    return path
+
+
 def _sound(samples, start):
     frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples).reshape(1, -1), format="s16", layout="stereo")
     frame.sample_rate, frame.time_base, frame.pts = RATE, Fraction(1, RATE), start

@@ -14,6 +14,7 @@ class Brief(Struct, frozen=True, kw_only=True):
     selector: Selector | None = None  # by default `bars`, or `fill` for a song with no steady beat
     banned: tuple[str, ...] = ()  # names of moves
     song: str = ""  # the id of the song's content, by which a pack pins a routine to it
+    aliases: tuple[str, ...] = ()  # the id of its recording, and the ids that its file had under other tags
 
     def __post_init__(self) -> None:
         if not 1 <= self.dancers <= MOST_DANCERS:

@@ -21,7 +21,7 @@ def with_pins(
     library: Library, brief: Brief, passages: Sequence[Passage], choices: list[Choice], resume: float
 ) -> list[Choice]:
     """The lead's choices with the song's routine over them from `resume` on, and its choruses' routine over that."""
-    pins = [pin for pin in library.pins if pin.song == brief.song and pin.move not in brief.banned]
+    pins = [pin for pin in library.pins if pin.song in (brief.song, *brief.aliases) and pin.move not in brief.banned]
     if not pins or not passages:
         return choices
     lines = [slot.start for passage in passages for slot in passage.slots[::PIECE]]
