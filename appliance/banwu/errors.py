@@ -28,6 +28,14 @@ class Unreadable(FileError):
     """The system would not hand the file over, which says nothing of what is in it."""
 
 
+class NotStored(FileError):
+    """A change could not be written, and so was not made."""
+
+
+class Conflict(BanwuError):
+    """Somebody else has changed it meanwhile."""
+
+
 def unreadable(path: str | PathLike[str], error: OSError) -> Unreadable:
     return Unreadable(path, f"cannot be read: {error.strerror or error}")
 

@@ -18,14 +18,16 @@ from banwu.box.database import CatalogueError
 from banwu.box.locator import Missing, Outside
 from banwu.box.naming import readable
 from banwu.box.show import NoSong
-from banwu.errors import BanwuError
+from banwu.errors import BanwuError, Conflict, NotStored
 
 ERRORS: dict[type[Exception], tuple[int, str]] = {
     Outside: (403, "outside"),
     Missing: (404, "missing"),
     NoSong: (409, "no_song"),
     pairing.LoopbackOnly: (409, "loopback"),
+    Conflict: (409, "conflict"),
     CatalogueError: (503, "catalogue"),
+    NotStored: (507, "not_stored"),
     ClientDisconnect: (400, "invalid"),
     BanwuError: (422, "invalid"),
 }

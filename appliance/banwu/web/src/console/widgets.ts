@@ -3,6 +3,8 @@ import { type Child, el, fill } from "../dom";
 import { explain, type Phrase, say } from "./words";
 
 const TOAST_MS = 6000;
+/** The codes of refusals that the console puts in its own words. */
+const WORDED_REFUSALS: Phrase[] = ["offline", "token", "loopback", "conflict", "not_stored"];
 export const toast = el("p", { className: "toast", role: "status" });
 let toastTimer = 0;
 
@@ -15,8 +17,8 @@ export function tell(message: string): void {
 
 export function reasonFor(error: unknown): string {
   if (!(error instanceof Refusal)) return `${say("browserFault")}: ${String(error)}`;
-  const { code, message } = error;
-  return code === "offline" || code === "token" || code === "loopback" ? say(code) : explain(message);
+  const phrase = WORDED_REFUSALS.find((code) => code === error.code);
+  return phrase ? say(phrase) : explain(error.message);
 }
 
 /** Do what the operator asked, and say why if it cannot be done. */

@@ -11,6 +11,14 @@ const PHRASES = {
     "这部手机还未配对。请在已配对的设备上打开“设备 → 配对手机”，再扫码。",
     "This phone is not paired. On the box or a paired phone, open Box → Pair a phone, and scan the code.",
   ],
+  conflict: [
+    "别人刚刚改过这里，你的修改没有保存。请先看看最新的内容，再改一次。",
+    "Somebody else has changed this meanwhile, so your change was not saved. Look at theirs, then try again.",
+  ],
+  not_stored: [
+    "伴舞机写不进磁盘，这次修改没有生效。请让技术员检查磁盘。",
+    "The box could not write to its disk, so this change was not made. Ask a technician to check the disk.",
+  ],
   close: ["关闭", "Close"],
   remove: ["移除", "Remove"],
 
