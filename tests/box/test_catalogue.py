@@ -9,6 +9,7 @@ import pytest
 from banwu.box import scan as scanning
 from banwu.box import watching
 from banwu.box.catalogue import Catalogue, Outcome
+from banwu.box.file_stamp import file_stamp
 from banwu.box.rehearsal import hear
 from banwu.box.scan import scan
 from banwu.errors import FileError
@@ -83,7 +84,7 @@ def test_a_file_that_is_still_being_copied_waits(catalogue, songs, stock, monkey
 
 def test_a_failure_stands_until_the_file_or_the_models_change(catalogue, songs, stock):
     stock("a.mp3")
-    catalogue.keep(Outcome(only(catalogue).id, "v1", "is silent", None))
+    catalogue.keep(Outcome(only(catalogue).id, "v1", "is silent", None), heard_from=file_stamp(songs / "a.mp3"))
     assert (only(catalogue).error, catalogue.unheard(), titles(catalogue, state="failed")) == ("is silent", [], ["a"])
     catalogue.keep_note("hearing", "v2")
     assert len(catalogue.unheard()) == 1
@@ -157,3 +158,15 @@ def test_a_songs_own_tags_are_searched_and_stand_in_for_a_name_that_says_nothing
     (songs / "100234.mp3").rename(songs / "7.mp3")
     stock()
     assert titles(catalogue, "teresa 甜蜜") == ["Named", "甜蜜蜜"]
+
+
+def test_a_recording_is_known_under_every_id_that_its_tags_have_given_it(catalogue, songs, stock):
+    ids = []
+    for title in ("first", "the second title"):
+        write_song(songs / "a.mp3", seconds=5, tags={"title": title})
+        stock()
+        ids.append(only(catalogue).id)
+        assert catalogue.recording_of(ids[-1]) == ""
+        catalogue.keep(hear(only(catalogue)))
+    assert len(set(ids)) == 2
+    assert catalogue.songs_of(catalogue.recording_of(ids[0])) == sorted(ids)

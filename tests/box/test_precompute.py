@@ -24,7 +24,7 @@ def library(songs, count):
 
 
 def serials(catalogue):
-    return catalogue.read("SELECT song, serial FROM hearings WHERE data NOTNULL")
+    return catalogue.file.rows("SELECT song, serial FROM hearings WHERE data NOTNULL")
 
 
 def test_a_killed_run_carries_on_and_a_bad_song_costs_only_itself(songs, state):

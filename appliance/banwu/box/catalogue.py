@@ -3,35 +3,57 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from msgspec import Struct
 from sqlite_utils import Database
 
+from banwu.box.catalogue_files import NANOSECONDS, Files, FolderScan, Sighting
+from banwu.box.catalogue_hearings import CURRENT_VERSION, Hearings, Outcome, as_path, read_warnings
+from banwu.box.catalogue_numbers import Numbers
 from banwu.box.database import CatalogueFile
-from banwu.box.naming import Song, search_forms, search_key
+from banwu.box.file_stamp import FileStamp
+from banwu.box.naming import Song, search_forms
 from banwu.text import plain
 
+__all__ = ["Catalogue", "Census", "Folder", "Listing", "Outcome", "Sighting", "SongState"]
+
 SongState = Literal["new", "heard", "failed"]
+OUTCOME = "song, version, error, data, title, artist"
 MOST_WORDS = 8  # of a query
 
-_OUTCOME = """hearings h INDEXED BY outcomes
-    ON h.song = f.song AND h.version = (SELECT value FROM notes WHERE name = 'hearing')"""
-_BY_SONG = f"files f INDEXED BY files_by_song LEFT JOIN {_OUTCOME}"
-_NUMBER = "numbers n ON n.rowid = (SELECT rowid FROM numbers WHERE name = f.name LIMIT 1)"
-_STATE = "CASE WHEN coalesce(f.error, h.error) NOTNULL THEN 'failed' WHEN h.song ISNULL THEN 'new' ELSE 'heard' END"
+# Each file `f`, with its song's outcome `h` and damage `d`, and with its own verdict `v` where that still holds.
+_FILES = f"""files f
+    LEFT JOIN hearings h INDEXED BY outcomes ON h.song = f.song AND h.version = {CURRENT_VERSION}
+    LEFT JOIN damage d ON d.song = f.song
+    LEFT JOIN verdicts v ON v.path = f.path AND v.song = f.song AND v.version = {CURRENT_VERSION}
+        AND v.size = f.size AND v.modified = f.modified
+        AND (v.changed = f.changed OR coalesce(v.error, v.warnings) ISNULL)"""
+_NAMED_FILES = f"""{_FILES}
+    LEFT JOIN numbers n
+        ON n.rowid = (SELECT rowid FROM numbers WHERE name = f.name AND folder IN (x'', f.folder) LIMIT 1)
+    LEFT JOIN lyric_warnings l ON l.path = f.path AND l.song = f.song"""
+_SIGHTED = f"""EXISTS (SELECT 1 FROM sightings s
+    WHERE s.name = f.name AND s.size = f.size AND s.modified = f.modified / {NANOSECONDS} AND s.song = f.song)"""
+# A file with no verdict shares its song's outcome, but a flawed one only if the box that sent it saw the same file.
+_SHARES_OUTCOME = f"(h.song NOTNULL AND NOT f.altered AND (coalesce(h.error, d.warnings) ISNULL OR {_SIGHTED}))"
+_ERROR = f"""CASE WHEN f.error NOTNULL THEN f.error
+    WHEN v.path NOTNULL THEN v.error WHEN {_SHARES_OUTCOME} THEN h.error END"""
+_DAMAGE = f"CASE WHEN v.path NOTNULL THEN v.warnings WHEN {_SHARES_OUTCOME} THEN d.warnings END"
+_STATE = f"""CASE WHEN f.error NOTNULL THEN 'failed'
+    WHEN v.path NOTNULL THEN iif(v.error ISNULL, 'heard', 'failed')
+    WHEN {_SHARES_OUTCOME} THEN iif(h.error ISNULL, 'heard', 'failed')
+    ELSE 'new' END"""
 _TITLE = "coalesce(n.title, f.title)"
-_LISTING = f"f.song, f.path, {_TITLE}, coalesce(n.artist, f.artist), {_STATE}, coalesce(f.error, h.error)"
-# A song's own tags are always searched. They are shown where they name an artist and the file's name does not.
-_TAG = """UPDATE files SET key = files.key || char(10) || h.key,
-    title = iif(files.artist = '' AND h.artist != '' AND h.title != '', h.title, files.title),
-    artist = iif(files.artist = '', h.artist, files.artist)
-    FROM hearings h WHERE h.song = ?1 AND files.song = ?1 AND h.key != '' AND NOT instr(files.key, h.key)"""
+_LISTING = f"f.song, f.path, {_TITLE}, coalesce(n.artist, f.artist), {_STATE}, {_ERROR}, {_DAMAGE}, l.warnings"
+_MATCHES_WORD = "(instr(f.key, ?) OR instr(f.key, ?) OR instr(n.key, ?) OR instr(n.key, ?))"
+_LACKS_WORD_AS_WRITTEN = "instr(coalesce(n.key, '') || f.key, ?) = 0"
 
 
-class Listing(Song, frozen=True):
+class Listing(Song, frozen=True, kw_only=True):
     state: SongState
     error: str | None
+    warnings: tuple[str, ...] = ()  # each reads on from the file's name: "is cut off or damaged: …"
 
 
 class Folder(Struct, frozen=True):
@@ -48,143 +70,103 @@ class Census(Struct, frozen=True):
     folders: tuple[Folder, ...] = ()
 
 
-class File(NamedTuple):
-    """A row of `files`, in its order."""
-
-    folder: bytes
-    path: bytes
-    size: int
-    modified: int  # nanoseconds
-    song: str
-    name: str  # within the folder, as `naming.loose` writes it
-    title: str
-    artist: str
-    key: str
-    error: str | None  # why it cannot even be opened
-
-
-class Outcome(NamedTuple):
-    """A song's hearing, or else why there is none."""
-
-    song: str
-    version: str
-    error: str | None
-    data: bytes | None
-    title: str = ""  # from the file's own tags
-    artist: str = ""
-
-
-OUTCOME = ", ".join(Outcome._fields)
-
-
-class Catalogue:
-    """Listings cover the songs that are in `folders` now. No row is ever deleted: a disk that goes may come back."""
+class Catalogue(Hearings):
+    """The hearings of all songs, and listings of those that are in `folders` now."""
 
     def __init__(self, state: Path, folders: Sequence[Path] = ()) -> None:
-        self.file, self.folders = CatalogueFile(state), tuple(folders)
+        super().__init__(CatalogueFile(state))
+        self.folders = tuple(folders)
+        self.files, self.numbers = Files(self.file), Numbers(self.file)
         literals = ", ".join(f"x'{os.fsencode(folder).hex()}'" for folder in folders)
         self._here = f"f.present AND f.folder IN ({literals})"
 
     def read(self, query: str, *parameters: object) -> list[Any]:
-        return self.file.run(lambda database: database.execute(query, parameters).fetchall())
+        return self.file.rows(query, *parameters)
 
-    def write(self, *statements: tuple[str, Sequence[Sequence[object]]]) -> None:
-        """Run each statement on each of its rows: all of them, or none."""
-
-        def work(database: Database) -> None:
-            for statement, rows in statements:
-                database.conn.executemany(statement, rows)
-
-        self.file.run(work)
+    def write(self, statement: tuple[str, Sequence[Sequence[object]]]) -> None:
+        self.file.change(lambda database: database.conn.executemany(*statement))
 
     def note(self, name: str) -> str:
-        rows = self.read("SELECT value FROM notes WHERE name = ?", name)
+        rows = self.file.rows("SELECT value FROM notes WHERE name = ?", name)
         return rows[0][0] if rows else ""
 
     def keep_note(self, name: str, value: str) -> None:
+        def store(database: Database) -> None:
+            database.table("notes").insert({"name": name, "value": value}, replace=True)
+
         if self.note(name) != value:
-            self.write(("REPLACE INTO notes VALUES (?, ?)", [(name, value)]))
+            self.file.change(store)
 
     def search(
         self, query: str = "", state: SongState | None = None, limit: int = 50, offset: int = 0
     ) -> tuple[int, list[Listing]]:
         """How many songs match, and a page of them. Those that match as written come before those that sound alike."""
-        words = [search_forms(word) for word in plain(query).split()[:MOST_WORDS]]
-        wanted = [self._here] + ["(instr(f.key, ?) OR instr(f.key, ?) OR instr(n.key, ?) OR instr(n.key, ?))"] * len(
-            words
-        )
-        values = [form for forms in words for form in forms * 2] + [state] * bool(state)
+        words = plain(query).split()[:MOST_WORDS]
+        conditions, values = [self._here], []
+        for word in words:
+            conditions.append(_MATCHES_WORD)
+            values += [*search_forms(word), *search_forms(word)]
         if state:
-            wanted.append(f"{_STATE} = ?")
-        source = f"FROM files f LEFT JOIN {_NUMBER} LEFT JOIN {_OUTCOME} WHERE {' AND '.join(wanted)}"
-        order = "instr(coalesce(n.key, '') || f.key, ?) = 0, " * len(words) + f"{_TITLE} COLLATE NOCASE, f.path"
-        written = [word for word, _ in words]
-        rows = self.read(
-            f"SELECT {_LISTING} {source} ORDER BY {order} LIMIT ? OFFSET ?", *values, *written, limit, offset
-        )
-        whole = not offset and len(rows) < limit
-        return len(rows) if whole else self.read(f"SELECT count(*) {source}", *values)[0][0], list(map(_listing, rows))
+            conditions.append(f"{_STATE} = ?")
+            values.append(state)
+        source = f"FROM {_NAMED_FILES} WHERE {' AND '.join(conditions)}"
+        order = ", ".join([*(_LACKS_WORD_AS_WRITTEN for _ in words), f"{_TITLE} COLLATE NOCASE", "f.path"])
+        page = f"SELECT {_LISTING} {source} ORDER BY {order} LIMIT ? OFFSET ?"
+        rows = self.file.rows(page, *values, *words, limit, offset)
+        page_has_all = not offset and len(rows) < limit
+        total = len(rows) if page_has_all else self.file.rows(f"SELECT count(*) {source}", *values)[0][0]
+        return total, [_listing(row) for row in rows]
 
     def find(self, by: Literal["song", "path", "name"], value: str | bytes) -> list[Listing]:
-        source = f"files f LEFT JOIN {_NUMBER} LEFT JOIN {_OUTCOME}"
-        return list(
-            map(_listing, self.read(f"SELECT {_LISTING} FROM {source} WHERE f.{by} = ? AND {self._here}", value))
-        )
-
-    def known_as(self, path: Path, status: os.stat_result) -> str | None:
-        """The song in a file that has not changed since it was scanned."""
-        query = "SELECT song FROM files WHERE path = ? AND size = ? AND modified = ? AND error ISNULL"
-        rows = self.read(query, os.fsencode(path), status.st_size, status.st_mtime_ns)
-        return rows[0][0] if rows else None
+        rows = self.file.rows(f"SELECT {_LISTING} FROM {_NAMED_FILES} WHERE f.{by} = ? AND {self._here}", value)
+        return [_listing(row) for row in rows]
 
     def census(self) -> Census:
-        counts = self.read(
-            f"SELECT f.folder, count(*), sum({_STATE} = 'heard'), sum({_STATE} = 'failed')"
-            f" FROM {_BY_SONG} WHERE {self._here} GROUP BY f.folder"
-        )
-        songs = {folder: count for folder, count, *_ in counts}
-        scans = {path: scan for path, *scan in self.read("SELECT path, present, scanning FROM folders")}
-        folders = [(path, *scans.get(os.fsencode(path), (True, True))) for path in self.folders]
+        query = f"SELECT f.folder, {_STATE}, count(*) FROM {_FILES} WHERE {self._here} GROUP BY 1, 2"
+        counts = [(as_path(folder), state, count) for folder, state, count in self.file.rows(query)]
+        scans = {path: self.files.last_scan(path) or FolderScan(present=True, scanning=True) for path in self.folders}
         return Census(
-            songs=sum(songs.values()),
-            heard=sum(row[2] for row in counts),
-            failed=sum(row[3] for row in counts),
-            scanning=any(scanning for _, _, scanning in folders),
-            folders=tuple(Folder(path, bool(present), songs.get(os.fsencode(path), 0)) for path, present, _ in folders),
+            songs=sum(count for _, _, count in counts),
+            heard=sum(count for _, state, count in counts if state == "heard"),
+            failed=sum(count for _, state, count in counts if state == "failed"),
+            scanning=any(scan.scanning for scan in scans.values()),
+            folders=tuple(
+                Folder(path, scan.present, sum(count for folder, _, count in counts if folder == path))
+                for path, scan in scans.items()
+            ),
         )
 
-    def unheard(self, after: str = "", limit: int = 500) -> list[tuple[Song, int]]:
-        """A page of the songs with no outcome yet, by id, each with its file's size."""
-        rows = self.read(
-            f"SELECT f.song, f.path, f.title, f.artist, f.size FROM {_BY_SONG}"
-            f" WHERE f.song > ? AND {self._here} AND {_STATE} = 'new' GROUP BY f.song ORDER BY f.song LIMIT ?",
-            after,
-            limit,
-        )
-        return [(Song(id, Path(os.fsdecode(path)), title, artist), size) for id, path, title, artist, size in rows]
+    def unheard(self, after: str = "", limit: int = 500) -> list[tuple[Song, FileStamp]]:
+        """A page of the songs that have a file to be heard, by id, each with one such file."""
+        return self._songs_where(f"{_STATE} = 'new'", after, limit)
+
+    def without_recording(self, after: str = "", limit: int = 500) -> list[tuple[Song, FileStamp]]:
+        """Likewise for the songs whose hearings come from format 1, which kept no recording's id."""
+        return self._songs_where(f"{_STATE} = 'heard' AND f.song NOT IN (SELECT song FROM recordings)", after, limit)
 
     def count_unheard(self) -> int:
-        return self.read(f"SELECT count(DISTINCT f.song) FROM {_BY_SONG} WHERE {self._here} AND {_STATE} = 'new'")[0][0]
+        query = f"SELECT count(DISTINCT f.song) FROM {_FILES} WHERE {self._here} AND {_STATE} = 'new'"
+        return self.file.rows(query)[0][0]
 
-    def outcome(self, song: str, version: str) -> Outcome | None:
-        rows = self.read(f"SELECT {OUTCOME} FROM hearings WHERE song = ? AND version = ?", song, version)
-        return Outcome(*rows[0]) if rows else None
+    def sightings_after(self, after: int, limit: int) -> tuple[int, list[Sighting]]:
+        """A page of the files, and the `after` of the next. With these, another box need not read the same library."""
+        return self.files.sightings_after(after, limit)
 
-    def keep(self, *outcomes: Outcome) -> None:
-        rows = [(*each, search_key(each.title, each.artist, "").strip()) for each in outcomes]
-        self.write((_replace("hearings", (*Outcome._fields, "key")), rows), (_TAG, [(each.song,) for each in outcomes]))
+    def keep_page(self, hearings: Sequence[Outcome], sightings: Sequence[Sighting], version: str) -> int:
+        """Keep what another box has sent, and return how many of its hearings are of our own version."""
+        self.files.keep_sightings(sightings)
+        return self.keep_shared(hearings, version)
 
-    def admit(self, files: Sequence[File]) -> None:
-        self.write((_replace("files", File._fields), files), (_TAG, [(file.song,) for file in files]))
-
-    def forget_failures(self) -> None:
-        self.write(("DELETE FROM hearings WHERE error NOTNULL", [()]))
-
-
-def _replace(table: str, columns: Sequence[str]) -> str:
-    return f"REPLACE INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+    def _songs_where(self, condition: str, after: str, limit: int) -> list[tuple[Song, FileStamp]]:
+        query = f"""SELECT f.song, f.title, f.artist, f.path, f.size, f.modified, f.changed FROM {_FILES}
+            WHERE f.song > ? AND {self._here} AND {condition} GROUP BY f.song ORDER BY f.song LIMIT ?"""
+        return [
+            (Song(id, as_path(path), title, artist), FileStamp(path, *stamp))
+            for id, title, artist, path, *stamp in self.file.rows(query, after, limit)
+        ]
 
 
 def _listing(row: Sequence[Any]) -> Listing:
-    song, path, *rest = row
-    return Listing(song, Path(os.fsdecode(path)), *rest)
+    song, path, title, artist, state, error, damage, lyric_warnings = row
+    warnings = read_warnings(damage) + read_warnings(lyric_warnings)
+    return Listing(song, as_path(path), title, artist, state=state, error=error, warnings=warnings)

@@ -11,6 +11,7 @@ from enum import IntEnum
 from typing import Any, TypeVar
 
 from banwu.box.catalogue import Catalogue, Outcome
+from banwu.box.file_stamp import file_stamp
 from banwu.box.naming import Song
 from banwu.box.orders import OutOfReach, rehearsal
 from banwu.box.worker import FOREGROUND, Worker, WorkerLost
@@ -100,9 +101,7 @@ class Crew:
             try:
                 return insist(worker, self._patience, song, task, *args)
             except WorkerLost as lost:
-                with suppress(FileError):
-                    if self.version and not self._catalogue.outcome(song.id, self.version):
-                        self._catalogue.keep(Outcome(song.id, self.version, str(lost), None))
+                self._keep_failure(song, str(lost))
                 raise FileError(song.path, str(lost)) from lost
 
         return self.submit(need, work)
@@ -117,6 +116,13 @@ class Crew:
             self._jobs = [*(job for job in self._jobs if not job.future.cancelled()), job]
             self._news.notify_all()
         return job.future
+
+    def _keep_failure(self, song: Song, reason: str) -> None:
+        """Only for a file that was never heard: if it was, the fault lies in a later step."""
+        file = file_stamp(song.path)
+        with suppress(FileError):
+            if file and self.version and not self._catalogue.outcome_for(song.id, file, self.version):
+                self._catalogue.keep(Outcome(song.id, self.version, reason, None), heard_from=file)
 
     def _warm_up(self, worker: Worker) -> None:
         try:

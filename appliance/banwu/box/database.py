@@ -1,45 +1,24 @@
 """The catalogue's SQLite file. All of it can be computed again, so a damaged one is set aside and begun anew."""
 
+import fcntl
 import logging
+import os
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlite_utils import Database
 
+from banwu.box.catalogue_schema import FORMAT, migrations
 from banwu.errors import FileError, too_new
-from banwu.files import Stamp, locked, stamp_of
+from banwu.files import Stamp, stamp_of
 
 T = TypeVar("T")
 FILE_NAME = "catalogue.sqlite"
-FORMAT = 1
 LOCK_WAIT = 30  # seconds
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS folders (path BLOB PRIMARY KEY, present INTEGER NOT NULL, scanning INTEGER NOT NULL);
-CREATE TABLE IF NOT EXISTS files (
-    folder BLOB NOT NULL, path BLOB NOT NULL, size INTEGER NOT NULL, modified INTEGER NOT NULL, song TEXT NOT NULL,
-    name TEXT NOT NULL, title TEXT NOT NULL, artist TEXT NOT NULL, key TEXT NOT NULL,
-    error TEXT, present INTEGER NOT NULL DEFAULT 1, PRIMARY KEY (path, folder));
-CREATE INDEX IF NOT EXISTS files_by_song ON files (song, present, folder, error);
-CREATE INDEX IF NOT EXISTS files_by_name ON files (name);
-CREATE TABLE IF NOT EXISTS hearings (
-    serial INTEGER PRIMARY KEY AUTOINCREMENT, song TEXT NOT NULL UNIQUE, version TEXT NOT NULL, error TEXT,
-    title TEXT, artist TEXT, key TEXT, data BLOB);
-CREATE INDEX IF NOT EXISTS outcomes ON hearings (song, version, error);
-CREATE TABLE IF NOT EXISTS numbers (
-    number TEXT PRIMARY KEY, name TEXT NOT NULL, title TEXT, artist TEXT, key TEXT NOT NULL);
-CREATE INDEX IF NOT EXISTS numbers_by_name ON numbers (name);
-CREATE TABLE IF NOT EXISTS sightings (
-    name TEXT, size INTEGER, modified INTEGER, song TEXT NOT NULL, PRIMARY KEY (name, size, modified)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-INSERT OR IGNORE INTO notes VALUES ('birth', hex(randomblob(8)));
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
 
 log = logging.getLogger(__name__)
 
@@ -57,21 +36,33 @@ class CatalogueFile:
     def __init__(self, state: Path) -> None:
         self.path = state / FILE_NAME
         self.aside = state / f"{FILE_NAME}.damaged"
+        self._lock_file = state / "catalogue.lock"
 
     def run(self, work: Callable[[Database], T]) -> T:
-        """Do `work` in one transaction."""
+        """Do `work`, and do it again on a new file if this one proves to be damaged."""
         try:
             inode = self._inode()
             try:
                 return self._run(work)
             except sqlite3.DatabaseError as error:
-                garbled = str(error).startswith("Could not decode")  # text that SQLite itself sees nothing wrong with
-                if getattr(error, "sqlite_errorcode", 0) & 0xFF not in DAMAGE and not garbled:
+                if not _is_damage(error):
                     raise
-                self._set_aside(inode)
-                return self._run(work)
+            self._set_aside(inode)
+            return self._run(work)
         except (sqlite3.Error, OSError) as error:
             raise CatalogueError(self.path, f"cannot be used: {getattr(error, 'strerror', error)}") from error
+
+    def rows(self, query: str, *parameters: object) -> list[Any]:
+        return self.run(lambda database: database.execute(query, parameters).fetchall())
+
+    def change(self, work: Callable[[Database], T]) -> T:
+        """Do `work` in one transaction: all of it, or none."""
+
+        def in_transaction(database: Database) -> T:
+            database.execute("BEGIN IMMEDIATE")  # one that began by reading could not wait its turn to write
+            return work(database)
+
+        return self.run(in_transaction)
 
     def refuse_newer(self) -> None:
         """A newer release's catalogue stops the box from starting. No other trouble with it does."""
@@ -82,20 +73,46 @@ class CatalogueFile:
         return stamp_of(self.path)
 
     def _run(self, work: Callable[[Database], T]) -> T:
-        with closing(sqlite3.connect(self.path, LOCK_WAIT, isolation_level="IMMEDIATE")) as connection, connection:
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT:
-                raise FileError(self.path, too_new(version))
-            if not version:
-                connection.executescript(SCHEMA)
-            return work(Database(connection, execute_plugins=False))
+        with self._locked(fcntl.LOCK_SH), closing(sqlite3.connect(self.path, LOCK_WAIT)) as connection, connection:
+            database = Database(connection, execute_plugins=False)
+            self._migrate(database)
+            return work(database)
+
+    def _migrate(self, database: Database) -> None:
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            raise FileError(self.path, too_new(version))
+        if version < FORMAT:
+            database.execute("BEGIN IMMEDIATE")  # a second process waits here, and then finds nothing left to apply
+            migrations.apply(database)
+            database.execute(f"PRAGMA user_version = {FORMAT}")
+            database.commit()
 
     def _inode(self) -> int:
-        return stamp.inode if (stamp := self.stamp()) else 0
+        stamp = self.stamp()
+        return stamp.inode if stamp else 0
 
     def _set_aside(self, inode: int) -> None:
-        with locked(self.path.parent):
+        with self._locked(fcntl.LOCK_EX):
             if self._inode() == inode:  # or another process has already done it
                 log.warning("%s is damaged: it is set aside and will be rebuilt", self.path)
                 Path(f"{self.path}-journal").unlink(missing_ok=True)
                 self.path.replace(self.aside)
+
+    @contextmanager
+    def _locked(self, kind: int) -> Iterator[None]:
+        """The file is moved only while nobody has it open.
+
+        SQLite finds a journal by name, so a connection to the old file would take the new one's journal for its own.
+        """
+        descriptor = os.open(self._lock_file, os.O_RDONLY | os.O_CREAT, 0o644)
+        try:
+            fcntl.flock(descriptor, kind)
+            yield
+        finally:
+            os.close(descriptor)
+
+
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    garbled_text = str(error).startswith("Could not decode")  # which SQLite itself sees nothing wrong with
+    return garbled_text or getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from banwu.box.catalogue import Catalogue
+from banwu.box.catalogue_numbers import Numbered
 from banwu.box.config import Player
-from banwu.box.locator import name_in_folder, plain_number, translated
-from banwu.box.naming import search_key
+from banwu.box.player_paths import place_of, plain_number, translated
 from banwu.box.spreadsheet import read_rows
 from banwu.errors import FileError, unreadable
 
@@ -26,18 +26,30 @@ def numbers_stamp(player: Player) -> str:
     return ascii((player.numbers, status.st_size, status.st_mtime_ns, player.prefixes))
 
 
-def read_numbers(player: Player, folders: tuple[Path, ...]) -> tuple[dict[str, tuple[str, str, str]], list[str]]:
-    """Each number's file, as the catalogue names it, with its title and artist; and what is wrong with other rows."""
-    songs: dict[str, tuple[str, str, str]] = {}
+def numbers_are_current(catalogue: Catalogue, player: Player) -> bool:
+    """Whether the catalogue has the list as it is now, read for today's song folders."""
+    same_folders = catalogue.note("numbers folders") == ascii(catalogue.folders)
+    return numbers_stamp(player) == catalogue.note("numbers") and same_folders
+
+
+def read_numbers(player: Player, folders: tuple[Path, ...]) -> tuple[dict[str, Numbered], list[str]]:
+    """Each number's file, title and artist; and what is wrong with the other rows."""
+    songs: dict[str, Numbered] = {}
     faults, ambiguous = [], set()
     for line, row in read_rows(Path(player.numbers), COLUMNS, required={"number", "path"}, anywhere=True):
-        number, path = plain_number(row.get("number", "")), row.get("path", "").strip()
-        name = name_in_folder(translated(path, player.prefixes), folders) if path and "\0" not in path else None
-        if not number or not path:
+        number, written = plain_number(row.get("number", "")), row.get("path", "").strip()
+        if not number or not written:
             faults.append(f"line {line} has no {'path' if number else 'number'}")
-        elif not name or name[1:3] == ":/":
-            faults.append(f"line {line}: {path} is outside the song folders: map it in player.prefixes")
-        elif songs.setdefault(number, (name, row.get("title", ""), row.get("artist", "")))[0] != name:
+            continue
+        path = translated(written, player.prefixes)
+        place = None if "\0" in path else place_of(path, folders)
+        if not place or place.has_drive_letter:
+            faults.append(f"line {line}: {written} is outside the song folders: map it in player.prefixes")
+            continue
+        song = Numbered(path, place.folder, place.name, row.get("title", ""), row.get("artist", ""))
+        first = songs.setdefault(number, song)
+        on_two_disks = first.folder and song.folder and first.folder != song.folder
+        if first.name != song.name or on_two_disks:
             faults.append(f"line {line}: number {number} is also another song's")
             ambiguous.add(number)
     return {number: song for number, song in songs.items() if number not in ambiguous}, faults
@@ -49,13 +61,12 @@ def load_numbers(catalogue: Catalogue, player: Player) -> None:
     try:
         songs, faults = read_numbers(player, catalogue.folders)
     except FileError as error:  # the last good list stays in use
-        fault = error.cause
+        faults = [error.cause]
     else:
-        rows = [
-            (number, name, title or None, artist or None, search_key(title, artist, number))
-            for number, (name, title, artist) in songs.items()
-        ]
-        catalogue.write(("DELETE FROM numbers", [()]), ("INSERT INTO numbers VALUES (?, ?, ?, ?, ?)", rows))
-        fault = "".join(faults[:1]) + (f" (and {len(faults) - 1} more rows)" if len(faults) > 1 else "")
+        catalogue.numbers.replace(songs)
+    fault = faults[0] if faults else ""
+    if len(faults) > 1:
+        fault += f" (and {len(faults) - 1} more rows)"
     catalogue.keep_note("numbers fault", fault)
+    catalogue.keep_note("numbers folders", ascii(catalogue.folders))
     catalogue.keep_note("numbers", stamp)

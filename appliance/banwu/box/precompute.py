@@ -8,6 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 
 from banwu.box.catalogue import Catalogue, Outcome
 from banwu.box.crew import CONFIRM_SECONDS, insist
+from banwu.box.file_stamp import FileStamp
 from banwu.box.naming import Song
 from banwu.box.orders import OutOfReach, rehearsal
 from banwu.box.pacing import ReadCap
@@ -71,40 +72,41 @@ class Precompute:
         """Go once through the songs that have no outcome, yielding each with the reason why it failed, if it did."""
         self._catalogue.keep_note("hearing", self._version)
         self._finished.clear()
-        running: dict[Future[Outcome], Song] = {}
+        running: dict[Future[Outcome], tuple[Song, FileStamp]] = {}
         try:
-            for song, size in self._unheard():
+            for song, file in self._unheard():
                 while len(running) >= at_once:
                     yield from self._collect(running, None)
-                if self._catalogue.outcome(song.id, self._version):  # it was queued meanwhile
+                if self._catalogue.outcome_for(song.id, file, self._version):  # it was queued meanwhile
                     yield song, None
                     continue
-                due = time.monotonic() + self._cap.wait_for(size)
+                due = time.monotonic() + self._cap.wait_for(file.size)
                 while (rest := due - time.monotonic()) > 0:
                     yield from self._collect(running, min(rest, GLANCE))
                 if not may_go_on():
                     break
-                running[executor.submit(hear_apart, song, self._version, self._patience)] = self.song = song
+                running[executor.submit(hear_apart, song, self._version, self._patience)] = song, file
+                self.song = song
             while running:
                 yield from self._collect(running, None)
         finally:
             self.song = None
 
-    def _unheard(self) -> Iterator[tuple[Song, int]]:
+    def _unheard(self) -> Iterator[tuple[Song, FileStamp]]:
         after = ""
         while page := self._catalogue.unheard(after):
             yield from page
             after = page[-1][0].id
 
     def _collect(
-        self, running: dict[Future[Outcome], Song], seconds: float | None
+        self, running: dict[Future[Outcome], tuple[Song, FileStamp]], seconds: float | None
     ) -> Iterator[tuple[Song, str | None]]:
         if not running:
             time.sleep(seconds or 0)
         for future in wait(running, seconds, FIRST_COMPLETED).done:
-            song = running.pop(future)
+            song, file = running.pop(future)
             try:
-                self._catalogue.keep(outcome := future.result())
+                self._catalogue.keep(outcome := future.result(), heard_from=file)
             except OutOfReach as error:  # it stays unheard, for the next time round
                 yield song, error.cause
             else:

@@ -12,6 +12,7 @@ import numpy as np
 from banwu.box.cache import Cache
 from banwu.box.catalogue import Catalogue, Outcome
 from banwu.box.database import CatalogueError
+from banwu.box.file_stamp import file_stamp
 from banwu.box.folded import SUFFIXES, fold_if_long, load_cached, save_cached, suffix_for
 from banwu.box.installed_pack import Pack, moves_of
 from banwu.box.naming import Song, from_tag
@@ -26,6 +27,7 @@ from banwu.music.analysis import Analysis
 from banwu.music.hearing import Hearing, hearing_version
 from banwu.music.identity import song_id
 from banwu.music.media import open_media
+from banwu.music.recording import recording_id
 from banwu.music.song import analysis_version, analyze, evidence_stamp, listen
 from banwu.stage import wire
 from banwu.stage.timeline import Timeline, timeline_of
@@ -43,7 +45,10 @@ def version() -> str:
 def hear(song: Song) -> Outcome:
     """It needs nothing but the song's file, so it can run on another machine."""
     try:
-        outcome = Outcome(song.id, hearing_version(), None, listen(song.path).to_bytes(), *_tags(song.path))
+        hearing, recording = listen(song.path), _recording(song.path)
+        outcome = Outcome(
+            song.id, hearing_version(), None, hearing.to_bytes(), *_tags(song.path), recording, hearing.warnings
+        )
     except Unreadable as error:
         raise OutOfReach(error.path, error.cause) from error
     except FileError as error:
@@ -121,6 +126,16 @@ def trial(folder: Path) -> None:
     save_dance(choreograph(analyze(write_demo_song(folder))), folder / "trial.dance")
 
 
+def _recording(path: Path) -> str:
+    """A song that can be heard is never lost for the want of this id: its file's own stands in."""
+    try:
+        return recording_id(path)
+    except Unreadable:
+        raise
+    except (FileError, IndexError):  # PyAV raises IndexError when damage looks like a new stream
+        return song_id(path)
+
+
 def _tags(path: Path) -> tuple[str, str]:
     """Title and artist. Ogg keeps them on its stream."""
     with suppress(FileError), open_media(path) as media:
@@ -146,9 +161,9 @@ def _hearing(song: Song, state: Path) -> Hearing:
         with suppress(BanwuError):  # a damaged hearing is heard again
             return Hearing.from_bytes(outcome.data)
     if not (outcome and outcome.error):
-        outcome = _heard_lately(song)
+        file, outcome = file_stamp(song.path), _heard_lately(song)
         with suppress(CatalogueError):
-            catalogue.keep(outcome)
+            catalogue.keep(outcome, heard_from=file)
     if not outcome.data:
         raise FileError(song.path, outcome.error or "")
     return Hearing.from_bytes(outcome.data)

@@ -4,11 +4,14 @@ import hashlib
 import logging
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from banwu.box.catalogue import Catalogue, File
+from banwu.box.catalogue import Catalogue
+from banwu.box.catalogue_files import UNKNOWN_TIME, File, FolderScan
+from banwu.box.catalogue_hearings import as_path
+from banwu.box.file_stamp import FileStamp, file_stamp
 from banwu.box.naming import loose, search_key, title_and_artist
 from banwu.box.pacing import ReadCap
 from banwu.errors import FileError
@@ -20,40 +23,41 @@ OLD = 86400  # seconds; a file untouched for so long is not being copied, howeve
 BATCH = 1.0  # seconds of work between commits, and so the most that a kill undoes
 BINS = {b"$RECYCLE.BIN", b"System Volume Information", b"@eaDir", b"#recycle", b"lost+found", b"__MACOSX"}
 _RECORDINGS, _SCORES = (tuple(map(os.fsencode, suffixes)) for suffixes in (RECORDING_SUFFIXES, SCORE_SUFFIXES))
-_SCANNED = "REPLACE INTO folders VALUES (?, ?, ?)"
-
-Look = tuple[int, int, int]  # size, and the nanoseconds at which its content and its entry last changed
 
 log = logging.getLogger(__name__)
 
 
 def scan(catalogue: Catalogue, folder: Path, read_cap: float = 0, settle: float = SETTLE) -> int:
     """Note what has come, changed or gone, and return how many files are still being copied."""
-    root = os.fsencode(folder)
-    query = "SELECT path, size, modified, present, error NOTNULL FROM files NOT INDEXED WHERE folder = ?"
-    known = {row[0]: row[1:] for row in catalogue.read(query, root)}
-    fresh, moved, found = [], [], False
-    for path, look in _walk(root, os.fsencode(catalogue.file.path.parent.resolve())):
-        size, modified, present, unreadable = known.pop(path, (None, None, False, False))
+    known = catalogue.files.in_folder(folder)
+    gone = {path for path, file in known.items() if file.present}
+    to_read, half_stamped, presence, found = [], [], {}, False
+    for stamp in _walk(os.fsencode(folder), os.fsencode(catalogue.file.path.parent.resolve())):
         found = True
-        if (size, modified) != look[:2] or unreadable:
-            fresh.append((path, look))
-        elif not present:
-            moved.append((True, path, root))
-    if not found and not catalogue.read("SELECT 1 FROM folders WHERE path = ? AND NOT present", root):
+        gone.discard(stamp.path)
+        file = known.get(stamp.path)
+        if not file or file.unreadable or not file.is_still(stamp):
+            to_read.append(stamp)
+            continue
+        if file.changed == UNKNOWN_TIME:
+            half_stamped.append(stamp)
+        if not file.present:
+            presence[stamp.path] = True
+    presence |= dict.fromkeys(gone, False)
+    if half_stamped:
+        catalogue.files.complete_stamps(half_stamped)
+
+    last_scan, this_scan = catalogue.files.last_scan(folder), FolderScan(present=found, scanning=bool(to_read))
+    if not found and (last_scan is None or last_scan.present):
         log.warning("%s is missing, unreadable or has no songs", folder)
-    moved += [(False, path, root) for path, (_, _, present, _) in known.items() if present]
-    if moved or fresh or catalogue.read("SELECT * FROM folders WHERE path = ?", root) != [(root, found, False)]:
-        update = "UPDATE files SET present = ? WHERE path = ? AND folder = ?"
-        catalogue.write((update, moved), (_SCANNED, [(root, found, bool(fresh))]))
-    if not fresh:
+    if presence or this_scan != last_scan:
+        catalogue.files.note_scan(folder, this_scan, presence)
+    if not to_read:
         return 0
-    untouched = time.time() - max(changed for _, (_, _, changed) in fresh) / 1e9
-    if untouched < OLD:
-        time.sleep(max(settle - max(untouched, 0), 0) if _same_disk(folder, catalogue.file.path) else settle)
-    settled = [(path, look) for path, look in fresh if _look(path) == look]
-    _admit(catalogue, folder, settled, ReadCap(read_cap))
-    return len(fresh) - len(settled)
+    settled = _settled(to_read, settle, own_clock=_same_disk(folder, catalogue.file.path))
+    _admit(catalogue, folder, settled, known, ReadCap(read_cap))
+    catalogue.files.note_scan(folder, FolderScan(present=True, scanning=False), {})
+    return len(to_read) - len(settled)
 
 
 def holds_songs(folder: Path) -> bool:
@@ -73,33 +77,39 @@ def _same_disk(a: Path, b: Path) -> bool:
     return disks[0] is not None and disks[0] == disks[1]
 
 
-def _look(path: bytes | os.DirEntry[bytes]) -> Look | None:
-    try:
-        status = os.stat(path) if isinstance(path, bytes) else path.stat()  # noqa: PTH116
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+def _settled(files: list[FileStamp], settle: float, own_clock: bool) -> list[FileStamp]:
+    """Wait until the files have had time to change, and return those that did not."""
+    untouched = time.time() - max(file.changed for file in files) / 1e9
+    if untouched < OLD:
+        already_waited = max(untouched, 0) if own_clock else 0
+        time.sleep(max(settle - already_waited, 0))
+    return [file for file in files if file_stamp(file.path) == file]
 
 
-def _walk(root: bytes, state: bytes) -> Iterator[tuple[bytes, Look]]:
+def _walk(root: bytes, state: bytes) -> Iterator[FileStamp]:
+    return filter(None, map(file_stamp, _song_paths(root, state)))
+
+
+def _song_paths(root: bytes, state: bytes) -> Iterator[bytes]:
     """Links are not followed: what they point to is either found anyway, or outside. The root may be one song."""
     folders = [root]
     while folders:
         try:
             entries = list(os.scandir(folders.pop()))
         except NotADirectoryError:
-            yield from ((root, look) for look in [_look(root)] if look)
+            yield root
             continue
         except OSError:
             continue
-        recorded = {name.rpartition(b".")[0] for entry in entries if (name := entry.name.lower()).endswith(_RECORDINGS)}
+        names = (entry.name.lower() for entry in entries)
+        recorded = {name.rpartition(b".")[0] for name in names if name.endswith(_RECORDINGS)}
         for entry in entries:
             if entry.name.startswith(b".") or entry.name in BINS or entry.path == state:
                 continue
             if entry.is_dir(follow_symlinks=False):
                 folders.append(entry.path)
             elif _is_song(entry.name.lower(), recorded) and entry.is_file(follow_symlinks=False):
-                yield from ((entry.path, look) for look in [_look(entry)] if look)
+                yield entry.path
 
 
 def _is_song(name: bytes, recorded: set[bytes]) -> bool:
@@ -107,26 +117,29 @@ def _is_song(name: bytes, recorded: set[bytes]) -> bool:
     return name.endswith(_RECORDINGS) or (name.endswith(_SCORES) and name.rpartition(b".")[0] not in recorded)
 
 
-def _admit(catalogue: Catalogue, folder: Path, files: list[tuple[bytes, Look]], cap: ReadCap) -> None:
-    sighted = bool(catalogue.read("SELECT 1 FROM sightings LIMIT 1"))
-    root, rows, due = os.fsencode(folder), [], time.monotonic() + BATCH
-    for raw, (size, modified, _) in files:
-        path = Path(os.fsdecode(raw))
-        name, error = loose(os.fsdecode(raw[len(root) :]) or path.name), None
-        query = "SELECT song FROM sightings WHERE name = ? AND size = ? AND modified = ?"
-        if sighted and (sightings := catalogue.read(query, name, size, modified // 10**9)):
-            song = sightings[0][0]  # the hub has read this very file
-        else:
-            if rest := cap.wait_for(min(size, BLOCKS * BLOCK_BYTES)):
-                time.sleep(rest)
-            try:
-                song = song_id(path)
-            except FileError as unreadable:
-                song, error = hashlib.blake2b(raw, digest_size=16).hexdigest(), unreadable.cause
+def _admit(catalogue: Catalogue, folder: Path, files: list[FileStamp], known: Container[bytes], cap: ReadCap) -> None:
+    has_sightings = catalogue.files.has_sightings()
+    root, batch, due = os.fsencode(folder), [], time.monotonic() + BATCH
+    for stamp in files:
+        path = as_path(stamp.path)
+        name = loose(os.fsdecode(stamp.path.removeprefix(root)) or path.name)
+        # A known file that has changed is read here, since the hub may have seen it before the change.
+        sighted = catalogue.files.sighted_as(name, stamp) if has_sightings and stamp.path not in known else ""
+        song, error = (sighted, None) if sighted else _identify(stamp, cap)
         title, artist = title_and_artist(path)
-        rows.append(File(root, raw, size, modified, song, name, title, artist, search_key(title, artist, name), error))
+        batch.append(File(stamp, song, name, title, artist, search_key(title, artist, name), error))
         if time.monotonic() > due:
-            catalogue.admit(rows)
-            rows, due = [], time.monotonic() + BATCH
-    catalogue.admit(rows)
-    catalogue.write((_SCANNED, [(root, True, False)]))
+            catalogue.files.admit(folder, batch)
+            batch, due = [], time.monotonic() + BATCH
+    catalogue.files.admit(folder, batch)
+
+
+def _identify(file: FileStamp, cap: ReadCap) -> tuple[str, str | None]:
+    """A file's song. One that cannot be read gets an id from its path, and the reason."""
+    rest = cap.wait_for(min(file.size, BLOCKS * BLOCK_BYTES))
+    if rest:
+        time.sleep(rest)
+    try:
+        return song_id(as_path(file.path)), None
+    except FileError as unreadable:
+        return hashlib.blake2b(file.path, digest_size=16).hexdigest(), unreadable.cause

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 SLOW_FRAMES = 50  # a second
 RECENTLY = 86400  # seconds for which a rebuilt catalogue is worth a mention
+STATE_FIX = "Check the state folder's disk and permissions."
 PACK_FIX = "Install the pack again, or run `banwu moves rollback`."
 
 # For each kind of chore: the problem's code, how its trouble reads, and what to do.
@@ -33,7 +34,8 @@ _CHORES = {
         "Check the hub and the [hub] settings. This box carries on alone.",
     ),
     "player": ("player", "The player at {subject} {trouble}", "Start it, or correct the [player] settings."),
-    "precompute": ("catalogue", "Precompute is held up: {trouble}", "Check the state folder's disk and permissions."),
+    "precompute": ("catalogue", "Precompute is held up: {trouble}", STATE_FIX),
+    "decisions": ("decisions", "{trouble}", STATE_FIX),
     "pack": ("pack", "The starter moves stand in for the installed pack: {trouble}", PACK_FIX),
     "show": ("catalogue", "{trouble}", "Check the state folder's disk and permissions, or restore that file."),
 }
@@ -127,9 +129,11 @@ def folder_problem(folder: Path) -> Problem:
 
 def disk_problems(state: Path) -> Iterator[Problem]:
     if (free := free_space(state)) < RESERVE:
-        fix = "Free some space. The show goes on, but songs are heard again each time and changes may not be kept."
+        fix = "Free some space. The show goes on, but songs are heard again each time and changes may be refused."
         yield Problem("disk", f"Only {free / 1e6:.0f} MB are free on the disk of {readable(state)}", fix)
     for damaged in sorted(state.glob("*.damaged")):
+        if damaged.name.startswith("decisions"):  # that store tells of its own damage, and of what it restored
+            continue
         if time.time() - damaged.stat().st_ctime < RECENTLY:
             fix = f"If this happens again, replace the disk. Delete {readable(damaged)} to clear this notice."
             yield Problem("catalogue", f"{damaged.stem} was damaged, and was begun anew", fix)
@@ -137,10 +141,13 @@ def disk_problems(state: Path) -> Iterator[Problem]:
 
 def _running_problems(box: "Box") -> Iterator[Problem]:
     if trouble := box.settings_file.trouble:
-        fix = "Correct the file, or let the box write it. Until then the settings in force are not kept for a restart."
+        fix = "Correct the file's mistake, or its disk and permissions. The settings in force stay until then."
         yield Problem("settings", readable(trouble), fix)
     if trouble := box.crew.trouble:
         yield Problem("worker", f"No song can be prepared: {trouble}", "Run `banwu doctor`, and install banwu again.")
+    for missed in box.locator.misses():
+        fix = "Copy the song in, or correct the list of song numbers or player.prefixes."
+        yield Problem("player", f"The player asked for a song that cannot be found: {missed}", fix)
     for (kind, subject), trouble in list(box.backstage.troubles.items()):
         code, what, fix = _CHORES[kind]
         yield Problem(code, readable(what.format(subject=subject, trouble=trouble)), fix)

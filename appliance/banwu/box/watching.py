@@ -1,7 +1,6 @@
 """Deciding when a song folder is scanned again."""
 
 import logging
-import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,8 +26,9 @@ def keep_scanned(catalogue: Catalogue, folder: Path, library: Library, settle: f
             if changed or time.monotonic() >= due or catalogue.note("birth") != seen:
                 seen = catalogue.note("birth")
                 waiting = scan(catalogue, folder, library.read_mb_per_second, settle)
-                present = catalogue.read("SELECT 1 FROM folders WHERE path = ? AND present", os.fsencode(folder))
-                rest = library.rescan_seconds if present and not waiting else min(RETRY, library.rescan_seconds)
+                last_scan = catalogue.files.last_scan(folder)
+                complete = last_scan and last_scan.present and not waiting
+                rest = library.rescan_seconds if complete else min(RETRY, library.rescan_seconds)
                 due, troubled = time.monotonic() + rest, False
         except FileError as error:
             if not troubled:
@@ -43,7 +43,8 @@ def _changes(folder: Path) -> Iterator[bool]:
 
     yield True
     while True:
-        if disk := identity_of(folder):
+        disk = identity_of(folder)
+        if disk:
             try:
                 events = watchfiles.watch(
                     folder,

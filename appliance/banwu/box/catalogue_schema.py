@@ -1,0 +1,83 @@
+"""The catalogue's tables, as the migrations that make them. A released migration is never edited."""
+
+import msgspec
+from sqlite_utils import Database, Migrations
+
+FORMAT = 2
+migrations = Migrations("catalogue")
+
+
+@migrations()
+def format_1(database: Database) -> None:
+    """A catalogue of format 1 has these tables already, and no record of migrations."""
+    database.executescript("""
+        CREATE TABLE IF NOT EXISTS folders (path BLOB PRIMARY KEY, present INTEGER NOT NULL, scanning INTEGER NOT NULL);
+        CREATE TABLE IF NOT EXISTS files (
+            folder BLOB NOT NULL, path BLOB NOT NULL, size INTEGER NOT NULL, modified INTEGER NOT NULL,
+            song TEXT NOT NULL, name TEXT NOT NULL, title TEXT NOT NULL, artist TEXT NOT NULL, key TEXT NOT NULL,
+            error TEXT, present INTEGER NOT NULL DEFAULT 1, PRIMARY KEY (path, folder));
+        CREATE INDEX IF NOT EXISTS files_by_song ON files (song, present, folder, error);
+        CREATE INDEX IF NOT EXISTS files_by_name ON files (name);
+        CREATE TABLE IF NOT EXISTS hearings (
+            serial INTEGER PRIMARY KEY AUTOINCREMENT, song TEXT NOT NULL UNIQUE, version TEXT NOT NULL, error TEXT,
+            title TEXT, artist TEXT, key TEXT, data BLOB);
+        CREATE INDEX IF NOT EXISTS outcomes ON hearings (song, version, error);
+        CREATE TABLE IF NOT EXISTS numbers (
+            number TEXT PRIMARY KEY, name TEXT NOT NULL, title TEXT, artist TEXT, key TEXT NOT NULL);
+        CREATE INDEX IF NOT EXISTS numbers_by_name ON numbers (name);
+        CREATE TABLE IF NOT EXISTS sightings (
+            name TEXT, size INTEGER, modified INTEGER, song TEXT NOT NULL,
+            PRIMARY KEY (name, size, modified)) WITHOUT ROWID;
+        CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+        INSERT OR IGNORE INTO notes VALUES ('birth', hex(randomblob(8)));
+    """)
+
+
+@migrations()
+def format_2(database: Database) -> None:
+    """What is new about a hearing has tables of its own: `hearings` holds gigabytes, and is not written again."""
+    recordings = database.table("recordings").create({"song": str, "recording": str}, pk="song")
+    recordings.create_index(["recording"])
+    database.table("damage").create({"song": str, "warnings": str}, pk="song")
+    database.table("lyric_warnings").create({"path": bytes, "song": str, "warnings": str}, pk="path")
+    stamp = {"path": bytes, "size": int, "modified": int, "changed": int}
+    verdict = {"song": str, "version": str, "error": str, "warnings": str, "digest": str}
+    database.table("verdicts").create(stamp | verdict, pk="path")
+    database.executescript("""
+        ALTER TABLE files ADD COLUMN changed INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE files ADD COLUMN altered INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE numbers ADD COLUMN folder BLOB NOT NULL DEFAULT x'';
+        ALTER TABLE numbers ADD COLUMN path BLOB NOT NULL DEFAULT x'';
+        UPDATE numbers SET path = CAST(name AS BLOB);
+        DELETE FROM notes WHERE name = 'numbers';
+    """)
+    _list_damage(database)
+    # Format 1 does not say which file was heard. These verdicts hold until a scan, and the files are then heard again.
+    database.execute("""
+        REPLACE INTO verdicts (path, size, modified, changed, song, version, error, warnings, digest)
+        SELECT f.path, f.size, f.modified, 0, f.song, h.version, h.error, d.warnings, ''
+        FROM files f JOIN hearings h INDEXED BY outcomes ON h.song = f.song LEFT JOIN damage d ON d.song = f.song
+        WHERE h.error NOTNULL OR d.warnings NOTNULL
+    """)
+
+
+class _HearingHead(msgspec.Struct, array_like=True):
+    """The fields with which a stored hearing of format 1 begins."""
+
+    format: int
+    duration: float
+    warnings: list[str]
+
+
+def _list_damage(database: Database) -> None:
+    """Format 1 has a hearing's warnings inside its data. Only those whose first bytes show one are read whole."""
+    for serial, song in database.execute("SELECT serial, song FROM hearings WHERE typeof(data) = 'blob'").fetchall():
+        with database.conn.blobopen("hearings", "data", serial, readonly=True) as data:
+            if b"damaged" not in data.read(100):
+                continue
+            data.seek(0)
+            try:
+                head = msgspec.msgpack.decode(data.read(), type=_HearingHead)
+            except (msgspec.DecodeError, UnicodeDecodeError):  # it is heard again when it is next wanted
+                continue
+        database.table("damage").insert({"song": song, "warnings": head.warnings})
