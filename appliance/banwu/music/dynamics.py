@@ -70,4 +70,6 @@ def breaks(hearing: Hearing, grid: Grid) -> list[int | None]:
     stopped = np.logical_and.accumulate(drop[:, ::-1] > 0.75 * least, axis=1)
     depth, beats = (drop[:, ::-1] * stopped).sum(axis=1), stopped.sum(axis=1)
     found = (depth >= least * np.maximum(beats, 2)) & grid.steady[grid.lines[:-1]]  # one beat must be twice as deep
-    return [int(beat) if stops else None for beat, stops in zip(sizes.max() - beats, found, strict=True)]
+    first_silent = sizes.max() - beats
+    found &= first_silent < sizes  # a short bar is padded in the table, and a drop in the padding alone is no break
+    return [int(beat) if stops else None for beat, stops in zip(first_silent, found, strict=True)]
