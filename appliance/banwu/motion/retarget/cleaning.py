@@ -10,13 +10,13 @@ from banwu.motion.planting import AIRBORNE
 from banwu.motion.retarget.grounding import level, pin_feet
 from banwu.motion.rig import Rig
 from banwu.motion.shins import held, keep_shins_apart
+from banwu.motion.skimming import travel_in_the_air
 from banwu.motion.smoothing import blurred, envelope
 
 CALM_JERK = 1800.0  # metres a second cubed; twice this is smoothed in full, and less is left as it was danced
 DANCED_JERK = 2600.0  # the same, in a finished dance
 SNAP_JERK = 3300.0  # and one that shows: a joint 6 cm from where the eye expects it
 ROUNDS = 2
-SKIMMING = 0.009  # metres under a foot that covers as much in a frame
 
 
 def clean(rig: Rig, fps: float) -> None:
@@ -38,17 +38,19 @@ def polish(rig: Rig, fps: float) -> None:
         for foot in (0, 1):
             moved = rig.balls[:, foot, ::2] - balls[:, foot]
             rig.balls[:, foot, ::2] = balls[:, foot] + held(moved, airborne[:, foot])
-        strides = np.pad(q.length(np.diff(rig.balls[..., ::2], axis=0))[..., 0], [(1, 1), (0, 0)])
-        clear = np.minimum(np.maximum(strides[1:], strides[:-1]), SKIMMING)
-        rig.balls[..., 1] += np.where(airborne, np.maximum(rig.soles(), clear), 0) - rig.soles()
+        rig.balls[..., 1] += np.where(airborne, np.maximum(rig.soles(), 0), 0) - rig.soles()
     # Hips that are smoothed ahead of a foot that is put back can snap its knee straight.
-    if (snapped := (jerk := _jerk(rig, fps)) > SNAP_JERK).any():
+    jerk = _jerk(rig, fps)
+    snapped = jerk > SNAP_JERK
+    if snapped.any():
         _mix(rig, rough.values, snapped & (jerk > envelope(_jerk(rough, fps), 2)))
+    travel_in_the_air(rig, airborne)
 
 
 def _calm(rig: Rig, fps: float, limit: float) -> None:
     for _ in range(ROUNDS):
-        if (jerk := _jerk(rig, fps)).max() <= limit:
+        jerk = _jerk(rig, fps)
+        if jerk.max() <= limit:
             break
         rig.turns[:] = q.continuous(rig.turns)
         _mix(rig, blurred(rig.values, 3), np.clip(jerk / limit - 1, 0, 1))
