@@ -20,7 +20,9 @@ from banwu.terms import EMBEDDING_SIZE, STYLES
 from banwu.vectors import unit
 
 FORMAT = 1  # of `Hearing.to_bytes`
-REVISION = 1  # raise it when a change of code changes what is heard
+# Hearing a library again takes days, so its key does not follow the code as the others do. Raise this when a change of
+# code changes what is heard: tests/music/test_hearing_version.py fails until then.
+REVISION = 1
 COARSE_FPS = 5
 QUIETEST = -60.0  # dB under the song's level
 AUDIBLE = 1e-4  # amplitude: 80 dB under full scale, above dither and under any quiet master
@@ -90,7 +92,8 @@ class Hearing:
     @classmethod
     def from_bytes(cls, data: bytes) -> "Hearing":
         try:
-            if (version := msgspec.msgpack.decode(data, type=_Stamp).format) != FORMAT:
+            version = msgspec.msgpack.decode(data, type=_Stamp).format
+            if version != FORMAT:
                 raise BanwuError(f"a stored hearing has format {version}, and this banwu reads format {FORMAT}")
             stored = msgspec.msgpack.decode(data, type=_Stored)
             frames = round(stored.duration * FPS) + 1
