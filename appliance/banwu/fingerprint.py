@@ -3,7 +3,9 @@
 import hashlib
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+
+SOURCE = Path(__file__).parent
 
 
 def fingerprint(parts: Iterable[bytes]) -> str:
@@ -15,6 +17,19 @@ def fingerprint(parts: Iterable[bytes]) -> str:
 
 @cache
 def code_fingerprint(*packages: str) -> str:
-    """Of the modules directly in these packages, so that no result outlives the code that made it."""
-    modules = (module for package in packages for module in sorted(files(package).iterdir(), key=str))
-    return fingerprint(module.read_bytes() for module in modules if module.name.endswith(".py"))
+    """Of `code_files`, by name and content, so that no result outlives the code that made it."""
+    parts = []
+    for path in code_files(*packages):
+        parts += [path.relative_to(SOURCE).as_posix().encode(), path.read_bytes()]
+    return fingerprint(parts)
+
+
+def code_files(*packages: str) -> list[Path]:
+    """Every module and data file at any depth of these packages of banwu, and the top modules, which all may import."""
+    found = set(SOURCE.glob("[!.]*.py"))
+    for package in packages:
+        folder = SOURCE.joinpath(*package.split(".")[1:])
+        if not folder.is_dir():
+            raise ValueError(f"{package} is not a package of banwu")
+        found |= {path for path in folder.rglob("[!.]*") if path.is_file() and path.parent.name != "__pycache__"}
+    return sorted(found)

@@ -9,9 +9,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from banwu import Brief, analyze, choreograph
-from banwu.choreo.choreographer import SELECT
 from banwu.choreo.grid import Passage
 from banwu.choreo.plan import Choice, lay
+from banwu.choreo.planner import SELECT
 from banwu.choreo.repertoire import Repertoire
 from banwu.library.starter import starter_moves
 from banwu.music.analysis import Analysis

@@ -1,12 +1,15 @@
+import os
 import pickle
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from banwu import Brief, choreograph
+from banwu import Brief, choreograph, export, load_dance
 from banwu.box import folded
-from banwu.box.folded import WINDOW, fold_if_long, load_cached, save_cached, suffix_for
+from banwu.box.folded import fold_if_long, load_cached, save_cached, suffix_for
+from banwu.choreo import long_tracks
+from banwu.choreo.long_tracks import WINDOW
 from banwu.errors import FileError
 from banwu.motion import quaternion as q
 from banwu.stage.timeline import timeline_of
@@ -24,7 +27,7 @@ def dance():
 @pytest.fixture(scope="module")
 def long(dance):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(folded, "LONG", 0)
+        patch.setattr(long_tracks, "LONG", 0)
         return fold_if_long(dance)
 
 
@@ -57,12 +60,36 @@ def test_a_folded_dance_comes_back_from_the_cache_unless_it_is_damaged(long, tmp
     save_cached(long, path := tmp_path / f"a{suffix_for(long)}")
     loaded = load_cached(path)
     assert timeline_of(loaded, 0) == timeline_of(long, 0)
-    assert [track.windows for track in loaded.dancers] == [track.windows for track in long.dancers]
+    assert [list(track.windows) for track in loaded.dancers] == [list(track.windows) for track in long.dancers]
     content = bytearray(path.read_bytes())
     content[len(content) // 2] ^= 1
     path.write_bytes(content)
     with pytest.raises(FileError):
         load_cached(path)
+
+
+@pytest.mark.parametrize("size", [0, 5, 4000])
+def test_a_cached_dance_that_is_cut_short_is_refused(long, tmp_path, size):
+    save_cached(long, path := tmp_path / f"a{suffix_for(long)}")
+    os.truncate(path, size)
+    with pytest.raises(FileError):
+        load_cached(path)
+
+
+def test_a_dance_plays_on_and_can_be_exported_after_its_cache_file_is_deleted(dance, long, tmp_path):
+    save_cached(long, path := tmp_path / f"a{suffix_for(long)}")
+    loaded = load_cached(path)
+    path.unlink()
+    assert_alike(poses_at(loaded, 50), poses_at(dance, 50))
+    export(pickle.loads(pickle.dumps(loaded)), tmp_path / "out.dance")
+    assert load_dance(tmp_path / "out.dance").plan == dance.plan
+
+
+def test_the_dancers_hold_still_where_the_disk_fails_under_a_playing_dance(long, tmp_path):
+    save_cached(long, path := tmp_path / f"a{suffix_for(long)}")
+    loaded = load_cached(path)
+    os.truncate(path, 0)
+    assert_alike(poses_at(loaded, 50), poses_at(long, WINDOW / long.fps))
 
 
 def test_a_box_dances_a_long_song_for_seven_and_follows_a_change_of_style(tmp_path):

@@ -8,10 +8,10 @@ from banwu.box.importing.music import music_of
 from banwu.choreo.bake import bake
 from banwu.choreo.brief import Brief
 from banwu.choreo.choreographer import choreograph
-from banwu.choreo.plan import joined, lay
+from banwu.choreo.plan import Plan, joined, lay
 from banwu.errors import FileError
 from banwu.library.capture.importer import import_take
-from banwu.library.capture.request import Request
+from banwu.library.capture.request import PinRequest, Request
 from banwu.library.clip_file import load_clip, save_clip
 from banwu.library.move import FILL_DURATIONS
 from banwu.library.pack import STARTER, load_pack, load_packs
@@ -86,7 +86,7 @@ def test_captures_alone_dance_a_whole_song(tmp_path, take, selector):
 
 
 def test_a_routine_is_danced_to_its_own_song_just_as_it_was_captured(tmp_path, take):
-    pack(tmp_path, take, music=MUSIC, pins=(("hit", False),))
+    pack(tmp_path, take, music=MUSIC, pins=(PinRequest("hit", "its sound", choruses=False),))
     library = load_packs([STARTER, tmp_path])
     pinned, other = (choreograph(ITS_SONG, Brief(song=name, seed=5, dancers=3), library) for name in ("hit", "other"))
     assert {choice.move for choice in pinned.plan if not choice.dancer} == {"take-song"}
@@ -96,7 +96,7 @@ def test_a_routine_is_danced_to_its_own_song_just_as_it_was_captured(tmp_path, t
 
 
 def test_a_chorus_routine_fills_every_chorus_and_survives_a_change_of_style(tmp_path, take):
-    pack(tmp_path, take, music=MUSIC, pins=(("hit", True),))
+    pack(tmp_path, take, music=MUSIC, pins=(PinRequest("hit", "its sound", choruses=True),))
     library, analysis = load_packs([STARTER, tmp_path]), song("intro:2 verse:4 chorus:8 verse:4 chorus:12 outro:2")
     dance = choreograph(analysis, Brief(song="hit"), library)
     changed = choreograph(analysis, Brief(song="hit", style="rock"), library, keep=(dance, 7.0))
@@ -142,5 +142,5 @@ def test_a_capture_that_travels_and_steps_quickly_is_danced_back_without_a_snap(
     library = import_take(salsa, "salsa", Request()).clip.library()
     counts = np.arange(1, 17) * 60 / 95
     plan = joined(lay([(library["salsa-bar7"], False), (library["salsa-bar7"], True)], counts.tolist(), ""), 11)
-    (track,) = bake(library, [plan], 11)
+    (track,) = bake(Plan(library, (plan,), 11, "energetic")).dancers
     assert np.linalg.norm(np.diff(forward(track)[0], 3, axis=0), axis=-1).max() / 2 < 0.08

@@ -2,13 +2,15 @@ import shutil
 
 import pytest
 
-from banwu import load_dance, load_pack
+from banwu import Brief, analyze, choreograph, load_dance, load_pack
 from banwu.box.importing.words import tags_in_name
 from banwu.music.demo_song import write_demo_song
+from banwu.music.identity import song_id
+from banwu.music.recording import recording_id
 from tests.capture.studio import MIXAMO, write_bvh
 from tests.command_line import invoke
 from tests.running_box import running_box
-from tests.songs import write_song
+from tests.songs import retag, write_song
 
 
 def run(pack, *arguments):
@@ -78,6 +80,20 @@ def test_a_pin_finds_its_song_under_another_name(tmp_path, take):
     moves = [choice.move for choice in load_dance(tmp_path / "out.dance").plan]
     assert "take-song" in moves
     assert moves[-1] != "take-song"
+
+
+def test_a_pin_finds_its_song_after_the_tags_are_edited(tmp_path, take):
+    song = write_song(tmp_path / "hit.mp3", seconds=30)
+    assert run(tmp_path / "pack", take, "--pin", song).exit_code == 0
+    library, analysis, first_id = load_pack(tmp_path / "pack"), analyze(song), song_id(song)
+    retag(song, title="A new title")
+
+    def is_pinned(brief):
+        return "take-song" in {choice.move for choice in choreograph(analysis, brief, library).plan}
+
+    assert is_pinned(Brief(song=song_id(song), aliases=(recording_id(song),)))
+    assert is_pinned(Brief(song=song_id(song), aliases=(first_id,)))
+    assert not is_pinned(Brief(song=song_id(song)))
 
 
 def test_a_pin_travels_in_a_signed_pack_to_a_box(tmp_path, take, monkeypatch):

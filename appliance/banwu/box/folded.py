@@ -1,53 +1,68 @@
-"""Long dances, held compressed in windows of a few seconds. Unfolded, seven dancers take 5.6 MB a minute."""
+"""Long dances as the box holds and caches them: the poses, the plan and the phrases all stay on disk.
 
-import zipfile
+A cached one is a run of byte strings (each dancer's windows, the plan's choices, the phrases), then a header that
+gives their sizes, then the header's size and a checksum of all that came before. It is played from where it lies.
+"""
+
+import os
+import struct
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from itertools import chain
 from pathlib import Path
+from typing import BinaryIO, overload
 
 import msgspec
-import numpy as np
+from msgspec import Struct
 
-from banwu.choreo.control_file import load_dance, pack_track, save_dance, unpack_track
-from banwu.choreo.dance import FPS, Dance
-from banwu.errors import FileError
+from banwu.choreo.control_file import load_dance, save_dance
+from banwu.choreo.dance import Dance
+from banwu.choreo.long_tracks import FoldedTrack, fold, is_long
+from banwu.choreo.plan import Choice
+from banwu.choreo.spool import Spool
+from banwu.errors import BanwuError, FileError
 from banwu.files import replacing
-from banwu.motion.track import Track
-from banwu.terms import MOST_DANCERS
 
-LONG = 30 * 60 * FPS  # frames of all dancers together: 24 MB, and the daemon holds two dances while one fades out
-WINDOW = 128  # frames; seven unfold in a tenth of a frame's time
-SUFFIXES = PLAIN, FOLDED = ".dance", ".folded1"  # the digit is the format's version
-HEADER = "dance"
+SUFFIXES = PLAIN, FOLDED = ".dance", ".folded2"  # the digit is the format's version
+_TRAILER = struct.Struct("<II")  # the header's size, and the CRC-32
+_BLOCK = 1 << 20  # bytes that are checked at a time
 
 
-class FoldedTrack(Track):
-    """A slice within one window costs little. Anything else unfolds the whole track."""
+class FoldedPlan(Sequence[Choice]):
+    """The choices of a long dance, each decoded when it is asked for. The daemon asks for none."""
 
-    frames: int
-    windows: tuple[bytes, ...]  # each ends on the next one's first frame, so that any two neighbours share a window
-
-    def __init__(self, frames: int, windows: tuple[bytes, ...]) -> None:
-        vars(self).update(frames=frames, windows=windows)
+    def __init__(self, encoded: Sequence[bytes]) -> None:
+        self.encoded = encoded
 
     def __len__(self) -> int:
-        return self.frames
+        return len(self.encoded)
 
-    def __getitem__(self, frames: int | slice | np.ndarray) -> Track:
-        if isinstance(frames, slice) and (span := range(self.frames)[frames]) and span.step == 1:
-            window, first = divmod(span.start, WINDOW)
-            if first + len(span) <= WINDOW + 1:
-                return _unfold_lately(self.windows[window])[first : first + len(span)]
-        return Track.joined([_unfold(window)[:WINDOW] for window in self.windows])[frames]
+    @overload
+    def __getitem__(self, index: int) -> Choice: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Choice]: ...
+    def __getitem__(self, index: int | slice) -> Choice | list[Choice]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        return msgspec.msgpack.decode(self.encoded[index], type=Choice)
 
-    rotations = property(lambda self: self[:].rotations)
-    hips = property(lambda self: self[:].hips)
-    channels = property(lambda self: self[:].channels)
+
+class _Header(Struct):
+    dance: Dance  # with no dancers, plan or phrases
+    frames: int
+    sizes: list[list[int]]  # of each dancer's windows, then of the choices, then of the phrases
 
 
 def fold_if_long(dance: Dance) -> Dance:
-    return replace(dance, dancers=tuple(map(_fold, dance.dancers))) if sum(map(len, dance.dancers)) > LONG else dance
+    if not is_long(len(dance.dancers[0]), len(dance.dancers)):
+        return dance
+    return replace(
+        dance,
+        dancers=tuple(map(fold, dance.dancers)),
+        plan=FoldedPlan(Spool(map(msgspec.msgpack.encode, dance.plan))),
+        phrases=Spool(dance.phrases),
+    )
 
 
 def suffix_for(dance: Dance) -> str:
@@ -56,34 +71,50 @@ def suffix_for(dance: Dance) -> str:
 
 def save_cached(dance: Dance, path: Path) -> None:
     """A folded dance is kept as it is: reading a control file would unfold it."""
-    tracks = [(track.frames, track.windows) for track in dance.dancers if isinstance(track, FoldedTrack)]
-    if not tracks:
+    if suffix_for(dance) == PLAIN:
         save_dance(dance, path)
         return
-    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-        for name, member in [(HEADER, replace(dance, dancers=())), *enumerate(tracks)]:
-            archive.writestr(str(name), msgspec.msgpack.encode(member))
+    windows = [fold(track).windows for track in dance.dancers]
+    header = _Header(replace(dance, dancers=(), plan=(), phrases=()), len(dance.dancers[0]), [])
+    checksum = 0
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        for items in chain(windows, [map(msgspec.msgpack.encode, dance.plan), dance.phrases]):
+            header.sizes.append([])
+            for item in items:
+                header.sizes[-1].append(file.write(item))
+                checksum = zlib.crc32(item, checksum)
+        encoded = msgspec.msgpack.encode(header)
+        file.write(encoded + _TRAILER.pack(len(encoded), zlib.crc32(encoded, checksum)))
 
 
 def load_cached(path: Path) -> Dance:
+    """A folded dance goes on reading from its file, even after that is deleted or replaced."""
     if path.suffix == PLAIN:
         return load_dance(path)
     try:
-        with zipfile.ZipFile(path) as archive:  # its checksums keep a damaged window from reaching the frame loop
-            dance, kind = msgspec.msgpack.decode(archive.read(HEADER), type=Dance), tuple[int, tuple[bytes, ...]]
-            tracks = (msgspec.msgpack.decode(archive.read(name), type=kind) for name in archive.namelist()[1:])
-            return replace(dance, dancers=tuple(FoldedTrack(*track) for track in tracks))
-    except (OSError, zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError) as error:
+        with path.open("rb") as file:
+            header = _checked_header(file)
+            spools, start = [], 0
+            for sizes in header.sizes:
+                spools.append(Spool.in_file(file.fileno(), start, sizes))
+                start += sum(sizes)
+        *windows, choices, phrases = spools
+        dancers = tuple(FoldedTrack(header.frames, own) for own in windows)
+    except (OSError, ValueError, BanwuError) as error:
         raise FileError(path, f"cannot be read: {error}") from error
+    return replace(header.dance, dancers=dancers, plan=FoldedPlan(choices), phrases=phrases)
 
 
-def _fold(track: Track) -> FoldedTrack:
-    windows = (track[first : first + WINDOW + 1] for first in range(0, len(track), WINDOW))
-    return FoldedTrack(len(track), tuple(zlib.compress(pack_track(window), 3) for window in windows))
-
-
-def _unfold(window: bytes) -> Track:
-    return unpack_track(zlib.decompress(window))
-
-
-_unfold_lately = lru_cache(5 * MOST_DANCERS)(_unfold)  # fades within fades each read from a place of their own
+def _checked_header(file: BinaryIO) -> _Header:
+    """The checksum keeps a damaged dance from reaching the frame loop."""
+    trailer_start = os.fstat(file.fileno()).st_size - _TRAILER.size
+    if trailer_start <= 0:
+        raise ValueError("it is cut short")
+    checksum = 0
+    for start in range(0, trailer_start, _BLOCK):
+        checksum = zlib.crc32(file.read(min(_BLOCK, trailer_start - start)), checksum)
+    header_size, written_checksum = _TRAILER.unpack(file.read(_TRAILER.size))
+    if checksum != written_checksum:
+        raise ValueError("it is damaged")
+    file.seek(trailer_start - header_size)
+    return msgspec.msgpack.decode(file.read(header_size), type=_Header)

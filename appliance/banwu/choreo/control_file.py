@@ -65,7 +65,7 @@ class _Header(_Stamp):
     phrases: Annotated[list[str], Meta(max_length=MOST_PHRASES)] = []
 
 
-_SHARED_FIELDS = [name for name in Dance.__dataclass_fields__ if name not in ("dancers", "phrases")]
+_SHARED_FIELDS = [name for name in Dance.__dataclass_fields__ if name not in ("dancers", "plan", "phrases")]
 
 
 def save_dance(dance: Dance, path: str | PathLike[str]) -> None:
@@ -83,6 +83,7 @@ def write_dance(dance: Dance, path: Path) -> None:
         bones=[_Bone(*bone) for bone in zip(BONES, PARENTS, offsets, strict=True)],
         channels=CHANNELS,
         scales=_SCALES,
+        plan=tuple(dance.plan),
         phrases=[f"phrase{index}.clip" for index in range(len(dance.phrases))],
         **{name: getattr(dance, name) for name in _SHARED_FIELDS},
     )
@@ -105,7 +106,8 @@ def load_dance(path: str | PathLike[str]) -> Dance:
         raise unreadable(path, error) from error
     except (*ZIP_ERRORS, KeyError) as error:
         raise FileError(path, f"is not a dance that this release can read: {error}") from error
-    return Dance(dancers=dancers, phrases=phrases, **{name: getattr(header, name) for name in _SHARED_FIELDS})
+    shared = {name: getattr(header, name) for name in _SHARED_FIELDS}
+    return Dance(dancers=dancers, plan=header.plan, phrases=phrases, **shared)
 
 
 def _read_header(archive: zipfile.ZipFile) -> _Header:
@@ -128,14 +130,16 @@ def _read_header(archive: zipfile.ZipFile) -> _Header:
 
 
 def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
-    if len(data := read_member(archive, archive.getinfo(name), limit)) > limit:
+    data = read_member(archive, archive.getinfo(name), limit)
+    if len(data) > limit:
         raise ValueError(f"{name} is longer than {limit} bytes")
     return data
 
 
 def _read_phrase(archive: zipfile.ZipFile, name: str) -> bytes:
     try:
-        sketchbook.decode_phrase(content := _read(archive, name, sketchbook.LARGEST))
+        content = _read(archive, name, sketchbook.LARGEST)
+        sketchbook.decode_phrase(content)
     except BanwuError as error:
         raise ValueError(f"{name} {error}") from error
     return content
@@ -143,6 +147,7 @@ def _read_phrase(archive: zipfile.ZipFile, name: str) -> bytes:
 
 def pack_track(track: Track) -> bytes:
     """Second differences, zigzagged, low bytes before high: smooth motion becomes runs that deflate well."""
+    track = track[:]  # a folded track is unfolded once
     table = np.hstack([q.continuous(track.rotations).reshape(len(track), -1), track.hips, track.channels])
     table *= np.array(_SCALES, np.float32)  # in place, since each copy of a medley is 30 MB
     columns = np.rint(table, out=table).astype(np.int16).T

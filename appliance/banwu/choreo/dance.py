@@ -1,5 +1,6 @@
 """A finished dance: what a control file holds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from banwu.choreo.plan import Choice
@@ -21,5 +22,5 @@ class Dance:
     downbeats: tuple[float, ...]
     sections: tuple[Section, ...]
     lyrics: tuple[LyricLine, ...]
-    plan: tuple[Choice, ...]  # by dancer, then in time
-    phrases: tuple[bytes, ...] = ()  # the plan's generated moves, each as a .clip file
+    plan: Sequence[Choice]  # by dancer, then in time
+    phrases: Sequence[bytes] = ()  # the plan's generated moves, each as a .clip file

@@ -7,11 +7,12 @@ failed. All the dancers stand in a line and dance a few small starter moves in u
 import numpy as np
 from msgspec.structs import replace
 
-from banwu.choreo.bake import bake
+from banwu.choreo.bake import bake_in_pieces, frame_count
 from banwu.choreo.brief import Brief
 from banwu.choreo.dance import FPS, Dance
 from banwu.choreo.formations import mark
-from banwu.choreo.plan import Choice, joined, lay
+from banwu.choreo.long_tracks import tracks_from
+from banwu.choreo.plan import Choice, Plan, joined, lay
 from banwu.library.move import Library, Move
 from banwu.library.starter import starter_moves
 from banwu.music.beats import find_beats
@@ -49,11 +50,12 @@ def plain_dance(hearing: Hearing, brief: Brief, labels: Labels) -> Dance:
     moves = _small_moves(library, meter, style, _tempo(counts), brief.banned)
     routine = lay([(move, mirrored) for move in moves for mirrored in (False, True)], counts.round(4).tolist(), REASON)
     section = Section(0.0, hearing.duration, "verse", 0)
-    parts = [_part(routine, section, dancer, brief.dancers) for dancer in range(brief.dancers)]
+    parts = tuple(_part(routine, section, dancer, brief.dancers) for dancer in range(brief.dancers))
+    plan = Plan(library, parts, hearing.duration, style)
     return Dance(
         duration=hearing.duration,
         fps=FPS,
-        dancers=bake(library, parts, hearing.duration),
+        dancers=tracks_from((piece.dancers for piece in bake_in_pieces(plan)), frame_count(plan)),
         tempo=_tempo(beats),
         meter=meter,
         style=style,
@@ -61,7 +63,7 @@ def plain_dance(hearing: Hearing, brief: Brief, labels: Labels) -> Dance:
         downbeats=tuple(beats[first_downbeat::bar].tolist()),
         sections=(section,),
         lyrics=(),
-        plan=tuple(choice for part in parts for choice in part),
+        plan=plan.choices,
     )
 
 

@@ -1,104 +1,113 @@
-"""The backing dancers' parts, drawn from the lead's: unison, mirror and canon, and walks to the next formation."""
+"""The backing dancers' parts, drawn from the lead's: they follow it, and walk from one formation to the next."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, groupby, takewhile
+from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
 
-from banwu.choreo.formations import formation, mark, rank, side
+from banwu.choreo.formations import formation, mark, side
 from banwu.choreo.grid import Passage
-from banwu.choreo.plan import NEAR, Choice, Place, lay
+from banwu.choreo.plan import Choice, Place, grouped, lay
 from banwu.choreo.repertoire import Repertoire
 from banwu.choreo.steering import PER_STEP, steer
+from banwu.choreo.textures import textured
 from banwu.library.move import Move
 from banwu.terms import Section
-
-TEXTURES = ("unison", "mirror", "canon", "unison")  # of a chorus, phrase by phrase
-PHRASE = 4  # slots
-MOST_TRAVEL = 0.35  # metres sideways; a mirrored move that goes farther would crowd the group behind the lead
-MOST_LAG = 3  # steps, of the last rank in a canon
 
 
 def backing_part(
     repertoire: Repertoire, lead: Sequence[Choice], passages: list[Passage], dancer: int, dancers: int
 ) -> list[Choice]:
-    sections = [passage.section for passage in passages] or list(repertoire.analysis.sections[:1])
-    starts = [passage.start - NEAR for passage in passages]
-    part: list[Choice] = []
-    marks: list[Place] = []
-    choruses = 0
-    for index, group in groupby(lead, lambda choice: max(bisect_right(starts, choice.start) - 1, 0)):
-        choices = list(group)
-        before, here, after = (sections[min(max(index + step, 0), len(sections) - 1)] for step in (-1, 0, 1))
-        walk = repertoire.favourite("walk", passages[index]) if passages else None
-        # A chorus is danced whole: the walks to and from its formation fall in the sections beside it.
-        arriving = _walking(repertoire, choices, walk, before, here, dancers) if before.label == "chorus" else 0
-        leaving = _walking(repertoire, choices[arriving:][::-1], walk, here, after, dancers) * (here.label != "chorus")
-        followed = choices[arriving : len(choices) - leaving]
-        danced = followed
-        if passages and here.label == "chorus":
-            danced = _textured(repertoire, followed, passages[index], dancer, choruses)
-            choruses += 1
-
-        # The whole formation strays with the lead's travel, or against it in mirror image.
-        places = np.array([choice.place for choice in [*choices[1:], choices[-1]]])[arriving:]
-        home = mark(here, dancer, dancers)
-        strayed = [
-            tuple(home + stray * (1 if own.mirrored == leads.mirrored else -1, 1))
-            for own, leads, stray in zip(danced, followed, places - mark(here, 0, dancers), strict=False)
-        ]
-        walk_in = _walk(walk, choices[:arriving], here, dancer)
-        walk_out = _walk(walk, choices[len(choices) - leaving :], after, dancer)
-        part += walk_in + danced + walk_out
-        marks += [home] * len(walk_in) + strayed + [mark(after, dancer, dancers)] * len(walk_out)
-    placed = steer(repertoire.library, part, mark(sections[0], dancer, dancers), marks)
+    """The choices of one backing dancer, who is number `dancer` in a group of `dancers`."""
+    backing = _BackingDancer(repertoire, dancer, dancers)
+    if passages:
+        first_section = passages[0].section
+        for index, choices in grouped(lead, [passage.start for passage in passages]):
+            before = passages[max(index - 1, 0)].section
+            after = passages[min(index + 1, len(passages) - 1)].section
+            backing.dance_passage(choices, passages[index], before, after)
+    else:  # the song is too short for a bar
+        first_section = repertoire.analysis.sections[0]
+        backing.follow(lead, lead, _end_places(lead), first_section)
+    placed = steer(repertoire.library, backing.choices, mark(first_section, dancer, dancers), backing.marks)
     return [replace(choice, dancer=dancer, costs={}) for choice in placed]
 
 
-def _walking(
-    repertoire: Repertoire, choices: list[Choice], walk: Move | None, start: Section, goal: Section, dancers: int
-) -> int:
-    """How many of the lead's choices a change of formation takes. All walk for as long as the farthest needs."""
-    if not walk or formation(start) == formation(goal):
-        return 0
-    way = max(np.hypot(*np.subtract(mark(goal, n, dancers), mark(start, n, dancers))) for n in range(dancers))
-    needed = way / PER_STEP["walk"] * walk.counts / max(walk.steps, 1)
-    spare = takewhile(lambda choice: repertoire.library[choice.move].role in ("dance", "build"), choices)
-    counts_before = [0, *accumulate(len(choice.counts) for choice in spare)][:-1]
-    return bisect_left(counts_before, needed)
+@dataclass
+class _BackingDancer:
+    """Grows `choices` in time order, and beside each the mark for which it heads."""
+
+    repertoire: Repertoire
+    dancer: int
+    dancers: int
+
+    def __post_init__(self) -> None:
+        self.choices: list[Choice] = []
+        self.marks: list[Place] = []
+        self._choruses_danced = 0
+
+    def dance_passage(self, lead: list[Choice], passage: Passage, before: Section, after: Section) -> None:
+        """A chorus is danced whole: the walks to and from its formation fall in the sections beside it."""
+        section = passage.section
+        is_chorus = section.label == "chorus"
+        walk = self.repertoire.favourite("walk", passage)
+
+        # The lead's choices before `first` give way to the walk in, and those from `last` on to the walk out.
+        first, last = 0, len(lead)
+        if walk and before.label == "chorus":
+            first = self._choices_to_walk(walk, lead, before, section)
+        if walk and not is_chorus:
+            last -= self._choices_to_walk(walk, lead[first:][::-1], section, after)
+
+        followed = own = lead[first:last]
+        if is_chorus:
+            own = textured(self.repertoire.library, followed, passage, self.dancer, self._choruses_danced)
+            self._choruses_danced += 1
+
+        if walk:
+            self._walk(walk, lead[:first], section)
+        self.follow(own, followed, _end_places(lead)[first:last], section)
+        if walk:
+            self._walk(walk, lead[last:], after)
+
+    def follow(self, own: Sequence[Choice], lead: Sequence[Choice], lead_places: np.ndarray, section: Section) -> None:
+        """The whole formation strays with the lead's travel, or against it in mirror image."""
+        home = np.array(mark(section, self.dancer, self.dancers))
+        strays = lead_places - mark(section, 0, self.dancers)
+        for choice, leads, stray in zip(own, lead, strays, strict=True):
+            sideways = 1 if choice.mirrored == leads.mirrored else -1
+            x, z = home + stray * (sideways, 1)
+            self.choices.append(choice)
+            self.marks.append((x, z))
+
+    def _walk(self, walk: Move, instead_of: list[Choice], goal: Section) -> None:
+        counts = [count for choice in instead_of for count in choice.counts]
+        on_the_right = side(self.dancer) < 0
+        for choice in lay([(walk, on_the_right)], counts, f"walks into a {formation(goal)}"):
+            self.choices.append(choice)
+            self.marks.append(mark(goal, self.dancer, self.dancers))
+
+    def _choices_to_walk(self, walk: Move, lead: list[Choice], start: Section, goal: Section) -> int:
+        """How many of the lead's choices a change of formation takes. All walk for as long as the farthest needs."""
+        if formation(start) == formation(goal):
+            return 0
+        ways = [
+            np.subtract(mark(goal, dancer, self.dancers), mark(start, dancer, self.dancers))
+            for dancer in range(self.dancers)
+        ]
+        farthest = max(np.hypot(*way) for way in ways)
+        counts_needed = farthest / PER_STEP["walk"] * walk.counts / max(walk.steps, 1)
+        taken = counts_taken = 0
+        for choice in lead:
+            can_be_spared = self.repertoire.library[choice.move].role in ("dance", "build")
+            if counts_taken >= counts_needed or not can_be_spared:
+                break
+            taken += 1
+            counts_taken += len(choice.counts)
+        return taken
 
 
-def _walk(walk: Move | None, instead: list[Choice], goal: Section, dancer: int) -> list[Choice]:
-    counts = [count for choice in instead for count in choice.counts]
-    return lay([(walk, side(dancer) < 0)], counts, f"walks into a {formation(goal)}") if walk else []
-
-
-def _textured(repertoire: Repertoire, choices: list[Choice], passage: Passage, dancer: int, turn: int) -> list[Choice]:
-    """Each chorus opens in unison. Its later phrases take the other textures in turn."""
-    lines = [slot.start - NEAR for slot in passage.slots[::PHRASE]]
-    textured = []
-    for phrase, group in groupby(choices, lambda choice: max(bisect_right(lines, choice.start) - 1, 0)):
-        moves = list(group)
-        texture = TEXTURES[1 + (phrase - 1 + turn) % (len(TEXTURES) - 1) if phrase else 0]
-        if texture == "canon" and (canon := _canon(repertoire, moves, rank(dancer))):
-            textured += canon
-        elif texture != "unison" and all(abs(repertoire.library[c.move].travel[0]) < MOST_TRAVEL for c in moves):
-            textured += [replace(c, mirrored=c.mirrored != (side(dancer) < 0), reason="mirror") for c in moves]
-        else:
-            textured += [replace(choice, reason="unison") for choice in moves]
-    return textured
-
-
-def _canon(repertoire: Repertoire, choices: list[Choice], lag: int) -> list[Choice]:
-    """The phrase `lag` counts late, and cut short by as many; nothing where its last move cannot be cut."""
-    last = repertoire.library[choices[-1].move]
-    if not last.interruptible or last.role != "dance" or len(choices[-1].counts) <= MOST_LAG * last.every:
-        return []
-    counts = [count for choice in choices for count in choice.counts][lag * last.every :]
-    late = []
-    for choice in choices:
-        late.append(replace(choice, counts=tuple(counts[: len(choice.counts)]), reason="canon"))
-        counts = counts[len(choice.counts) :]
-    return late
+def _end_places(lead: Sequence[Choice]) -> np.ndarray:
+    """[choices, (x, z)]: where each choice leaves the lead. The last is taken to end where it starts."""
+    return np.array([choice.place for choice in [*lead[1:], lead[-1]]])

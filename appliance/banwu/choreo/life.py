@@ -21,28 +21,33 @@ MOUTH_OPEN, MOUTH_SHUT_SHARE = 0.75, 0.25  # how wide; and the share of a syllab
 _SYLLABLE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[aeiouyà-ÿаеиоуыэюя]+", re.IGNORECASE)
 
 
-def enliven(rig: Rig, lyrics: Sequence[LyricLine], dancer: int) -> None:
-    phase = 2 * np.pi * np.arange(len(rig), dtype=np.float32) / (FPS * BREATH) + dancer
+def enliven(rig: Rig, frames: range, lyrics: Sequence[LyricLine], dancer: int) -> None:
+    """The rig holds these frames of the song."""
+    phase = 2 * np.pi * np.arange(frames.start, frames.stop, dtype=np.float32) / (FPS * BREATH) + dancer
     breath = q.from_angles(np.stack([BREATH_PITCH * np.sin(phase), 0 * phase, BREATH_ROLL * np.cos(phase)], 1))
     rig.turns[:, TURN["chest"]] = q.multiply(rig.turns[:, TURN["chest"]], breath)
 
-    gaps = np.random.default_rng(dancer).uniform(*BLINK_GAPS, int(len(rig) / FPS / BLINK_GAPS[0]) + 1)
-    blinks = np.bincount((FPS * gaps.cumsum()).astype(int), minlength=len(rig))
-    for channel, curve in {
-        "leftBlink": (shut := np.convolve(blinks, BLINK)[: len(rig)]),
-        "rightBlink": shut,
-        "mouth": _singing(lyrics, len(rig)),
-    }.items():
+    eyelids = _blinking(frames, dancer)
+    for channel, curve in {"leftBlink": eyelids, "rightBlink": eyelids, "mouth": _singing(frames, lyrics)}.items():
         np.maximum(rig.channels[:, CHANNEL[channel]], curve, out=rig.channels[:, CHANNEL[channel]], casting="unsafe")
 
 
-def _singing(lyrics: Sequence[LyricLine], frames: int) -> np.ndarray:
+def _blinking(frames: range, dancer: int) -> np.ndarray:
+    gaps = np.random.default_rng(dancer).uniform(*BLINK_GAPS, int(frames.stop / FPS / BLINK_GAPS[0]) + 1)
+    blinks = np.bincount((FPS * gaps.cumsum()).astype(int), minlength=frames.stop)
+    return np.convolve(blinks[frames.start : frames.stop], BLINK)[: len(frames)]
+
+
+def _singing(frames: range, lyrics: Sequence[LyricLine]) -> np.ndarray:
     """Open for each syllable and shut between. Text that is timed as a whole has its syllables spread evenly."""
-    mouth = np.zeros(frames)
+    mouth = np.zeros(len(frames))
     for sung in (syllable for line in lyrics for syllable in line.syllables):
+        if FPS * sung.end < frames.start or FPS * sung.start > frames.stop:
+            continue
         count = max(len(_SYLLABLE.findall(sung.text)), 1)
         length = (sung.end - sung.start) / count
         for start in (sung.start + n * length for n in range(count)):
             end = start + length - min(MOUTH_SHUT_SHARE * length, 0.1)
-            mouth[max(round(FPS * start), 0) : max(round(FPS * end), 0)] = MOUTH_OPEN
+            opens, shuts = (max(round(FPS * time) - frames.start, 0) for time in (start, end))
+            mouth[opens:shuts] = MOUTH_OPEN
     return blurred(mouth, 1)

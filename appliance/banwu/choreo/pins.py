@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from banwu.choreo.brief import Brief
 from banwu.choreo.grid import Passage
-from banwu.choreo.plan import NEAR, Choice, lay
+from banwu.choreo.plan import NEAR, Choice, all_within, lay
 from banwu.choreo.steering import steer
 from banwu.library.move import Library, Pin
 
@@ -21,22 +21,27 @@ def with_pins(
     library: Library, brief: Brief, passages: Sequence[Passage], choices: list[Choice], resume: float
 ) -> list[Choice]:
     """The lead's choices with the song's routine over them from `resume` on, and its choruses' routine over that."""
-    pins = [pin for pin in library.pins if pin.song in (brief.song, *brief.aliases) and pin.move not in brief.banned]
+    ids = {brief.song, *brief.aliases}
+    pins = [pin for pin in library.pins if pin.is_for(ids) and pin.move not in brief.banned]
     if not pins or not passages:
         return choices
     lines = [slot.start for passage in passages for slot in passage.slots[::PIECE]]
     endings = [choice.start for choice in choices if library[choice.move].role == "ending"]
     for pin in sorted(pins, key=lambda pin: pin.choruses):
-        for whole in (
-            _over_choruses(library, pin, passages, endings) if pin.choruses else _over_song(library, pin, passages)
-        ):
+        if pin.choruses:
+            routines = _over_choruses(library, pin, passages, endings)
+        else:
+            routines = _over_song(library, pin, passages)
+        for routine in routines:
             spans = pairwise([resume, *(line for line in lines if line > resume), math.inf])
-            if pieces := [piece for start, end in spans if (piece := whole.within(start, end))]:
+            pieces = [piece for start, end in spans for piece in all_within([routine], start, end)]
+            if pieces:
                 choices = _overlaid(choices, pieces, 60 / pin.tempo)
     kept = [choice for choice in choices if choice.start < resume - NEAR]
     fresh = choices[max(len(kept) - 1, 0) :]  # from the last that is kept, which says where the dancer is
     marks = [choice.place for choice in [*fresh[1:], fresh[-1]]]
-    return kept + steer(library, fresh, fresh[0].place, marks)[bool(kept) :]
+    steered = steer(library, fresh, fresh[0].place, marks)
+    return kept + steered[1:] if kept else steered
 
 
 def _over_song(library: Library, pin: Pin, passages: Sequence[Passage]) -> Iterator[Choice]:
@@ -66,7 +71,7 @@ def _counts(pin: Pin, passages: Sequence[Passage]) -> list[float]:
 
 def _overlaid(choices: list[Choice], pieces: list[Choice], count: float) -> list[Choice]:
     start, end = pieces[0].start - SHORTEST_SEAM, pieces[-1].counts[-1] + max(0.7 * count, SHORTEST_SEAM)
-    before = [part for choice in choices if (part := choice.within(-math.inf, start))]
-    after = [part for choice in choices if (part := choice.within(end, math.inf))]
+    before = all_within(choices, -math.inf, start)
+    after = all_within(choices, end, math.inf)
     here = next((choice.place for choice in reversed(choices) if choice.start <= pieces[0].start + NEAR), (0.0, 0.0))
     return [*before, *(replace(piece, place=here) for piece in pieces), *after]

@@ -1,13 +1,15 @@
 """Which move on which beats, for which dancer, and why."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from itertools import cycle
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle, groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from banwu.library.move import Move
+from banwu.library.move import Library, Move
+from banwu.terms import LyricLine, Style
 
 NEAR = 0.01  # seconds within which two times are one
 LAST_COUNT = 1.0  # seconds that a plan's last count lasts, at least, though the song ends sooner
@@ -45,6 +47,36 @@ class Choice(Struct, frozen=True, kw_only=True, omit_defaults=True):
             return None
         biarc = self.biarc and after == len(self.counts)
         return replace(self, counts=self.counts[first:after], first_count=self.first_count + first, biarc=biarc)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """All that baking needs."""
+
+    library: Library  # it has every move that the choices name
+    parts: tuple[Sequence[Choice], ...]  # each dancer's choices in time order, the lead's first
+    duration: float
+    style: Style
+    lyrics: Sequence[LyricLine] = ()
+    phrases: tuple[bytes, ...] = ()  # the generated moves, each as a .clip file
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        """By dancer, then in time."""
+        return tuple(choice for part in self.parts for choice in part)
+
+
+def all_within(choices: Iterable[Choice], start: float, end: float) -> list[Choice]:
+    """The parts of the choices whose counts land from `start` and before `end`."""
+    parts = (choice.within(start, end) for choice in choices)
+    return [part for part in parts if part is not None]
+
+
+def grouped(choices: Iterable[Choice], starts: Sequence[float]) -> Iterator[tuple[int, list[Choice]]]:
+    """The choices that begin in each span of time, with its index in `starts`. Earlier ones join the first span."""
+    edges = [start - NEAR for start in starts]
+    for index, group in groupby(choices, lambda choice: max(bisect_right(edges, choice.start) - 1, 0)):
+        yield index, list(group)
 
 
 def joined(choices: Sequence[Choice], end: float) -> list[Choice]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from banwu.choreo.bake import bake
 from banwu.choreo.dance import FPS, Dance
-from banwu.choreo.plan import Choice, joined, lay
+from banwu.choreo.plan import Choice, Plan, joined, lay
 from banwu.choreo.staging import IDLE_COUNT
 from banwu.library.move import Library, Move
 from banwu.library.pack import STARTER, compile_file
@@ -39,7 +39,7 @@ def rehearse_all(library: Library, moves: Sequence[tuple[Move, float]], sides: t
     return Dance(
         duration=end,
         fps=FPS,
-        dancers=bake(library, [plan], end),
+        dancers=bake(Plan(library, (plan,), end, first.styles[0])).dancers,
         tempo=tempo,
         meter=first.meters[0],
         style=first.styles[0],

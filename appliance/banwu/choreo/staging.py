@@ -28,53 +28,77 @@ LAST_NOTE_ACCENT = 0.5  # of the upper quartile of the accents there; anything w
 
 @dataclass
 class Staging:
-    """Grows `choices` in time order. Any that it starts with are kept, and it goes on from `resume`."""
+    """Grows `choices` in time order. Any that it starts with are kept, and it goes on from `resume`.
+
+    It dances only the bars that start before `until`, and then leaves the last stretch of music without an ending.
+    """
 
     repertoire: Repertoire
     select: Select
     mark: Callable[[Passage], Place]  # where the lead heads in a passage
     choices: list[Choice]
     resume: float
+    until: float = math.inf
     heard: list[Passage] = field(default_factory=list)
     builds: int = 0
 
     def stage(self, stretches: list[list[Passage]]) -> list[Choice]:
+        """A stretch is the music between two silences."""
+        duration = self.repertoire.analysis.duration
+        song_goes_on = math.isfinite(self.until)
         for stretch in stretches:
             self._rest(stretch[0].start)
-            self._perform(stretch)
-        self._rest(self.repertoire.analysis.duration + SETTLE)
-        return self.choices or self._idles([self.repertoire.analysis.duration])
+            if stretch[0].start >= self.until - NEAR:
+                break
+            self._perform(stretch, ends=not (song_goes_on and stretch is stretches[-1]))
+            if stretch[-1].end > self.until - NEAR:
+                break
+        else:
+            self._rest(duration + SETTLE)
+        return self.choices or self._idles([duration])
 
     @cached_property
     def _breaks(self) -> list[tuple[float, float]]:
         return breaks(self.repertoire.analysis)
 
-    def _perform(self, stretch: list[Passage]) -> None:
-        show = sum(len(passage.slots) for passage in stretch) >= SHORTEST_SHOW
-        ending = self._ending(stretch) if show else None
+    def _perform(self, stretch: list[Passage], *, ends: bool) -> None:
+        is_a_show = not ends or sum(len(passage.slots) for passage in stretch) >= SHORTEST_SHOW
+        ending = self._ending(stretch) if is_a_show and ends else None
+        stop = min(ending.start if ending else math.inf, self.until)
         for passage, following in zip(stretch, [*stretch[1:], None], strict=True):
             starts = np.array([slot.start for slot in passage.slots])
-            first, after = np.searchsorted(
-                starts, [self.resume - NEAR, (ending.start if ending else math.inf) - NEAR]
-            ).tolist()
-            opening, closing = [], []
-            entrance = self.repertoire.favourite("entrance", passage) if show and passage is stretch[0] else None
-            if entrance and not first and (slots := entrance.counts // self.repertoire.bar) <= after:
-                opening, first = lay([(entrance, False)], passage.counts(0, slots), "enters with the music"), slots
+            first, after = np.searchsorted(starts, [self.resume - NEAR, stop - NEAR]).tolist()
+            if is_a_show and passage is stretch[0] and first == 0:
+                first = self._enter(passage, after)
+            build: list[Choice] = []
             if _leads_to_chorus(passage, following) and first < after == len(passage.slots):
-                build = self.repertoire.favourite("build", passage, self.builds)
-                if build and (slots := build.counts // self.repertoire.bar) <= after - first:
-                    closing = lay(
-                        [(build, self.builds % 2 == 1)], passage.counts(after - slots, after), "builds to the chorus"
-                    )
-                    after, self.builds = after - slots, self.builds + 1
-            self._add(opening, passage)
+                build, after = self._build(passage, first)
             if first < after:
                 self._add(self.select(self.repertoire, passage, range(first, after), self.choices, self.heard), passage)
-            self._add(closing, passage)
+            self._add(build, passage)
             self.heard.append(passage)
-        if ending and ending.start >= self.resume - NEAR:
+        if ending and self.resume - NEAR <= ending.start < self.until - NEAR:
             self._add([ending], None)
+
+    def _enter(self, passage: Passage, free_slots: int) -> int:
+        """Dance an entrance, if one fits. Returns the slots that it takes."""
+        entrance = self.repertoire.favourite("entrance", passage)
+        slots = entrance.counts // self.repertoire.bar if entrance else 0
+        if not entrance or slots > free_slots:
+            return 0
+        self._add(lay([(entrance, False)], passage.counts(0, slots), "enters with the music"), passage)
+        return slots
+
+    def _build(self, passage: Passage, first_free: int) -> tuple[list[Choice], int]:
+        """A build through the passage's last slots, if one fits, and the slot on which it starts."""
+        after = len(passage.slots)
+        build = self.repertoire.favourite("build", passage, self.builds)
+        start = after - build.counts // self.repertoire.bar if build else after
+        if not build or start < first_free:
+            return [], after
+        mirrored = self.builds % 2 == 1
+        self.builds += 1
+        return lay([(build, mirrored)], passage.counts(start, after), "builds to the chorus"), start
 
     def _ending(self, stretch: list[Passage]) -> Choice | None:
         """The ending, entered on a bar line at whichever count brings its pose onto the last note."""
@@ -108,7 +132,8 @@ class Staging:
     def _idles(self, counts: list[float]) -> list[Choice]:
         """A pack with no idle marks time with its smallest dance."""
         repertoire = self.repertoire
-        idles = [move for turn in range(3) if (move := repertoire.favourite("idle", None, turn))]
+        favourites = (repertoire.favourite("idle", None, turn) for turn in range(3))
+        idles = [move for move in favourites if move]
         dances = (move for move in repertoire.moves if move.role == "dance")
         idles = idles or [min(dances, key=lambda move: (not move.interruptible, move.vigour))]
         return lay([(idle, False) for idle in idles], counts, "idles")
@@ -128,9 +153,11 @@ def _hold_breaks(library: Library, choices: Sequence[Choice], stops: list[tuple[
     for choice in choices:
         rest: Choice | None = choice
         move = library[choice.move]
-        for stop, back in stops if move.interruptible and move.role not in ("ending", "bow", "idle") else ():
+        can_hold = move.interruptible and move.role not in ("ending", "bow", "idle")
+        for stop, back in stops if can_hold else ():
             if rest and stop < rest.counts[-1] - NEAR and back > rest.start + NEAR:
-                if before := rest.within(rest.start, stop + 2 * NEAR):
+                before = rest.within(rest.start, stop + 2 * NEAR)
+                if before:
                     held.append(replace(before, reason=f"{choice.reason}; holds the break"))
                 rest = rest.within(back, math.inf)
         held += [rest] if rest else []

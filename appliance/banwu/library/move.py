@@ -1,12 +1,13 @@
 """A move, authored or captured, and a library of them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from banwu.errors import BanwuError
 from banwu.motion.placing import expanded, place
@@ -51,11 +52,16 @@ class Window(Struct, frozen=True, array_like=True):
 class Pin(Struct, frozen=True, kw_only=True):
     """A routine that belongs to one song."""
 
-    song: str  # the id of its content
+    song: str  # the id of its file's content
+    recording: str = ""  # the id of its sound alone, which outlasts a change of tags; older pins have none
     move: str
     choruses: bool  # or else the whole song
     tempo: float  # counts a minute, as it was captured
     counts: tuple[float, ...] = ()  # when they land, if it was captured to this very recording
+
+    def is_for(self, ids: Collection[str]) -> bool:
+        """Whether it belongs to the song that is known by these ids."""
+        return any(own in ids for own in (self.song, self.recording) if own)
 
 
 class Move(Tags, frozen=True, kw_only=True):
@@ -95,7 +101,7 @@ class Library:
     @cached_property
     def _windows(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Of each captured move: its first frame, its row of `takes`, and its origin and heading."""
-        table = np.array([(m.first_frame, w.row, w.x, w.z, w.heading) for m in self.moves if (w := m.window)])
+        table = np.array([(move.first_frame, *astuple(move.window)) for move in self.moves if move.window])
         table = table[table[:, 0].argsort()]
         return table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2:].astype(np.float32)
 

@@ -31,6 +31,7 @@ STARTER = Path(str(files("banwu_moves")))
 VOCABULARY = STARTER / "vocabulary"  # the poses and rows that every pack may use
 COMPILED = STARTER / "compiled"  # by the wheel's build hook; passed over once the moves or the code are edited
 GENERATOR = "generator.onnx"
+PACK_CODE = ("banwu.library", "banwu.motion")  # the packages that shape a compiled pack
 LARGEST_FILE = 8 * 2**20  # bytes; about 20,000 moves
 
 
@@ -169,7 +170,7 @@ def _spill(cache: Path) -> BinaryIO:
 
 
 def _code() -> bytes:
-    return code_fingerprint("banwu.motion", "banwu.library").encode()
+    return code_fingerprint(*PACK_CODE).encode()
 
 
 def _files(folder: Path) -> list[str]:

@@ -30,21 +30,20 @@ def decode_phrase(content: bytes) -> Clip:
 class Sketchbook(Library):
     """Phrases can be looked up and posed as moves, but are not among `moves`."""
 
-    phrases: dict[str, tuple[Move, Clip]]
-    _library: Library
-    _pages: list[np.ndarray]
-
     def __init__(self, library: Library, phrases: Iterable[bytes] = ()) -> None:
-        vars(self).update(vars(library), phrases={}, _library=library, _pages=[])
+        super().__init__(library.moves, library.frames, library.version, library.takes, library.pins, library.generator)
+        self.phrases: dict[str, tuple[Move, Clip]] = {}
+        self._library = library
+        self._pages: list[np.ndarray] = []
         for phrase in phrases:
             self.add(decode_phrase(phrase))
 
     @staticmethod
     def alone(phrases: Iterable[bytes]) -> "Sketchbook":
         """With no library behind it, so that the phrases are its `moves`."""
-        sketchbook = Sketchbook(Library((), Rig.blank(0).values, ""), phrases)
-        vars(sketchbook).update(moves=tuple(move for move, _ in sketchbook.phrases.values()))
-        return sketchbook
+        phrases, no_frames = tuple(phrases), Rig.blank(0).values
+        numbered = Sketchbook(Library((), no_frames, ""), phrases).phrases
+        return Sketchbook(Library(tuple(move for move, _ in numbered.values()), no_frames, ""), phrases)
 
     def add(self, phrase: Clip) -> Move:
         """`phrase` has one move, which faces the audience from the origin as it is stored."""

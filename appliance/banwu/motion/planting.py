@@ -45,42 +45,49 @@ def step_progress(share: np.ndarray) -> np.ndarray:
     return ease((share - 0.06) / 0.88)
 
 
-def plant(rig: Rig, drift: np.ndarray, counts: np.ndarray) -> None:
+def plant(rig: Rig, drift: np.ndarray, counts: np.ndarray, owed_at_first: np.ndarray | None = None) -> np.ndarray:
     """Move the feet by `drift` [frames, 2 feet, (x, z)], only while they are in the air, and the hips with them.
 
     The hips are taken to have drifted already. `counts` are the frames on which an added step may land.
+    Returns the drift that the feet still owe in each frame, once any step that is under way has landed.
+    They may start with some owed, [2 feet, (x, z)].
     """
     airborne = rig.soles() > AIRBORNE
     own = sorted(_own_steps(airborne, counts), key=lambda step: -step.land)
-    feet, landings = _Feet(rig, drift), counts.tolist()
+    feet, landings = _Feet(rig, drift, owed_at_first), counts.tolist()
     for start, land, following in zip(landings, landings[1:], [*landings[2:], len(rig)], strict=False):
         while own and own[-1].land <= land + 1:
             feet.take(own.pop())
         lift = land - min(round(STEP_SHARE * (land - start)), LONGEST_STEP)
+        if lift < 0:  # it began before these frames
+            continue
         owed = feet.owed(land)
         if max(map(abs, owed)) < TOLERATED or land - lift < SHORTEST_STEP or airborne[lift + 1 : land].any():
             continue
         limits = np.where(airborne[land:following].any(0), PATIENCE, TOLERATED)
-        if urgent := [foot for foot in (0, 1) if abs(owed[foot]) >= limits[foot]]:
+        urgent = [foot for foot in (0, 1) if abs(owed[foot]) >= limits[foot]]
+        if urgent:
             step = _Step(_leading_foot(urgent, owed), lift, land)
             feet.take(step)
             _lift(rig, step)
 
-    moved = feet.moved.cumsum(0)
-    floor = np.stack([moved.real, moved.imag], -1)
+    floor = _as_points(feet.moved.cumsum(0))
     rig.balls[..., ::2] += floor
     rig.hips[:, ::2] += blurred((floor - drift).mean(1), HIPS_FOLLOW)
+    return drift - _as_points(feet.begun.cumsum(0))
 
 
 class _Feet:
     """The drift that each foot has made up, step by step. Places on the floor are complex, x + iz."""
 
-    def __init__(self, rig: Rig, drift: np.ndarray) -> None:
+    def __init__(self, rig: Rig, drift: np.ndarray, owed_at_first: np.ndarray | None) -> None:
         self.drift, self.balls = drift @ (1, 1j), rig.balls[..., ::2] @ (1, 1j)
         self.leftward = q.rotate(rig.turns[:, 0], q.X)[:, ::2] @ (1, 1j)
-        self.paid: list[complex] = self.drift[0].tolist()
+        paid = self.drift[0] if owed_at_first is None else self.drift[0] - owed_at_first @ (1, 1j)
+        self.paid: list[complex] = paid.tolist()
         self.moved = np.zeros_like(self.drift)  # in each frame
         self.moved[0] = self.paid
+        self.begun = self.moved.copy()  # the same, but with each step's whole way in its first frame
 
     def owed(self, land: int) -> list[complex]:
         """By each foot, to a step that lands on this frame. A seam that starts on it is for later steps."""
@@ -101,7 +108,12 @@ class _Feet:
         room = min(STRIDE_PER_FRAME * frames, max(QUICKEST_STRIDE * frames - onward, 0))
         way *= min(1, room / length)
         self.moved[step.land - frames + 1 : step.land + 1, foot] += _progress_by_frame(frames) * way
+        self.begun[step.land - frames + 1, foot] += way
         self.paid[foot] += way
+
+
+def _as_points(places: np.ndarray) -> np.ndarray:
+    return np.stack([places.real, places.imag], -1)
 
 
 @cache
@@ -120,7 +132,7 @@ def _own_steps(airborne: np.ndarray, counts: np.ndarray) -> list[_Step]:
     steps = []
     for foot in (0, 1):
         first, after = runs(airborne[:, foot]).T
-        count_before = np.r_[0, counts][np.searchsorted(counts, after - SHORTEST_STEP - 1)]
+        count_before = np.r_[0, counts.clip(0)][np.searchsorted(counts, after - SHORTEST_STEP - 1)]
         lifts, lands = np.maximum(first - 1, count_before), np.minimum(after, len(airborne) - 1)
         spans = zip(lifts.tolist(), lands.tolist(), (lifts - np.maximum(first - 1, 0)).tolist(), strict=True)
         steps += [_Step(foot, lift, land, spare) for lift, land, spare in spans if land - lift >= SHORTEST_STEP]

@@ -25,6 +25,8 @@ from banwu.text import read_limited
 
 __all__ = ["SONG_SUFFIXES", "analysis_version", "analyze", "evidence_stamp", "listen"]
 
+ANALYSIS_CODE = ("banwu.music",)  # the packages that shape an analysis
+
 
 @one_core()
 def listen(path: str | Path) -> Hearing:
@@ -95,5 +97,6 @@ def _bars(hearing: Hearing, grid: Grid) -> tuple[Bar, ...]:
 
 def analysis_version() -> str:
     """Changes whenever the same hearing, lyrics and labels would be analysed differently."""
-    code = code_fingerprint("banwu.music", "banwu.music.form", "banwu.music.karaoke")
-    return fingerprint([code.encode(), repr(shipped()).encode()])
+    code, typical_bars = code_fingerprint(*ANALYSIS_CODE), prototypes()
+    models = [repr(shipped()).encode(), typical_bars.model.encode(), typical_bars.embeddings.tobytes()]
+    return fingerprint([code.encode(), *models])

@@ -15,12 +15,13 @@ from banwu.box.importing.words import read_bone_map, read_sheet, read_tags, tags
 from banwu.errors import BanwuError, FileError
 from banwu.files import make_folder
 from banwu.library.capture.importer import import_take
-from banwu.library.capture.request import Request
+from banwu.library.capture.request import PinRequest, Request
 from banwu.library.clip_file import clip_path, save_clip
 from banwu.motion.formats.reading import READERS, read_takes
 from banwu.motion.take import Take
 from banwu.music.identity import song_id
 from banwu.music.labels import FASTEST, SLOWEST
+from banwu.music.recording import recording_id
 from banwu.text import decode_text
 
 LONGEST_NAME = 150  # bytes, which leaves room for a suffix on any disk
@@ -77,20 +78,25 @@ class Batch:
     def _take(self, file: Path, take: Take, name: str, source: str) -> Entry:
         imported = import_take(take, name, self._request(file, take))
         target = clip_path(self.pack, name)
-        imported.notes.extend(["it replaces the pack's take of that name"] * target.exists())
+        if target.exists():
+            imported.notes.append("it replaces the pack's take of that name")
         save_clip(imported.clip, target)
         return enter(imported, name, source, self.report)
 
     def _request(self, file: Path, take: Take) -> Request:
         written = {column: text for column, text in self.written.items() if text} | self._row(file, take)
         request = Request(bones=self._bones, **tags_in_name(file.stem) | read_tags(written))
-        pinned = {choruses: Path(written[key]) for choruses, key in enumerate(("pin", "pin_chorus")) if key in written}
-        request = replace(request, pins=tuple((song_id(song), bool(choruses)) for choruses, song in pinned.items()))
+        pinned = {column: Path(written[column]) for column in ("pin", "pin_chorus") if column in written}
+        pins = [
+            PinRequest(song_id(song), recording_id(song), choruses=column == "pin_chorus")
+            for column, song in pinned.items()
+        ]
+        request = replace(request, pins=tuple(pins))
         tempo = request.tempo or (take.tempo if take.tempo and SLOWEST <= take.tempo <= FASTEST else None)
         if "music" in written:
             music = None if Path(written["music"]).name.lower() == NO_MUSIC else Path(written["music"])
         else:
-            music = music_beside(file) or pinned.get(False)
+            music = music_beside(file) or pinned.get("pin")
         if music:
             return replace(request, music=hear_music(music, tempo, request.meter))
         if pinned and not tempo:  # a chorus's routine is danced at its song's tempo

@@ -59,8 +59,13 @@ def enter(imported: Imported, name: str, source: str, folder: Path) -> Entry:
     )
     cuts = ", ".join(f"{count} {kind if count > 1 else kind[:-1]}" for kind, count in kinds.items())
     facts = f"{seconds:.1f} s, {timing.meter} at {timing.tempo:.0f}, {' '.join(library.moves[0].styles)}: {cuts}"
-    dropped = [f"dropped {count} bar{'s' * (count > 1)}: {why}" for why, count in imported.dropped.most_common()]
-    pins = [f"{pin.move} is pinned to {'the choruses of ' * pin.choruses}song {pin.song}" for pin in library.pins]
+    dropped = [
+        f"dropped {count} {'bars' if count > 1 else 'bar'}: {why}" for why, count in imported.dropped.most_common()
+    ]
+    pins = [
+        f"{pin.move} is pinned to {'the choruses of song' if pin.choruses else 'song'} {pin.song}"
+        for pin in library.pins
+    ]
     return Entry(name, source, len(library.moves), facts, imported.notes + dropped + pins)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from banwu.errors import BanwuError
 from banwu.library.capture.reel import EASY_SEAMS, Limits, Reel
+from banwu.library.capture.request import PinRequest
 from banwu.library.capture.tagging import Tagger
 from banwu.library.move import FILL_DURATIONS, Move, Pin, Role
 
@@ -75,12 +76,14 @@ class Cutter:
                     self._faults.setdefault(0, fault)
                 first, number = (first + bar, number) if fault else (first + -(-counts // bar) * bar, number + 1)
 
-    def pin(self, song: str, choruses: bool) -> Pin:
+    def pin(self, wanted: PinRequest) -> Pin:
         """The whole take; or for choruses, where it was danced to music that has some, the longest of them."""
-        first, counts, music = 0, len(self.timing.counts), self.tagger.request.music
+        song, choruses, music = wanted.song, wanted.choruses, self.tagger.request.music
+        first, counts = 0, len(self.timing.counts)
         if choruses:
-            parts = groupby(range(self._bars), lambda index: self.timing.measures[index].part)
-            heard = [bars for _, part in parts if self.timing.measures[(bars := list(part))[0]].section == "chorus"]
+            measures = self.timing.measures
+            parts = [list(part) for _, part in groupby(range(self._bars), lambda index: measures[index].part)]
+            heard = [part for part in parts if measures[part[0]].section == "chorus"]
             bars = max(heard, key=len, default=list(range(self._bars)))
             if not bars:
                 raise BanwuError("a routine for a chorus needs a whole bar")
@@ -91,7 +94,8 @@ class Cutter:
         self._keep(move, first)
         own = music and music.song == song and not choruses
         times = tuple((self.timing.counts + self.timing.start).round(4).tolist()) if own else ()
-        return Pin(song=song, move=move.name, choruses=choruses, tempo=round(self.timing.tempo, 2), counts=times)
+        tempo = round(self.timing.tempo, 2)
+        return Pin(song=song, recording=wanted.recording, move=move.name, choruses=choruses, tempo=tempo, counts=times)
 
     def _try(self, name: str, role: Role, first: int, counts: int) -> str | None:
         """Keep the cut, or say why not."""

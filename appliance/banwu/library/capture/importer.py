@@ -48,9 +48,10 @@ def import_take(take: Take, name: str, request: Request) -> Imported:
     for limits in (EASY_SEAMS, ROUGH_SEAMS):
         cutter.cut(limits)
         if any(move.role in ("idle", "fill" if request.duration else "dance") for move in cutter.moves.values()):
-            notes += ["it turns or travels throughout, so its seams may show"] * (limits is ROUGH_SEAMS)
+            if limits is ROUGH_SEAMS:
+                notes.append("it turns or travels throughout, so its seams may show")
             break
-    pins = tuple(cutter.pin(song, choruses) for song, choruses in request.pins)
+    pins = tuple(cutter.pin(wanted) for wanted in request.pins)
     if not cutter.moves:
         reasons = "; ".join(cutter.dropped()) or f"at {len(figure) / FPS:.1f} s, it is shorter than a bar"
         raise BanwuError(f"no part of it can be danced: {reasons}")
@@ -67,14 +68,17 @@ def _figure(take: Take, request: Request) -> tuple[Figure, float, np.ndarray, li
         notes.append(f"no body moves so fast at its stated {figure.fps:g} frames a second, so it was read at half that")
         figure = replace(figure, fps=figure.fps / 2)
     check_size(len(figure), 1, figure.fps)
-    if junk := junk_frames(figure):
+    junk = junk_frames(figure)
+    if junk:
         notes.append(f"its first {junk} frames are no part of the dance" if junk > 1 else "its first frame is a pose")
     mended, lost, spikes = repaired(figure, junk)
     if len(mended) < 2:
         raise ValueError("it is a single pose")
     if not np.isfinite(mended.places).all() or (mended.turns is not None and not q.length(mended.turns).min() > 0.5):
         raise ValueError("one of its joints has no place or no turn that is a number")
-    return mended, junk / figure.fps, lost, notes + [f"spikes were removed from {spikes} frames"] * bool(spikes)
+    if spikes:
+        notes.append(f"spikes were removed from {spikes} frames")
+    return mended, junk / figure.fps, lost, notes
 
 
 def _reel(figure: Figure, timing: Timing, lost: np.ndarray) -> tuple[np.ndarray, Reel]:

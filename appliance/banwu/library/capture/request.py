@@ -29,6 +29,13 @@ class Music:
 
 
 @dataclass(frozen=True)
+class PinRequest:
+    song: str  # the id of its file's content
+    recording: str  # the id of its sound alone
+    choruses: bool  # or else the whole song
+
+
+@dataclass(frozen=True)
 class Request:
     """Whatever is left out is read from the take or its music, or estimated."""
 
@@ -41,5 +48,5 @@ class Request:
     start: float | None = None  # the time in the music of the take's first frame
     duration: int | None = None  # the take is one `fill` clip of these seconds
     music: Music | None = None
-    pins: tuple[tuple[str, bool], ...] = ()  # a song's id, and whether the pin is to its choruses alone
+    pins: tuple[PinRequest, ...] = ()
     bones: Mapping[str, str] = field(default_factory=dict)  # the take's joint for each of our bones
