@@ -164,15 +164,6 @@ def test_a_box_on_loopback_says_why_no_phone_can_pair(box):
     assert box.http.post("/api/pairing").json()["code"] == "loopback"
 
 
-def test_pairing_gives_a_phone_the_cookie_that_lets_it_in(box):
-    phone, token = {"x-forwarded-for": "192.0.2.7"}, (box.state / "token").read_text().strip()
-    box.http.get("/pair?code=wrong", headers=phone)
-    assert box.http.get("/api/settings", headers=phone).status_code == 401
-    assert box.http.get(f"/pair?code={token}", headers=phone).headers["location"] == "/console"
-    assert box.http.get("/api/settings", headers=phone).status_code == 200
-    box.http.cookies.clear()
-
-
 def test_openapi_describes_the_bodies_and_the_manual_names_every_route(box, pytestconfig):
     document = box.get("/openapi.json")
     body = document["paths"]["/api/playback"]["post"]["requestBody"]["content"]["application/json"]["schema"]["$ref"]

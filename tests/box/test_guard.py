@@ -8,13 +8,19 @@ from starlette.routing import Route
 
 from banwu.box.api import guard
 from banwu.box.api.access import Access
+from banwu.box.devices import Devices
 
-PHONE = "192.0.2.7"  # only ever written into a request's scope: nothing is sent anywhere
+PHONE = "198.51.100.7"  # only ever written into a request's scope: nothing is sent anywhere
 
 
 @pytest.fixture
 def access(state):
-    return Access(state)
+    return Access(Devices(state))
+
+
+@pytest.fixture
+def bearer(access):
+    return f"Bearer {access.devices.token_path.read_text().strip()}"
 
 
 @pytest.fixture
@@ -22,25 +28,29 @@ def call(access):
     async def length(request):
         return PlainTextResponse(str(len(await request.body())))
 
-    app = guard.Guard(Starlette(routes=[Route("/{any:path}", length, methods=["POST"])]), access, ["room3.lan"])
+    app = guard.Guard(Starlette(routes=[Route("/{any:path}", length, methods=["GET", "POST"])]), access, ["room3.lan"])
 
-    def call(caller="127.0.0.1", route="/api/status", content=b"", box="127.0.0.1", **headers):
+    def call(caller="127.0.0.1", route="/api/status", content=b"", box="127.0.0.1", method="POST", **headers):
         async def post():
             transport = httpx.ASGITransport(app, client=(caller, 1))
             async with httpx.AsyncClient(transport=transport, base_url=f"http://{box}:8770") as http:
                 named = {name.replace("_", "-"): value for name, value in headers.items()}
-                return (await http.post(route, content=content, headers=named)).status_code
+                return (await http.request(method, route, content=content, headers=named)).status_code
 
         return asyncio.run(post())
 
     return call
 
 
-def test_loopback_needs_no_token_and_every_other_caller_does(call, access):
+def test_loopback_needs_no_token_and_every_other_caller_does(call, bearer):
     assert call() == call("::1") == 200
     assert call(PHONE) == call(PHONE, authorization="Bearer wrong") == call(PHONE, "/openapi.json") == 401
-    assert call(PHONE, authorization=f"Bearer {access.token}") == call(PHONE, cookie=f"banwu={access.token}") == 200
-    assert call(PHONE, "/console") == 200
+    assert call(PHONE, authorization=bearer) == 200
+
+
+def test_only_the_pages_are_open_to_all(call):
+    assert call(PHONE, "/console", method="GET") == call(PHONE, "/assets/index.js", method="GET") == 200
+    assert call(PHONE, "/console") == call(PHONE, "/metrics", method="GET") == 401
 
 
 def test_a_kiosk_needs_no_token_where_the_box_listens_on_its_network_address_alone(call):
@@ -66,8 +76,8 @@ def test_a_proxy_on_the_box_does_not_make_its_callers_local(call):
         {"host": "[::1"},
     ],
 )
-def test_another_origin_or_a_rebound_name_is_refused_even_with_the_cookie(call, access, headers):
-    assert call(cookie=f"banwu={access.token}", **headers) == 403
+def test_another_origin_or_a_rebound_name_is_refused_even_with_the_token(call, bearer, headers):
+    assert call(authorization=bearer, **headers) == 403
 
 
 @pytest.mark.parametrize("host", ["localhost:8770", "[::1]:8770", "ROOM3.lan"])
@@ -89,18 +99,3 @@ def test_one_caller_past_the_rate_leaves_the_others_alone(call, monkeypatch):
     monkeypatch.setattr(guard, "BURST", 2.5)
     assert [call(PHONE) for _ in range(4)] == [401, 401, 401, 429]
     assert call() == 200
-
-
-def test_the_token_is_made_once_and_is_its_owners_alone(access, state):
-    assert Access(state).token == access.token
-    assert (state / "token").stat().st_mode & 0o077 == 0
-
-
-def test_an_emptied_token_file_admits_nobody(state):
-    (state / "token").write_text("\n")
-    assert not Access(state).admits("")
-
-
-def test_a_pairing_code_works_once(access):
-    code = access.new_code()
-    assert [access.redeem(each) for each in ("", code, code)] == [False, True, False]

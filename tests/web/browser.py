@@ -17,7 +17,7 @@ STOPPED = """
 
     // After `tap()` the page hears only what is passed to `deliver`.
     const Socket = WebSocket;
-    window.WebSocket = function (url) { return (window.socket = new Socket(url)) };
+    window.WebSocket = function (...given) { return (window.socket = new Socket(...given)) };
     window.tap = () => { window.deliver = socket.onmessage; socket.onmessage = null };
 """
 TITLE = '<b>"歌" & co<b>'  # a file's name cannot hold the slash that would close the tag

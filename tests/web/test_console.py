@@ -173,15 +173,3 @@ def test_a_song_is_found_previewed_danced_anew_and_corrected(browser, box):
         )
         page.keyboard.press("Escape")
         expect(sheet).to_be_hidden()
-
-
-def test_a_phone_is_told_to_pair_and_gets_in_by_the_codes_address(browser, box):
-    with console(browser, box, TELEVISION) as page:
-        page.get_by_role("button", name="Show a QR code").click()
-        code = page.locator(".pairing img")
-        wait_for(page, "document.querySelector('.pairing img')?.naturalWidth > 0")
-        route = code.get_attribute("alt").split("/", 3)[3]
-    with console(browser, box, extra_http_headers={"X-Forwarded-For": "192.0.2.7"}) as phone:
-        expect(phone.get_by_role("alert")).to_contain_text("not paired")
-        phone.goto(phone.url.replace("console", route))
-        expect(phone.get_by_role("switch", name="Rock")).to_be_checked()

@@ -13,6 +13,8 @@ import msgspec
 from banwu.box import database, label_store
 from banwu.box.config import Config
 from banwu.box.crew import CONFIRM_SECONDS
+from banwu.box.device_file import DevicesUnreadable
+from banwu.box.devices import Devices
 from banwu.box.installed_pack import installed_pack, verify_installed
 from banwu.box.listening import open_http, open_zeromq
 from banwu.box.naming import readable
@@ -46,6 +48,7 @@ def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: 
         )
     yield "state folder and disk", [*_state_problems(state), *disk_problems(state)]
     yield "catalogue and labels", list(_database_problems(state))
+    yield "paired devices and the token", list(_device_problems(Devices(state)))
     last_used = [Path(os.fsdecode(folder)) for folder in running_record(state).load().folders]
     yield "song folders", list(_folder_problems(songs or last_used or (config.folders if config else ())))
     yield _moves(state)
@@ -85,6 +88,24 @@ def _verdict(path: Path) -> str:
     except sqlite3.Error as error:
         verdict = "ok" if time.monotonic() > deadline else str(error)
     return verdict if path.stat().st_mtime_ns == before and not Path(f"{path}-journal").exists() else "ok"
+
+
+def _device_problems(devices: Devices) -> Iterator[Problem]:
+    try:
+        devices.all()
+    except DevicesUnreadable as error:
+        fix = (
+            "Until this is put right, no other host is let in. If the file is damaged, delete it, and pair or add each "
+            "device again. An older copy of it would let in devices that have been shut out since."
+        )
+        yield Problem("devices", readable(str(error)), fix)
+    if devices.token_is_exposed():
+        what = "The box's token is from release 0.1, which gave it to every phone and screen that paired"
+        fix = (
+            "Give each room, player and screen that uses it a credential of its own with `banwu devices add`. "
+            "Then run `banwu devices replace-token`, and look through `banwu devices list` for strangers."
+        )
+        yield Problem("devices", what, fix)
 
 
 def _folder_problems(folders: Sequence[Path]) -> Iterator[Problem]:

@@ -118,6 +118,7 @@ def _server(box: Box) -> "uvicorn.Server":
     import uvicorn
 
     from banwu.box.api.app import make_app
+    from banwu.box.api.server import Server
 
     config = uvicorn.Config(
         make_app(box),
@@ -133,7 +134,7 @@ def _server(box: Box) -> "uvicorn.Server":
     )
     config.load()
     gc.freeze()  # or each full collection would walk every module, and hold up a frame or two
-    return uvicorn.Server(config)
+    return Server(config)
 
 
 def _addresses(box: Box, listener: socket.socket) -> str:

@@ -1,6 +1,8 @@
 """The state folder: where a box keeps what it has learnt and what people have told it."""
 
 import os
+import stat
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +14,8 @@ from banwu.box.stored import Stored
 from banwu.errors import FileError
 
 TOKEN = "token"  # the name of its file
+OPEN_MODES = (0o755, 0o775)  # what a plain mkdir leaves, under the usual umasks
+OWN_FOLDERS = {"avatars", "backups", "cache", "curve", "demo", "packs"}
 
 
 def default_state_dir() -> Path:
@@ -25,6 +29,19 @@ def make_state_dir(state: Path) -> None:
         state.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise FileError(state, f"cannot be the state folder: {error.strerror}") from error
+    with suppress(OSError):  # a read-only disk, or one that knows no modes, still serves
+        if _is_open_by_accident(state):
+            state.chmod(0o700)
+
+
+def _is_open_by_accident(state: Path) -> bool:
+    """Not where somebody has chosen its mode or an ACL, nor a folder that is more than banwu's, such as a home."""
+    status = state.stat()
+    if status.st_uid != os.geteuid() or stat.S_IMODE(status.st_mode) not in OPEN_MODES:
+        return False
+    if sys.platform == "linux" and "system.posix_acl_access" in os.listxattr(state):
+        return False
+    return all(entry.name in OWN_FOLDERS for entry in state.iterdir() if entry.is_dir())
 
 
 def read_token(state: Path) -> str:

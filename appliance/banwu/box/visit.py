@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from banwu.box.state import read_token, running_record
+from banwu.box.state import running_record
 from banwu.errors import BanwuError
 
 TIMEOUT = 10  # seconds
@@ -19,12 +19,13 @@ class NotRunning(BanwuError):
 
 
 def ask_box(state: Path, port: int | None, route: str, method: str = "GET", body: object = None) -> Any:
-    """On `port` if it is given, or else where the box of that state folder last listened."""
+    """On `port` if it is given, or else where the box of that state folder last listened.
+
+    A caller on the box needs no credential, and sends none: another program may have the port by now.
+    """
     url = "" if port else running_record(state).load().url
     url = url or f"http://127.0.0.1:{port or _default_port()}"
     headers = {"Content-Type": "application/json"}
-    if token := read_token(state):
-        headers["Authorization"] = f"Bearer {token}"
     try:
         with closing(HTTPConnection(urlsplit(url).netloc, timeout=TIMEOUT)) as connection:
             connection.request(method, route, None if body is None else json.dumps(body), headers)

@@ -8,25 +8,31 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
-from banwu.box.api import hub, operating, pairing, playing, songs
+from banwu.box.api import devices, hub, operating, pairing, playing, songs
 from banwu.box.api.access import Access
 from banwu.box.api.guard import Guard
+from banwu.box.api.invitations import Invitations
 from banwu.box.api.pages import add_pages
 from banwu.box.api.routing import Refusal, add_routes, reply
 from banwu.box.daemon import Box
 from banwu.box.database import CatalogueError
+from banwu.box.device_file import DevicesUnreadable
+from banwu.box.devices import Devices, NoSuchDevice
 from banwu.box.locator import Missing, Outside
 from banwu.box.naming import readable
 from banwu.box.show import NoSong
 from banwu.errors import BanwuError, Conflict, NotStored
 
 ERRORS: dict[type[Exception], tuple[int, str]] = {
+    pairing.BadCode: (401, "token"),
     Outside: (403, "outside"),
     Missing: (404, "missing"),
+    NoSuchDevice: (404, "missing"),
     NoSong: (409, "no_song"),
     pairing.LoopbackOnly: (409, "loopback"),
     Conflict: (409, "conflict"),
     CatalogueError: (503, "catalogue"),
+    DevicesUnreadable: (503, "devices"),
     NotStored: (507, "not_stored"),
     ClientDisconnect: (400, "invalid"),
     BanwuError: (422, "invalid"),
@@ -35,14 +41,15 @@ ERRORS: dict[type[Exception], tuple[int, str]] = {
 
 def make_app(box: Box) -> ASGIApp:
     app = FastAPI(title="banwu", version=operating.VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
-    app.state.access = access = Access(box.state)
-    add_routes(app, [*playing.route, *songs.route, *operating.route, *pairing.route, *hub.route], box)
-    add_pages(app, box, access)
+    app.state.access = access = Access(Devices(box.state))
+    app.state.invitations = Invitations()
+    add_routes(app, [*playing.route, *songs.route, *operating.route, *pairing.route, *devices.route, *hub.route], box)
+    add_pages(app, box)
     for kind, (status, code) in ERRORS.items():
         app.add_exception_handler(kind, partial(_refuse, status, code))
     app.exception_handler(HTTPException)(_refuse_http)
     app.exception_handler(RequestValidationError)(_refuse_query)
-    return Guard(app, access, box.config.network.host_names)
+    return Guard(app, access, box.config.network.host_names, box.demo)
 
 
 async def _refuse(status: int, code: str, _: Request, error: Exception) -> Response:

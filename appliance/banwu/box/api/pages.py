@@ -3,19 +3,17 @@
 import asyncio
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 
 from fastapi import FastAPI, Response, WebSocket
-from fastapi.responses import FileResponse, RedirectResponse
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
-from banwu.box.api.access import COOKIE, Access
+from banwu.box.api.callers import SUBPROTOCOL
+from banwu.box.api.pairing import open_invitation
 from banwu.box.daemon import Box
 from banwu.box.locator import Missing
 from banwu.stage.pages import BUILT
 from banwu.stage.websocket import MOST_LISTENERS
-
-PAIRED_SECONDS = 400 * 86400  # as long as a browser keeps a cookie
 
 
 def avatar_file(box: Box, id: str) -> Path:
@@ -24,7 +22,7 @@ def avatar_file(box: Box, id: str) -> Path:
     return own.get(id) or box.avatars.file(id)
 
 
-def add_pages(app: FastAPI, box: Box, access: Access) -> None:
+def add_pages(app: FastAPI, box: Box) -> None:
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def stage() -> Response:
         return _page("index.html", {})  # a venue's own page may frame it, as an overlay
@@ -33,19 +31,14 @@ def add_pages(app: FastAPI, box: Box, access: Access) -> None:
     async def console() -> Response:
         return _page("console.html", {"x-frame-options": "SAMEORIGIN"})
 
-    @app.get("/pair", include_in_schema=False)
-    async def pair(code: str = "", to: Literal["console", "stage"] = "console") -> Response:
-        response = RedirectResponse("/console" if to == "console" else "/", 303, {"cache-control": "no-store"})
-        if access.redeem(code):
-            response.set_cookie(COOKIE, access.token, PAIRED_SECONDS, httponly=True, samesite="strict")
-        return response
+    app.add_api_route("/pair", open_invitation, include_in_schema=False)
 
     @app.websocket("/ws")
     async def frames(socket: WebSocket) -> None:
         if len(box.broadcast.websockets) >= MOST_LISTENERS:
             await socket.close()
             return
-        await socket.accept()
+        await socket.accept(SUBPROTOCOL if SUBPROTOCOL in socket.scope["subprotocols"] else None)
         feeding = asyncio.create_task(box.broadcast.websockets.feed(socket.send_bytes))
         try:
             while (await socket.receive())["type"] != "websocket.disconnect":

@@ -110,7 +110,7 @@ def _check_together(answers: Answers) -> None:
         if not answers.user or answers.password is None:
             raise refusal(login, "give both `user` and `password`, or neither for a share that lets guests in")
     if bool(answers.hub) != bool(answers.hub_token):
-        cause = "give both `hub` and `hub_token`; the token is in the hub's /var/lib/banwu/token"
+        cause = "give both `hub` and `hub_token`; `banwu devices add NAME --role room` on the hub prints one"
         raise refusal("hub" if answers.hub else "hub_token", cause)
 
 
@@ -212,7 +212,7 @@ def _address(text: str, usual_port: int) -> str:
 
 def _token(text: str) -> str:
     if not re.fullmatch("[!-~]*", token := _plain(text)):
-        raise ValueError("`hub_token` is the one word in the hub's /var/lib/banwu/token")
+        raise ValueError("`hub_token` is the one word that `banwu devices add NAME --role room` prints on the hub")
     return token
 
 

@@ -1,6 +1,7 @@
 /** The box's WebSocket messages, as docs/wire.md describes them. */
 import { decode } from "@msgpack/msgpack";
 import { Refusal } from "./api";
+import { credentialProtocols } from "./credential";
 
 export const STYLES = ["lyrical", "energetic", "tender", "rock", "rap"] as const;
 export const LABELS = ["intro", "verse", "chorus", "bridge", "interlude", "outro"] as const;
@@ -51,7 +52,7 @@ const RETRY_MS = 1000;
 const SILENCE_MS = 5000; // a pulled cable closes no socket, so silence must
 
 export function openSocket(path: string): WebSocket {
-  const socket = new WebSocket(new URL(path, location.href.replace(/^http/, "ws")));
+  const socket = new WebSocket(new URL(path, location.href.replace(/^http/, "ws")), credentialProtocols());
   socket.binaryType = "arraybuffer";
   return socket;
 }

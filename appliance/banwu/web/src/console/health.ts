@@ -1,31 +1,16 @@
 import { api, type Song, type Status } from "../box/api";
-import { el, fill } from "../dom";
+import { el } from "../dom";
+import { deviceList, pairingCard } from "./devices";
 import { songList } from "./song-list";
-import { button, card, view } from "./widgets";
+import { card, view } from "./widgets";
 import { explain, type Phrase, say } from "./words";
-
-function pairing(): HTMLElement {
-  const code = el("div", { className: "pairing" });
-  let expiry = 0;
-  async function show(): Promise<void> {
-    const { url, qr, seconds } = await api<{ url: string; qr: string; seconds: number }>("POST", "pairing");
-    fill(
-      code,
-      el("img", { src: qr, alt: url }),
-      el("p", {}, say("pairHint")),
-      el("small", {}, `${say("pairScreen")}: ${url}&to=stage`),
-    );
-    clearTimeout(expiry);
-    expiry = window.setTimeout(() => fill(code), seconds * 1000);
-  }
-  return card("pair", button("showCode", show, "primary"), code);
-}
 
 /** How the box is: its problems, its background work, the songs that failed and the pack that it dances from. */
 export function health(open: (song: Song) => void) {
   const [problems, figures, work, pack] = [el("ul"), el("dl"), el("small"), el("p")];
   const progress = el("progress", { "aria-label": say("precompute") });
   const failures = songList(open, "noFailures");
+  const devices = deviceList();
   let failed: number | undefined;
   let listed: string | null = null; // the pack whose moves were counted
 
@@ -57,6 +42,7 @@ export function health(open: (song: Song) => void) {
     ]
       .filter(Boolean)
       .join(" · ");
+    await devices.refresh();
     if (library.failed !== failed) await failures.load({ state: "failed" });
     failed = library.failed;
     if (status.pack === listed) return;
@@ -69,7 +55,8 @@ export function health(open: (song: Song) => void) {
     card("precompute", progress, work),
     card("failures", failures.element),
     card("pack", pack),
-    pairing(),
+    pairingCard(),
+    devices.element,
   ];
   return { cards, show };
 }

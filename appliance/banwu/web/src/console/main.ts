@@ -1,6 +1,6 @@
 /** The operator's page: three tabs on a phone, and three columns on a wide screen. */
 import "./console.css";
-import { api, type Now, type Song, type Status } from "../box/api";
+import { api, type Now, Refusal, type Song, type Status } from "../box/api";
 import { el, repeat } from "../dom";
 import { controls } from "./controls";
 import { health } from "./health";
@@ -11,6 +11,7 @@ import { button, reasonFor, toast } from "./widgets";
 import { chinese, say, switchLanguage } from "./words";
 
 const POLL = 1; // seconds
+const NOT_LET_IN = ["token", "shut_out", "devices"]; // the codes of such refusals
 
 const sheet = new SongSheet();
 const open = (song: Song) => sheet.open(song);
@@ -47,9 +48,18 @@ async function poll(): Promise<void> {
     settings.refresh(),
   ]);
   banner.textContent = "";
+  document.body.classList.remove("refused");
   now.show(playing);
   tabs[2].tab.classList.toggle("alarm", status.problems.length > 0);
   await Promise.all([songs.show(status), box.show(status)]);
+}
+
+/** A phone that is not let in sees only why, and no controls that would do nothing. */
+function showFailure(error: unknown): void {
+  banner.textContent = reasonFor(error);
+  if (!(error instanceof Refusal && NOT_LET_IN.includes(error.code))) return;
+  document.body.classList.add("refused");
+  sheet.element.close();
 }
 
 document.documentElement.lang = chinese ? "zh-CN" : "en";
@@ -63,4 +73,4 @@ document.body.append(
   toast,
 );
 select("show");
-repeat(POLL, poll, (error) => (banner.textContent = reasonFor(error)));
+repeat(POLL, poll, showFailure);

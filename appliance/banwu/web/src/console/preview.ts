@@ -1,5 +1,6 @@
 import { decode } from "@msgpack/msgpack";
 import { request, type Song } from "../box/api";
+import { audioAddress } from "../box/credential";
 import type { Timeline } from "../box/timeline";
 import { momentAt } from "../box/reel";
 import { fetchSkeleton, type Moment } from "../box/wire";
@@ -56,7 +57,7 @@ export class Preview {
     this.strip.follow(timeline);
     this.seek.max = String(timeline.duration);
     if (!same) {
-      this.audio.src = `/api/songs/${song.id}/audio`;
+      this.audio.src = audioAddress(song.id);
       this.audio.currentTime = timeline.sections.find(({ label }) => label === "chorus")?.start ?? 0;
     }
     const theatre = await this.theatre();

@@ -4,7 +4,7 @@ import { explain, type Phrase, say } from "./words";
 
 const TOAST_MS = 6000;
 /** The codes of refusals that the console puts in its own words. */
-const WORDED_REFUSALS: Phrase[] = ["offline", "token", "loopback", "conflict", "not_stored"];
+const WORDED_REFUSALS: Phrase[] = ["offline", "token", "shut_out", "devices", "loopback", "conflict", "not_stored"];
 export const toast = el("p", { className: "toast", role: "status" });
 let toastTimer = 0;
 

@@ -11,6 +11,14 @@ const PHRASES = {
     "这部手机还未配对。请在已配对的设备上打开“设备 → 配对手机”，再扫码。",
     "This phone is not paired. On the box or a paired phone, open Box → Pair a phone, and scan the code.",
   ],
+  shut_out: [
+    "这部手机已被停用，不能再操作伴舞机。如需继续使用，请重新配对。",
+    "This phone has been shut out, and can no longer control the box. To use it again, pair it again.",
+  ],
+  devices: [
+    "伴舞机的配对记录无法读取，其他设备暂时都不能连接。请技术员执行 banwu doctor。",
+    "The box cannot read its list of devices, so it lets none in. Ask a technician to run banwu doctor.",
+  ],
   conflict: [
     "别人刚刚改过这里，你的修改没有保存。请先看看最新的内容，再改一次。",
     "Somebody else has changed this meanwhile, so your change was not saved. Look at theirs, then try again.",
@@ -113,6 +121,22 @@ const PHRASES = {
   showCode: ["显示二维码", "Show a QR code"],
   pairHint: ["用同一网络里的手机扫码，只能用一次。", "Scan it with a phone on the same network. It works once."],
   pairScreen: ["给另一块屏幕用的地址", "Or, for a stage on another screen"],
+  deviceName: ["设备名称（可不填）", "Name of the device (optional)"],
+  pairedDevices: ["已配对的设备", "Paired devices"],
+  "role.operator": ["操作员", "Operator"],
+  "role.screen": ["屏幕", "Screen"],
+  "role.room": ["包厢", "Room"],
+  "role.master": ["全部权限", "Full access"],
+  boxToken: ["伴舞机的口令", "The box's token"],
+  thisDevice: ["当前设备", "This device"],
+  lastUsed: ["最近使用", "Last used"],
+  neverUsed: ["从未使用", "Never used"],
+  shutOut: ["停用", "Shut out"],
+  sureShutOut: ["停用后要重新配对才能使用，确定吗？", "It must be paired again to come back. Shut it out?"],
+  sureShutOutToken: [
+    "所有使用这个口令的包厢、播放器和屏幕都会断开，确定吗？",
+    "Every room, player and screen that uses the token will be cut off. Shut it out?",
+  ],
   loopback: [
     '手机连不到这台伴舞机：请联网，并在设置文件里写上 network.host = "0.0.0.0"。',
     'No phone can reach this box: join a network, and set network.host = "0.0.0.0" in its settings file.',

@@ -1,4 +1,5 @@
 import { api, type Entry, findSongs, type Song } from "../box/api";
+import { audioAddress } from "../box/credential";
 import { el, fill, minutes, repeat } from "../dom";
 import { DELAY } from "./live";
 
@@ -139,7 +140,7 @@ export class Jukebox {
     this.note.textContent = failure ?? "";
     if (failure) return false;
     this.song = song;
-    this.audio.src = `/api/songs/${song.id}/audio`;
+    this.audio.src = audioAddress(song.id);
     this.play();
     return true;
   }

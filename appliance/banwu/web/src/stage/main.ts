@@ -1,6 +1,6 @@
 /** The page for the big screen. */
 import "./stage.css";
-import { api, type Now, Refusal, type Status } from "../box/api";
+import { api, type Now, pairing, Refusal } from "../box/api";
 import { type Message, type Skeleton, type State, subscribe } from "../box/wire";
 import { el, fill } from "../dom";
 import { Theatre } from "../theatre/theatre";
@@ -12,6 +12,17 @@ import { readOptions } from "./options";
 import { SyncTest } from "./sync-test";
 
 const LONGEST_DARK = 15; // seconds without WebGL, after which only a new page is likely to get it
+/** What the room is told, by the code with which the box refuses this screen. */
+const REFUSALS: Record<string, string> = {
+  token: "此屏幕未配对 · This screen is not paired",
+  shut_out: "此屏幕已被停用，请重新配对 · This screen has been shut out. Pair it again",
+  devices: "伴舞机的配对记录无法读取 · The box cannot read its list of devices",
+  not_stored: "伴舞机写不进磁盘，无法配对 · The box cannot write to its disk, so this screen cannot pair",
+};
+
+interface Stage {
+  demo: boolean;
+}
 
 const options = readOptions(new URLSearchParams(location.search));
 const [live, governor, syncTest] = [new Live(), new Governor(), new SyncTest()];
@@ -42,7 +53,7 @@ function open(skeleton: Skeleton): void {
 async function follow(theatre: Theatre, { song, revision: latest }: State): Promise<void> {
   revision = latest;
   fill(billing, song?.title, el("small", {}, song?.artist));
-  const [{ timeline }, { demo }] = await Promise.all([api<Now>("GET", "now"), api<Status>("GET", "status")]);
+  const [{ timeline }, { demo }] = await Promise.all([api<Now>("GET", "now"), api<Stage>("GET", "stage")]);
   if (revision !== latest) return;
   if (demo && !options.overlay && !jukebox) document.body.append((jukebox = new Jukebox()).element);
   await theatre.follow(timeline);
@@ -67,8 +78,23 @@ function receive(message: Message): void {
     if (message.avatar !== state?.avatar) theatre.cast.choose(message.avatar);
     state = message;
     notice.textContent = "";
+    notice.classList.remove("refused");
     if (state.revision !== revision) follow(theatre, state).catch(() => (revision = undefined)); // the next state retries
   }
+}
+
+function lost(): void {
+  state = revision = undefined;
+  syncTest.element.hidden = true;
+  fill(billing);
+  announce(null);
+  notice.textContent ||= "正在连接 · Connecting…";
+  // A WebSocket does not tell a page why it was refused, so the page asks.
+  api("GET", "stage").catch((error) => {
+    if (!(error instanceof Refusal && error.code in REFUSALS)) return;
+    notice.textContent = REFUSALS[error.code];
+    notice.classList.add("refused");
+  });
 }
 
 function draw(milliseconds: number): void {
@@ -88,14 +114,4 @@ function draw(milliseconds: number): void {
 
 document.body.style.background = options.overlay ? (options.chroma ?? "") : "var(--night)";
 document.body.append(billing, notice, stats, syncTest.element, bulletin);
-subscribe(receive, () => {
-  state = revision = undefined;
-  syncTest.element.hidden = true;
-  fill(billing);
-  announce(null);
-  notice.textContent ||= "正在连接 · Connecting…";
-  api("GET", "status").catch((error) => {
-    if (error instanceof Refusal && error.code === "token")
-      notice.textContent = "此屏幕未配对 · This screen is not paired";
-  });
-});
+void pairing.then(() => subscribe(receive, lost));

@@ -1,6 +1,7 @@
 import { type VRM, VRMLoaderPlugin, VRMUtils } from "@pixiv/three-vrm";
 import { Box3, LoadingManager, MathUtils } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { credentialHeaders } from "../box/credential";
 
 const [SHORTEST, TALLEST] = [1.45, 1.85]; // metres; formations and the set are made for a person's size
 
@@ -14,6 +15,7 @@ const loader = new GLTFLoader(ownOnly).register(
 
 /** Load a VRM 0 or 1.0 file, and stand it on the floor at a person's size, facing +Z. */
 export async function loadAvatar(url: string): Promise<{ vrm: VRM; height: number }> {
+  loader.setRequestHeader(credentialHeaders());
   const vrm = (await loader.loadAsync(url)).userData.vrm as VRM | null;
   if (!vrm) throw new Error(`${url}: is not a VRM avatar`);
   VRMUtils.rotateVRM0(vrm);

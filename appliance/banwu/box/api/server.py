@@ -1,0 +1,26 @@
+"""The HTTP server, which stops promptly and quietly whatever its clients are doing."""
+
+import asyncio
+import logging
+import socket
+
+import uvicorn
+
+LAST_WORDS = 0.3  # seconds for replies and closing messages to leave; well within uvicorn's graceful shutdown
+
+
+class Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(LAST_WORDS, self._cut_connections)
+        logging.getLogger("uvicorn.error").addFilter(_is_no_cancellation)
+        await super().shutdown(sockets)
+
+    def _cut_connections(self) -> None:
+        """uvicorn closes one only once all is sent, which never happens if its client has stopped reading."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    """A request that is still waiting for a dance is cancelled. That is no fault, and needs no traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
