@@ -151,8 +151,9 @@ def test_a_kiosk_that_opens_the_tokens_address_at_every_start_is_one_screen(box)
 
 
 def test_a_screens_own_secret_opens_the_stage_and_not_the_console(box):
-    secret = Devices(box.state).add("television", "screen")[1]
+    television, secret = Devices(box.state).add("television", "screen")
     assert pair(box, secret, "stage").json()["secret"] == secret
+    assert listing(box)[television.id]["last_used"]
     assert pair(box, secret, "console").status_code == 401
     code = box.http.get(f"/pair?code={secret}&to=stage").headers["location"].partition("=")[2]
     assert box.http.post("/api/pair", json={"code": code, "role": "operator"}).json()["secret"] == secret

@@ -83,12 +83,14 @@ async def pairing(box: Box, body: Invitee, request: Request) -> Pairing:
 
 async def open_invitation(request: Request, code: str = "", to: Literal["console", "stage"] = "console") -> Response:
     """A credential is a code too, for a television on another host that must pair itself at every start."""
+    access: Access = request.app.state.access
     invitations: Invitations = request.app.state.invitations
     role: Role = "operator" if to == "console" else "screen"
     if code not in invitations:
         with suppress(DevicesUnreadable):
-            host = await request.app.state.access.by_secret(code)
+            host = await access.by_secret(code)
             if host and host.role in ("master", "operator", role):
+                access.note_use(host)
                 code = invitations.offer(Invitation(host, role=role, secret=code))
     page = "/console" if to == "console" else "/"
     return RedirectResponse(f"{page}#pair={code}" if code in invitations else page, 303, {"cache-control": "no-store"})
