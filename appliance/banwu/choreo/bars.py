@@ -129,7 +129,8 @@ def _links(
     flips = np.array([*mirrored, bool(previous and previous.mirrored)])
     ends = pose_vectors(library, before, last_counts, flips)
     seams = SEAM * distances(ends, pose_vectors(library, options, [-1] * len(options), mirrored))
-    seams[-1] *= previous is not None
+    if previous is None:
+        seams[-1] = 0
 
     names, families = (
         np.unique([getattr(m, tag) for m in before], return_inverse=True)[1] for tag in ("name", "family")

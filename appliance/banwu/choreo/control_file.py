@@ -149,7 +149,7 @@ def pack_track(track: Track) -> bytes:
     """Second differences, zigzagged, low bytes before high: smooth motion becomes runs that deflate well."""
     track = track[:]  # a folded track is unfolded once
     table = np.hstack([q.continuous(track.rotations).reshape(len(track), -1), track.hips, track.channels])
-    table *= np.array(_SCALES, np.float32)  # in place, since each copy of a medley is 30 MB
+    table *= np.array(_SCALES, np.float32)  # in place, since each copy of a medley is 90 MB
     columns = np.rint(table, out=table).astype(np.int16).T
     del table
     changes = np.diff(columns, 2, prepend=np.zeros((len(columns), 2), np.int16))

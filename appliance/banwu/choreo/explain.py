@@ -18,4 +18,6 @@ def explain_plan(dance: Dance) -> str:
 def _line(choice: Choice) -> str:
     move = choice.move + (" (mirrored)" if choice.mirrored else "")
     costs = "".join(f"  {name} {cost:.2f}" for name, cost in choice.costs.items())
-    return f"{choice.start:8.2f} s  {move:36} {len(choice.counts):2} counts  {choice.reason}{costs and ':'}{costs}"
+    return (
+        f"{choice.start:8.2f} s  {move:36} {len(choice.counts):2} counts  {choice.reason}{':' if costs else ''}{costs}"
+    )

@@ -46,7 +46,8 @@ def select_fill(
         first, last = offer.from_standard[index].tolist()
         figures = {"artistry": clip.artistry, "first": first, "last": last, "seam": gaps[n], "frames": seams[n]}
         costs = {name: round(float(figure), 3) for name, figure in figures.items()}
-        if laid := lay(clip.links, counts, f"clip {clip.key}"):
+        laid = lay(clip.links, counts, f"clip {clip.key}")
+        if laid:
             choices += [*laid[:-1], replace(laid[-1], biarc=True, costs=costs)]
     return choices
 

@@ -64,7 +64,8 @@ def count_song(analysis: Analysis, style: Style, counts_per_slot: int, quickest:
     for (stretch, section, steady), group in groupby(keyed, lambda row: row[:3]):
         for run in _split_where_racing([row[3] for row in group]):
             pace = _pace(run, analysis, style, analysis.sections[section].label, quickest) if steady else 1
-            if slots := _slots(run, pace, counts_per_slot):
+            slots = _slots(run, pace, counts_per_slot)
+            if slots:
                 tempo = 60 * counts_per_slot / float(np.median([slot.end - slot.start for slot in slots]))
                 stretches.setdefault(stretch, []).append(Passage(analysis.sections[section], slots, steady, tempo))
     return list(stretches.values())
@@ -93,7 +94,11 @@ def _pace(bars: list[Bar], analysis: Analysis, style: Style, label: Label, quick
     soft = style in SOFT_STYLES
     slowest = SLOWEST_SOFT if soft else SLOWEST
     fastest = FASTEST_FLAT_OUT if not soft and label in FLAT_OUT else FASTEST
-    pace = 2 if tempo < slowest else 0.5 if tempo > fastest and analysis.meter == "4/4" else 1
+    pace = 1.0
+    if tempo < slowest:
+        pace = 2
+    elif tempo > fastest and analysis.meter == "4/4":
+        pace = 0.5
     return max(pace / 2, 0.5) if pace * tempo > quickest else pace
 
 
@@ -111,7 +116,8 @@ def _slots(bars: list[Bar], pace: float, size: int) -> tuple[Slot, ...]:
     edges, bar_start = [0], 0
     for bar in bars:
         bar_end = bar_start + len(bar.accents)
-        if whole := (bar_end - edges[-1]) // (size * per_count):
+        whole = (bar_end - edges[-1]) // (size * per_count)
+        if whole:
             edges += [*(edges[-1] + n * size * per_count for n in range(1, whole)), bar_end]
         bar_start = bar_end
     if len(edges) == 1:

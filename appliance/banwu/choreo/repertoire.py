@@ -80,7 +80,8 @@ class Repertoire:
         nearness = np.maximum(1 - np.abs(self.sizes[:, None] * (levels - 1) - np.arange(levels)), 0)
         weights = (styles[:, :, None] * nearness[:, None]).reshape(len(styles), -1)
         embeddings = weights @ prototypes.embeddings.reshape(weights.shape[1], -1)
-        if own := [index for index, move in enumerate(self.moves) if move.embedding and move.model == prototypes.model]:
+        own = [index for index, move in enumerate(self.moves) if move.embedding and move.model == prototypes.model]
+        if own:
             embeddings[own] = [self.moves[index].embedding for index in own]
         return q.unit(embeddings)
 

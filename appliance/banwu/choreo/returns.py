@@ -26,14 +26,13 @@ def with_returns(
     earlier = [other for other in heard if _is_return(passage, other)][-REMEMBERED:]
     choices: list[Choice] = []
     slot = span.start
-    for first, after, choice in [
-        *_recall(suits, repertoire, passage, span, past, earlier),
-        (span.stop, span.stop, None),
-    ]:
+    for first, after, choice in _recall(suits, repertoire, passage, span, past, earlier):
         if slot < first:
             choices += afresh(range(slot, first), [*past, *choices])
-        choices += [choice] if choice else []
+        choices.append(choice)
         slot = after
+    if slot < span.stop:
+        choices += afresh(range(slot, span.stop), [*past, *choices])
     return choices
 
 

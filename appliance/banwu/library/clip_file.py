@@ -77,7 +77,8 @@ def encode_clip(clip: Clip) -> bytes:
 def decode_clip(content: bytes, largest: int = LARGEST) -> Clip:
     """Raises BanwuError, with a cause that reads on from a file's name."""
     try:
-        if (version := msgspec.msgpack.decode(content, type=_Version).format) != FORMAT:
+        version = msgspec.msgpack.decode(content, type=_Version).format
+        if version != FORMAT:
             raise BanwuError(f"is in format {version}, and this release reads format {FORMAT}")
         file, inflater = msgspec.msgpack.decode(content, type=_File), zlib.decompressobj()
         changes = np.frombuffer(inflater.decompress(file.frames, largest), "<i2").reshape(COLUMNS, -1)

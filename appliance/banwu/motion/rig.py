@@ -102,9 +102,10 @@ def _mirroring() -> tuple[np.ndarray, np.ndarray]:
 
 def between_frames(a: Rig, b: Rig, share: np.ndarray) -> Rig:
     """Interpolate neighbouring frames, which lie so close that a chord does for the arc."""
-    mixed = Rig(values := b.values.copy())
+    values = b.values.copy()
+    mixed = Rig(values)
     mixed.turns[:] = q.nearest(b.turns, a.turns)
-    values -= a.values  # in place, since each copy of a medley is 24 MB
+    values -= a.values  # in place, which spares two copies
     values *= share[:, None].astype(np.float32)
     values += a.values
     mixed.turns[:] = q.unit(mixed.turns)

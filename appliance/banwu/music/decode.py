@@ -95,13 +95,15 @@ class Audio:
             time, frame_shape = frame.time, (frame.sample_rate, frame.format.name, frame.layout.nb_channels)
             strays = time is not None and stamp is not None and abs(time - stamp - length) > SLIP
             if frame_shape != shape or strays or length >= BLOCK:
-                if joined := fifo.read():
+                joined = fifo.read()
+                if joined:
                     yield stamp, _planar(joined), joined.sample_rate
                 fifo, stamp, shape, length = av.AudioFifo(), time, frame_shape, 0.0
             frame.pts = None  # or the FIFO would insist on exact stamps
             fifo.write(frame)
             length += frame.samples / frame.sample_rate
-        if joined := fifo.read():
+        joined = fifo.read()
+        if joined:
             yield stamp, _planar(joined), joined.sample_rate
 
     def _frames(self, track: int, start: float) -> Iterator[av.AudioFrame]:
@@ -155,7 +157,8 @@ def _packet_time(path: Path) -> float:
         stream = container.streams.audio[0]
         tick = float(stream.time_base or 0)
         for packet in container.demux(stream):
-            if (seconds := seconds + (packet.duration or 0) * tick) > LONGEST_SONG + SHORTFALL:
+            seconds = seconds + (packet.duration or 0) * tick
+            if seconds > LONGEST_SONG + SHORTFALL:
                 break
     return seconds
 

@@ -54,7 +54,9 @@ def track(hearing: Hearing, *, tempo: float | None = None, meter: Meter | None =
 
 def _meter(downbeats: list[np.ndarray], compound: bool) -> Meter:
     threes, fours = (sum(count_bars(run, size)[1] for run in downbeats) for size in (3, 4))
-    return "4/4" if threes < fours + TRIPLE_DOUBT else "3/8" if compound else "3/4"
+    if threes < fours + TRIPLE_DOUBT:
+        return "4/4"
+    return "3/8" if compound else "3/4"
 
 
 def _steady_runs(hearing: Hearing, tempo: float | None) -> list[np.ndarray]:

@@ -113,7 +113,8 @@ class Batch:
             for line, cells in self._rows.get(key, ()):
                 try:
                     read_tags(cells)
-                    if clash := [column for column in cells if own.get(column, cells[column]) != cells[column]]:
+                    clash = [column for column in cells if own.get(column, cells[column]) != cells[column]]
+                    if clash:
                         raise BanwuError(f"an earlier row gives the same take another {clash[0]}")
                 except BanwuError as error:
                     raise BanwuError(f"{self.sheet}: line {line}: {error}") from error

@@ -65,7 +65,8 @@ def read_tags(written: Mapping[str, str]) -> dict[str, Any]:
 
 def tags_in_name(stem: str) -> dict[str, Any]:
     """Of `meter_style_section_duration_number`, such as `44_rock_chorus_10_3`. Any other name says nothing."""
-    if match := _KEYED_NAME.fullmatch(plain(stem)):
+    match = _KEYED_NAME.fullmatch(plain(stem))
+    if match:
         beats, note, style, section, duration = match.groups()
         with suppress(BanwuError):
             tags = read_tags({"meter": f"{beats}/{note}" if note else beats, "style": style, "section": section})
@@ -93,20 +94,23 @@ def read_bone_map(path: Path) -> dict[str, str]:
     pairs = [(key, str(value)) for key, value in table.items()]
     if sum(key.casefold() in ours for key, _ in pairs) < sum(value.casefold() in ours for _, value in pairs):
         pairs = [(value, key) for key, value in pairs]
-    if unknown := [bone for bone, _ in pairs if bone.casefold() not in ours]:
+    unknown = [bone for bone, _ in pairs if bone.casefold() not in ours]
+    if unknown:
         raise FileError(path, f"{unknown[0][:40]!r} is no bone: use {', '.join(BONES)}")
     return {ours[bone.casefold()]: joint for bone, joint in pairs}
 
 
 def _listed(text: str, words: Mapping[str, Any], every: tuple[str, ...], what: str) -> tuple[str, ...]:
     said = re.findall(r"[^\s,;/|、+]+", text.replace("hip hop", "hiphop"))
-    if unknown := [word for word in said if word not in words and word not in ANY]:
+    unknown = [word for word in said if word not in words and word not in ANY]
+    if unknown:
         raise BanwuError(f"{unknown[0][:40]!r} is no {what}: use {', '.join(every)} or any")
     return every if set(said) & set(ANY) else tuple(dict.fromkeys(words[word] for word in said))
 
 
 def _number(text: str, what: str, low: float, high: float) -> float:
     with suppress(ValueError):
-        if low <= (number := float(text.replace(",", "."))) <= high:
+        number = float(text.replace(",", "."))
+        if low <= number <= high:
             return number
     raise BanwuError(f"{text[:40]!r} is no {what}")

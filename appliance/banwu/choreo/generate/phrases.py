@@ -42,7 +42,8 @@ def phrases_for(network: Network, cue: Cue, previous: Rig, rng: np.random.Genera
     for _ in range(TRIES):
         drafts = from_points(network.draw(cue, pose, DRAFTS, rng))[:, : cue.frames]
         for draft in drafts[_costs(drafts, cue, previous).argsort()]:
-            if np.isfinite(draft).all() and (phrase := finished(rig_of(draft), cue)):
+            phrase = finished(rig_of(draft), cue) if np.isfinite(draft).all() else None
+            if phrase:
                 yield phrase
 
 

@@ -38,12 +38,15 @@ def _generate(repertoire: Repertoire, passage: Passage, span: range, past: Seque
         after = min((slot // length + 1) * length, span.stop)
         whole, times = after - slot == length, passage.counts(slot, after)
         last = repertoire.library[before.move] if before and choices else None
-        if before and last and slot // length % 2 and last.counts == counts and (whole or last.interruptible):
+        answer_is_due = slot // length % 2 == 1
+        if answer_is_due and before and last and last.counts == counts and (whole or last.interruptible):
             choices += lay([(last, not before.mirrored)], times, "answers the phrase before")
-        elif move := _new_phrase(repertoire, passage, slot, before, whole):
-            choices += lay([(move, False)], times, "generated")
         else:
-            choices += search_bars(repertoire, passage, range(slot, after), [*past, *choices])
+            phrase = _new_phrase(repertoire, passage, slot, before, whole)
+            if phrase:
+                choices += lay([(phrase, False)], times, "generated")
+            else:
+                choices += search_bars(repertoire, passage, range(slot, after), [*past, *choices])
         before, slot = choices[-1], after
     return choices
 

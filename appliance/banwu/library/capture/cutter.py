@@ -52,9 +52,8 @@ class Cutter:
             part = list(group)
             for length in PHRASES:
                 for first in part[: max(len(part) - length + 1, 0) : length]:
-                    if (
-                        fault := self._try(_phrase_name(first, length), "dance", first * bar, length * bar)
-                    ) and length == 1:
+                    fault = self._try(_phrase_name(first, length), "dance", first * bar, length * bar)
+                    if fault and length == 1:
                         self._faults[first] = fault
         for left_out in self._faults:  # a turn across a bar line may lie whole in a phrase that starts elsewhere
             for length, first in ((n, first) for n in PHRASES[1:3] for first in range(left_out, left_out - n, -1)):
@@ -66,7 +65,8 @@ class Cutter:
         bar, whole = self.timing.bar, self.tagger.request.duration
         for duration in [whole] if whole else FILL_DURATIONS:
             counts = max(round(duration * self.timing.tempo / 60), 1)
-            if abs((in_bars := round(counts / bar) * bar) - counts) <= NEAR_DURATION * counts:
+            in_bars = round(counts / bar) * bar
+            if abs(in_bars - counts) <= NEAR_DURATION * counts:
                 counts = in_bars
             counts = min(counts, len(self.timing.counts)) if whole else counts
             most, first, number = MOST_SHORT_FILLS if counts < 2 * bar else np.inf, 0, 1
@@ -99,7 +99,8 @@ class Cutter:
 
     def _try(self, name: str, role: Role, first: int, counts: int) -> str | None:
         """Keep the cut, or say why not."""
-        if fault := self.reel.fault(first, counts, self._limits):
+        fault = self.reel.fault(first, counts, self._limits)
+        if fault:
             return fault
         move = self.reel.cut(first, self.tagger.tags(name, role, first, counts, self.styles))
         if move.vigour < STILL:

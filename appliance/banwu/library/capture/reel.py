@@ -60,7 +60,8 @@ class Reel:
     def fault(self, first: int, counts: int, limits: Limits) -> str | None:
         """Why these counts cannot be a move that others lead into and out of."""
         frames = _frames(first, counts)
-        if found := next((fault for fault, has in self.faults.items() if has[frames].any()), None):
+        found = next((fault for fault, has in self.faults.items() if has[frames].any()), None)
+        if found:
             return found
         if (self._seams(frames) / np.exp(1j * self._heading(frames))).real.min() < np.cos(limits.turned):
             return "it starts or ends in the middle of a turn"

@@ -47,11 +47,13 @@ def time_take(take: Take, figure: Figure, skipped: float, request: Request) -> T
     """`skipped` is the seconds of the take that come before the figure."""
     pulse, seconds, notes = arrivals(figure), (len(figure) - 1) / figure.fps, []
     start = skipped + next((time for time in (request.start, take.start) if time is not None), 0)
-    if music := request.music:
+    music = request.music
+    if music:
         meter = music.meter
         counts = np.array([count - start for measure in music.measures for count in measure.counts])
         trusted = request.start is not None or request.pins or not len(counts)
-        if not trusted and abs(lag := lag_behind(pulse, figure.fps, counts)) > NOTICED_LAG:
+        lag = 0.0 if trusted else lag_behind(pulse, figure.fps, counts)
+        if abs(lag) > NOTICED_LAG:
             notes.append(f"the dancer lands {lag:+.2f} s from the music's counts, and was moved onto them")
             start -= lag
         measures = on_take_clock(music, start)

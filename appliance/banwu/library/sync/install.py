@@ -48,10 +48,12 @@ class Installed:
 def admit(source: Source, record: Record) -> Offer:
     """All that can be judged from the manifest."""
     where = source.where
-    if (content := source.read(MANIFEST, LARGEST_MANIFEST)) is None:
+    content = source.read(MANIFEST, LARGEST_MANIFEST)
+    if content is None:
         raise Refusal(where, f"has no {MANIFEST}, and so no signature: make it with `banwu moves sign`", "unsigned")
     sealed = Sealed.from_bytes(content, where)
-    if retired := [key for key in record.retired if key.public == sealed.key]:
+    retired = [key for key in record.retired if key.public == sealed.key]
+    if retired:
         raise Refusal(where, f"is signed by the key {retired[0].id}, which has been retired", "untrusted")
     sealed.verify(record.trusted, where)
     manifest = sealed.open(where)
@@ -86,7 +88,8 @@ def install(
             if refusal.reason != "interrupted":
                 store.sweep(*kept)
             raise
-        if (switched := _switched(record, offer)) != record:
+        switched = _switched(record, offer)
+        if switched != record:
             store.commit(switched)
         store.sweep(switched.current, switched.previous)
     return Installed(release, record.current, len(offer.manifest.files), len(fetched), sum(e.size for e in fetched))
@@ -111,7 +114,8 @@ def _lay_out(
     linked, wanted = [], []
     for done, entry in enumerate(files):
         progress("checking", done / len(files))
-        if not holds(path := moves / entry.path, entry):
+        path = moves / entry.path
+        if not holds(path, entry):
             spare = spares.get(entry.sha256)
             linked.append((path, spare)) if spare and holds(spare, entry) else wanted.append(entry)
     folders = sorted({moves, *(moves / folder for folder in _folders(entry.path for entry in files))})
@@ -151,7 +155,8 @@ def _folders(paths: Iterable[str]) -> set[Path]:
 
 def _require_room(folder: Path, files: Sequence[Entry], wanted: Sequence[Entry], reserve: float) -> None:
     needed = sum(entry.size + BLOCK for entry in wanted) + COMPILED * sum(entry.size for entry in files) + reserve
-    if (free := shutil.disk_usage(folder).free) < needed:
+    free = shutil.disk_usage(folder).free
+    if free < needed:
         cause = f"too little disk: the pack needs {needed / 1e6:,.0f} MB free, and there are {free / 1e6:,.0f}"
         raise Refusal(folder, cause, "disk")
 
@@ -169,7 +174,8 @@ def _fetch(source: Source, moves: Path, entry: Entry) -> None:
     if content is None or not entry.matches(content):
         fault = "is missing" if content is None else "was altered or damaged after the pack was signed"
         raise Refusal(source.where, f"{entry.path} ({entry.address}) {fault}", "altered")
-    (path := moves / entry.path).unlink(missing_ok=True)  # it may be a link that another pack shares
+    path = moves / entry.path
+    path.unlink(missing_ok=True)  # it may be a link that another pack shares
     path.write_bytes(content)
 
 

@@ -49,7 +49,8 @@ def generate_key(path: Path, passphrase: str = "") -> Key:
         (path, private.private_bytes(s.Encoding.PEM, s.PrivateFormat.PKCS8, lock), 0o600),
         (path.with_suffix(".pub"), public, 0o644),
     ]
-    if taken := [file for file, _, _ in files if os.path.lexists(file)]:
+    taken = [file for file, _, _ in files if os.path.lexists(file)]
+    if taken:
         raise FileError(taken[0], "is there already, and a key is never overwritten")
     for file, content, mode in files:
         try:
@@ -67,7 +68,8 @@ def read_public_key(path: Path) -> Key:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
     from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
-    if b"PRIVATE KEY" in (pem := _read_pem(path)):
+    pem = _read_pem(path)
+    if b"PRIVATE KEY" in pem:
         raise FileError(path, "is a private key, which never goes onto a box: give the .pub file")
     try:
         key = load_pem_public_key(pem)
@@ -83,7 +85,8 @@ def read_private_key(path: Path, ask_passphrase: Callable[[], str] = str) -> "Ed
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
     from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-    locked = b"BEGIN ENCRYPTED" in (pem := _read_pem(path))
+    pem = _read_pem(path)
+    locked = b"BEGIN ENCRYPTED" in pem
     try:
         key = load_pem_private_key(pem, ask_passphrase().encode() if locked else None)
     except (ValueError, TypeError, UnsupportedAlgorithm):

@@ -57,7 +57,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
         """Whoever signed it."""
         if len(self.files) > MOST_FILES:
             raise Refusal(where, f"has {len(self.files):,} files; the limit is {MOST_FILES:,}", "size")
-        if (size := sum(entry.size for entry in self.files)) > LARGEST_PACK:
+        size = sum(entry.size for entry in self.files)
+        if size > LARGEST_PACK:
             raise Refusal(where, f"holds {size >> 20:,} MB; the limit is {LARGEST_PACK >> 20:,} MB", "size")
         folders, seen = {entry.path.rpartition("/")[0] for entry in self.files}, set()
         for entry in self.files:
@@ -91,7 +92,8 @@ class Sealed(_Versioned, frozen=True):
         if len(content) > LARGEST_MANIFEST:
             raise Refusal(where, f"has a manifest past the limit of {LARGEST_MANIFEST >> 20} MB", "size")
         try:
-            if (version := msgspec.msgpack.decode(content, type=_Versioned).format) > FORMAT:
+            version = msgspec.msgpack.decode(content, type=_Versioned).format
+            if version > FORMAT:
                 raise Refusal(where, too_new(version), "newer")
             return msgspec.msgpack.decode(content, type=cls)
         except (ValueError, RecursionError) as error:

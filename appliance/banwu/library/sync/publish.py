@@ -40,14 +40,18 @@ def publish(folder: Path, heading: Manifest, key: "Ed25519PrivateKey", output: P
 
 def _update_folder(output: Path, folder: Path, manifest: Manifest, sealed: Sealed) -> None:
     """The manifest goes last and old files stay, so boxes may be fetching from it meanwhile."""
-    if (path := output / MANIFEST).exists():
+    path = output / MANIFEST
+    if path.exists():
         there = Sealed.from_bytes(read_limited(path, LARGEST_MANIFEST), str(output))
-        if there.id != sealed.id and (serial := there.open(str(output)).serial) >= manifest.serial:
-            raise FileError(output, f"already has serial {serial}: boxes take only a higher one")
+        if there.id != sealed.id:
+            serial = there.open(str(output)).serial
+            if serial >= manifest.serial:
+                raise FileError(output, f"already has serial {serial}: boxes take only a higher one")
     try:
         output.mkdir(parents=True, exist_ok=True)
         for entry, content in _contents(folder, manifest):
-            if not holds(file := output / entry.address, entry):
+            file = output / entry.address
+            if not holds(file, entry):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(content)
     except OSError as error:
@@ -58,7 +62,8 @@ def _update_folder(output: Path, folder: Path, manifest: Manifest, sealed: Seale
 
 def _contents(folder: Path, manifest: Manifest) -> Iterator[tuple[Entry, bytes]]:
     for entry in {entry.sha256: entry for entry in manifest.files}.values():
-        if not entry.matches(content := read_limited(folder / entry.path, LARGEST_FILE)):
+        content = read_limited(folder / entry.path, LARGEST_FILE)
+        if not entry.matches(content):
             raise FileError(folder / entry.path, "changed while the pack was being signed")
         yield entry, content
 

@@ -59,7 +59,8 @@ class Folder:
 
     def read(self, name: str, most_bytes: int) -> bytes | None:
         with _unbroken(self.where):
-            if (path := self._folder / name).is_file():
+            path = self._folder / name
+            if path.is_file():
                 with path.open("rb") as file:
                     return file.read(most_bytes + 1)
             if name != MANIFEST:
@@ -84,7 +85,8 @@ class Archive:
         self._root = min(manifests, key=len, default=MANIFEST).removesuffix(MANIFEST)
 
     def read(self, name: str, most_bytes: int) -> bytes | None:
-        if not (member := self._members.get(self._root + name)):
+        member = self._members.get(self._root + name)
+        if not member:
             return None
         with self._reading():
             return read_member(self._zip, member, most_bytes)

@@ -76,7 +76,8 @@ class Store:
     def record(self) -> Record:
         try:
             content = self.record_file.read_bytes()
-            if (version := msgspec.json.decode(content, type=dict).get("format", FORMAT)) > FORMAT:
+            version = msgspec.json.decode(content, type=dict).get("format", FORMAT)
+            if version > FORMAT:
                 raise FileError(self.record_file, too_new(version))
             return msgspec.json.decode(content, type=Record)
         except FileNotFoundError:
@@ -104,7 +105,8 @@ class Store:
 
     def manifest(self, release: Release) -> Manifest:
         path = self.home(release) / MANIFEST
-        if (sealed := Sealed.from_bytes(read_limited(path, LARGEST_MANIFEST), str(path))).id != release.id:
+        sealed = Sealed.from_bytes(read_limited(path, LARGEST_MANIFEST), str(path))
+        if sealed.id != release.id:
             raise FileError(path, "is damaged")
         return sealed.open(str(path))
 
@@ -125,7 +127,8 @@ class Store:
 
     def rollback(self) -> Release:
         with self.changing() as record:
-            if not (previous := record.previous):
+            previous = record.previous
+            if not previous:
                 raise BanwuError(f"there is no earlier pack to go back to from {record.current.title}")
             if previous.key in (key.id for key in record.retired):
                 raise BanwuError(f"{previous.title} is signed by the key {previous.key}, which has been retired")

@@ -53,14 +53,16 @@ _LITERAL = re.compile(r"(SHORT_)?(BIN)?(INT|LONG|FLOAT|STRING|UNICODE|BYTES|BYTE
 
 def load_plain(content: bytes) -> dict[str, np.ndarray]:
     """The arrays, numbers and texts of a pickled dictionary. Raises ValueError for anything else."""
-    if not isinstance(fields := _follow(content), dict):
+    fields = _follow(content)
+    if not isinstance(fields, dict):
         raise ValueError("it holds no dictionary of arrays")
     arrays, room = {}, 8 * len(content)  # a list that is named many times is stored once
     for key, value in fields.items():
         items = [value.values if isinstance(value, _Array) else value]
         for _ in range(MOST_AXES):
             if items and all(isinstance(item, list) for item in items):
-                if (room := room - sum(map(len, items))) < 0:
+                room -= sum(map(len, items))
+                if room < 0:
                     raise ValueError("it unpacks to far more than its size")
                 items = [inner for item in items for inner in item]
         if isinstance(value, _Array | np.ndarray):
@@ -124,6 +126,7 @@ def _paired(items: list[Any]) -> dict[str, Any]:
 
 
 def _stand_in(module: str, name: str) -> Callable[..., object]:
-    if not (stand_in := _STAND_INS.get((module.partition(".")[0], name.strip()))):
+    stand_in = _STAND_INS.get((module.partition(".")[0], name.strip()))
+    if not stand_in:
         raise ValueError(f"it asks to run {module}.{name}")
     return stand_in

@@ -40,7 +40,8 @@ def read_npz(content: bytes) -> list[Take]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             for member in archive.infolist():
-                if (room := room - member.file_size) < 0:
+                room -= member.file_size
+                if room < 0:
                     raise ValueError(f"it unpacks to more than {LARGEST_UNPACKED >> 20} MB")
                 fields[member.filename.removesuffix(".npy")] = _array(read_member(archive, member, member.file_size))
     except zipfile.BadZipFile as error:
@@ -71,11 +72,13 @@ def _takes(fields: Mapping[str, np.ndarray | None]) -> list[Take]:
         return next((arrays[key] for key in keys if key in arrays and arrays[key].dtype.kind in kinds), None)
 
     def number(*keys: str) -> float | None:
-        return None if (value := find(keys)) is None else float(value.flat[0])
+        value = find(keys)
+        return None if value is None else float(value.flat[0])
 
     fps = number(*_RATES) or (AIST_FPS if arrays.keys() & {"smpl_poses", "keypoints3d"} else None)
     turns = rest = None
-    if (poses := find(_POSES)) is not None:
+    poses = find(_POSES)
+    if poses is not None:
         check_size(len(poses), len(BONES), fps)
         travel = find(_TRAVEL)
         scale = (number("smpl_scaling") or 1) * _SMPL_LEG
@@ -83,7 +86,8 @@ def _takes(fields: Mapping[str, np.ndarray | None]) -> list[Take]:
         joints, parents, rest = BONES, PARENTS, articulate(PARENTS, OFFSETS, np.tile(q.IDENTITY, (len(BONES), 1)))[0]
     else:
         shaped = tuple(key for key in (*_PLACES, *arrays) if key in arrays and arrays[key].shape[2:] == (3,))
-        if (points := find(shaped)) is None:
+        points = find(shaped)
+        if points is None:
             raise ValueError(f"it has neither SMPL poses nor positions [frames, joints, 3], only {', '.join(arrays)}")
         check_size(len(points), points.shape[1], fps)
         places, parents = points.astype(np.float32), ()

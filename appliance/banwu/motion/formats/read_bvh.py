@@ -30,7 +30,8 @@ class _Joint:
 
 def read_bvh(content: bytes) -> list[Take]:
     text = content.decode(encoding_of(content[:HEAD]), "replace")
-    if not (motion := _MOTION.search(text)):
+    motion = _MOTION.search(text)
+    if not motion:
         raise ValueError("it has no MOTION with Frames and Frame Time")
     joints = _hierarchy(text[: motion.start()])
     frames, frame_time = int(motion[1]), float(motion[2].replace(",", "."))

@@ -40,11 +40,11 @@ def read_gltf(content: bytes) -> list[Take]:
     takes: list[Take] = []
     keys_read = 0
     for number, animation in enumerate(gltf.tree["animations"], 1):
-        samplers = {
-            (target["path"], target["node"]): animation["samplers"][channel["sampler"]]
-            for channel in animation["channels"]
-            if (target := channel["target"])["path"] in ("translation", "rotation") and "node" in target
-        }
+        samplers = {}
+        for channel in animation["channels"]:
+            target = channel["target"]
+            if target["path"] in ("translation", "rotation") and "node" in target:
+                samplers[target["path"], target["node"]] = animation["samplers"][channel["sampler"]]
         accessors = [gltf.tree["accessors"][each[end]] for each in samplers.values() for end in ("input", "output")]
         keys_read += sum(abs(accessor["count"]) for accessor in accessors)
         check_size(keys_read / 8, 1, None)  # a pose has two curves, and a spline's key a time and three values

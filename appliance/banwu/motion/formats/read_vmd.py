@@ -40,7 +40,8 @@ def read_vmd(content: bytes) -> list[Take]:
     for side, prefix in PREFIXES.items():
         own |= _arm(curves, side, prefix)
         leg = [curves.turn(prefix + part) for part in ("足", "ひざ", "足首")]
-        if (solving := solved.get(prefix + "足IK", np.array(True))).any() and curves.drives_foot(prefix):
+        solving = solved.get(prefix + "足IK", np.array(True))
+        if solving.any() and curves.drives_foot(prefix):
             socket = pelvis + q.rotate(hips, OFFSETS[BONE[side + "UpperLeg"]])
             ankle = _REST[side + "Foot"] + curves.shift(prefix + "足IK親") + curves.shift(prefix + "足IK")
             reach = curves.shift("全ての親") + q.rotate(floor_turn, ankle) - socket

@@ -28,9 +28,11 @@ _MALFORMED = (LookupError, TypeError, AttributeError, ArithmeticError, EOFError,
 
 
 def read_takes(path: Path) -> list[Take]:
-    if not (reader := READERS.get(path.suffix.lower())):
+    reader = READERS.get(path.suffix.lower())
+    if not reader:
         raise FileError(path, f"is not in a format that can be imported: use {', '.join(READERS)}")
-    if not (content := read_limited(path, LARGEST)):
+    content = read_limited(path, LARGEST)
+    if not content:
         raise FileError(path, "is empty")
     try:
         with np.errstate(all="ignore"):  # what is no number counts as a lost marker

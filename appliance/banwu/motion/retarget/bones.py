@@ -40,15 +40,18 @@ class UnknownSkeleton(ValueError):
 def match_bones(take: Take, mapping: Mapping[str, str]) -> dict[str, int]:
     """Each bone's joint: by `mapping` from our names to the take's, by the file's own table, or by name."""
     index = {_spelling(name): joint for joint, name in reversed(list(enumerate(take.joints)))}
-    found = {**take.bones, **{bone: index[key] for bone, name in mapping.items() if (key := _spelling(name)) in index}}
+    mapped = {bone: index[_spelling(name)] for bone, name in mapping.items() if _spelling(name) in index}
+    found = {**take.bones, **mapped}
     wanted = [(side + part, side, names) for side in SIDES for part, names in _LIMB_NAMES.items()]
     known = _joints_by_name(take.joints)
     for bone, side, names in [*wanted, *((bone, "", names) for bone, names in _TRUNK_NAMES.items())]:
         spellings = [key for name in names.split() for key in ((side, name), ("", side + name), ("", side[:1] + name))]
         free = (joint for key in spellings for joint in known.get(key, ()) if joint not in found.values())
-        if bone not in found and (joint := next(free, None)) is not None:
+        joint = next(free, None)
+        if bone not in found and joint is not None:
             found[bone] = joint
-    if missing := [bone for bone in BONE if bone in NEEDED and bone not in found]:
+    missing = [bone for bone in BONE if bone in NEEDED and bone not in found]
+    if missing:
         spare = (name for joint, name in enumerate(take.joints) if joint not in found.values() and name != "End Site")
         raise UnknownSkeleton(missing, list(filter(None, spare))[:200])
     return found

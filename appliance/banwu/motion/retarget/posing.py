@@ -33,7 +33,8 @@ def pose(figure: Figure) -> Rig:
     rig.turns[:, 0] = world[:, 0]
     rig.turns[:, 1:-2] = q.multiply(q.inverse(world[:, np.take(PARENTS, bones)]), world[:, bones])
     for name in UPPER_BONES:
-        if most := MOST_TURN.get(name.removeprefix("left").removeprefix("right")):
+        most = MOST_TURN.get(name.removeprefix("left").removeprefix("right"))
+        if most:
             rig.turns[:, TURN[name]] = _limited(rig.turns[:, TURN[name]], most)
     rig.feet[:] = _flattened(both(world, "Foot"), both(figure.places, "Foot"))
     _place_legs(rig, figure)

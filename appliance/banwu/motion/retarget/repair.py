@@ -63,7 +63,8 @@ def repaired(figure: Figure, junk: int) -> tuple[Figure, np.ndarray, int]:
 
 def resampled(values: np.ndarray, frames: np.ndarray) -> np.ndarray:
     """At fractional frames, clamped, along a Catmull-Rom curve; smoothed first where frames are skipped."""
-    if (radius := int((frames[-1] - frames[0]) / len(frames) / 1.5 + 0.1)) > 0:
+    radius = int((frames[-1] - frames[0]) / len(frames) / 1.5 + 0.1)
+    if radius > 0:
         values = blurred(values, radius)
     at = np.clip(frames, 0, len(values) - 1)
     share = (at % 1).astype(np.float32).reshape(-1, *[1] * (values.ndim - 1))

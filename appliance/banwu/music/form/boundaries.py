@@ -83,7 +83,8 @@ def _pairs(cues: Cues) -> dict[str, np.ndarray]:
 
 
 def _words(cues: Cues) -> dict[str, np.ndarray]:
-    if not (singing := cues.singing):
+    singing = cues.singing
+    if not singing:
         return {}
     returning = np.repeat(np.minimum(singing.returns, 1), np.diff(cues.grid.lines))
     refrain = np.abs(_change(cues, returning, FAR))

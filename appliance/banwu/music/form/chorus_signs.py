@@ -60,7 +60,8 @@ def chorus_signs(cues: Cues, candidates: Candidates, odds: np.ndarray) -> dict[s
         "soon enough": -np.maximum(earliest - USUAL_FIRST[1], 0),
         "ends the song": np.minimum(progress[lasts].max(axis=1), 0.9),
     }
-    if singing := cues.singing:
+    singing = cues.singing
+    if singing:
         signs["words return"] = lift(np.minimum(singing.returns, 1))
         signs["words return in all"] = total(singing.sung * (np.minimum(singing.returns, 1) - 0.5))
         signs["words return often"] = lift(np.log1p(singing.returns))

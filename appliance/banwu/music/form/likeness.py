@@ -55,7 +55,8 @@ def compare(hearing: Hearing, grid: Grid, words: np.ndarray | None = None) -> tu
     for semitones in KEY_CHANGES:
         raised = np.triu(_cosines(np.roll(chroma, semitones, axis=-1), chroma) - KEY_CHANGE_COST, 1)
         raised += raised.T
-        better = (raised_held := _smooth(raised)) > np.maximum(held, KEY_CHANGE_MATCH)
+        raised_held = _smooth(raised)
+        better = raised_held > np.maximum(held, KEY_CHANGE_MATCH)
         tune, held = np.where(better, raised, tune), np.where(better, raised_held, held)
     alike = (1 - SOUND_SHARE) * tune + SOUND_SHARE * (sound @ sound.T)
     far = np.abs(grid.starts[:, None] - grid.starts) > NEAR

@@ -42,7 +42,8 @@ def outline(cues: Cues, weights: Weights) -> list[Passage]:
     """Passages that tile the bars."""
     odds, times = boundary_odds(cues, weights), cues.grid.times
     is_chorus = np.zeros(cues.grid.bars, bool)
-    if candidates := chorus_candidates(cues, odds):
+    candidates = chorus_candidates(cues, odds)
+    if candidates:
         best = _safest(candidates, weigh(chorus_signs(cues, candidates, odds), weights.chorus), times)
         for first, last in zip(candidates.firsts[best], candidates.lasts[best], strict=True):
             is_chorus[first:last] = True
@@ -90,7 +91,10 @@ def _snapped(is_chorus: np.ndarray, odds: np.ndarray, times: np.ndarray) -> np.n
 
 def _without_slivers(lines: list[int], times: np.ndarray, odds: np.ndarray) -> list[int]:
     """Of two lines too close together, the likelier stays; the song's ends always do."""
-    while len(lines) > 2 and (seconds := np.diff(times[lines])).min() < SHORTEST:
+    while len(lines) > 2:
+        seconds = np.diff(times[lines])
+        if seconds.min() >= SHORTEST:
+            break
         pair = [index for index in (seconds.argmin(), seconds.argmin() + 1) if 0 < index < len(lines) - 1]
         del lines[min(pair, key=lambda index: odds[lines[index]])]
     return lines

@@ -25,7 +25,8 @@ class Singing:
 def read_singing(lyrics: tuple[LyricLine, ...], grid: Grid) -> Singing | None:
     """None where too little is sung in these bars for the words to say anything."""
     times = grid.times
-    if not (lyrics := tuple(line for line in lyrics if line.end > times[0] and line.start < times[-1])):
+    lyrics = tuple(line for line in lyrics if line.end > times[0] and line.start < times[-1])
+    if not lyrics:
         return None
     starts, ends = np.array([(line.start, line.end) for line in lyrics]).T
     ends = np.maximum.accumulate(ends)
