@@ -4,6 +4,7 @@ import signal
 import time
 
 from banwu.box.catalogue import Outcome
+from banwu.box.orders import Heard
 
 
 def version():
@@ -14,9 +15,9 @@ def confirm(song):
     song.path.stat()
 
 
-def hear(song):
+def examine(song):
     if song.title == "hangs":
         time.sleep(600)
     if song.title == "crashes":
         signal.raise_signal(signal.SIGKILL)
-    return Outcome(song.id, version(), None, b"heard")
+    return Heard(Outcome(song.id, version(), None, b"heard", recording=song.id))

@@ -7,8 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from banwu.box import locator
-from banwu.box.locator import Locator, Missing, Name, Outside
-from banwu.box.numbers import load_numbers
+from banwu.box.catalogue import Catalogue
+from banwu.box.locator import Ambiguous, Locator, Missing, Name, Outside
+from banwu.box.numbers import load_numbers, numbers_are_current
+from banwu.box.scan import scan
 from banwu.box.settings_file import SettingsFile
 from banwu.errors import FileError
 
@@ -101,3 +103,97 @@ def test_a_dead_share_holds_only_a_few_threads(locate, monkeypatch):
                 locate(path="b.mp3")
         finally:
             answer.set()
+
+
+@pytest.fixture
+def two_disks(state, tmp_path):
+    """D: and E: each hold a KTV\\0001.mp3 of their own, as numbers 100 and 200."""
+    folders = [tmp_path / "d", tmp_path / "e"]
+    for folder in folders:
+        folder.mkdir()
+        (folder / "0001.mp3").write_text(folder.name)
+    (numbers := tmp_path / "numbers.csv").write_text(
+        "number,path,title\n100,D:\\KTV\\0001.mp3,D\n200,E:\\KTV\\0001.mp3,E"
+    )
+    prefixes = {"D:\\KTV": str(folders[0]), "E:\\KTV": str(folders[1])}
+    catalogue = Catalogue(state, folders)
+    load_numbers(catalogue, replace(SettingsFile(state).config.player, numbers=str(numbers), prefixes=prefixes))
+    return catalogue, Locator(catalogue, prefixes)
+
+
+def scan_all(catalogue):
+    for folder in catalogue.folders:
+        scan(catalogue, folder, settle=0)
+
+
+@pytest.mark.parametrize("scanned", [False, True])
+def test_files_of_one_name_on_two_disks_are_two_songs(two_disks, scanned):
+    catalogue, finder = two_disks
+    if scanned:
+        scan_all(catalogue)
+        assert [(song.title, song.path.parent.name) for song in catalogue.search()[1]] == [("D", "d"), ("E", "e")]
+    songs = [finder.locate(Name(number=number)) for number in (100, 200)]
+    assert [(song.title, song.path.read_text()) for song in songs] == [("D", "d"), ("E", "e")]
+    with pytest.raises(Ambiguous):
+        finder.locate(Name(path="0001.mp3"))
+
+
+@pytest.mark.parametrize("noticed", [False, True])
+def test_no_other_disks_file_stands_in_for_one_that_is_unplugged(two_disks, tmp_path, noticed):
+    catalogue, finder = two_disks
+    (tmp_path / "e/only.mp3").write_text("e's own")
+    scan_all(catalogue)
+    (tmp_path / "e").rename(tmp_path / "unplugged")
+    if noticed:
+        scan_all(catalogue)
+    (tmp_path / "d/only.mp3").write_text("a namesake")
+    for name in (
+        Name(number=200),
+        Name(path="E:\\KTV\\0001.mp3"),
+        Name(path=f"{tmp_path}/e/0001.mp3"),
+        Name(path="only.mp3"),
+    ):
+        with pytest.raises(Missing):
+            finder.locate(name)
+    assert finder.locate(Name(number=100)).title == "D"
+
+
+def test_a_number_given_to_namesakes_on_two_disks_names_neither(two_disks, state, tmp_path):
+    catalogue, _ = two_disks
+    (numbers := tmp_path / "twice.csv").write_text(f"number,path\n1,{tmp_path}/d/0001.mp3\n1,{tmp_path}/e/0001.mp3")
+    player = replace(SettingsFile(state).config.player, numbers=str(numbers))
+    load_numbers(catalogue, player)
+    assert catalogue.numbers.get("1") is None
+    assert numbers_are_current(catalogue, player)
+    assert not numbers_are_current(Catalogue(state, catalogue.folders[:1]), player)
+
+
+@pytest.mark.parametrize("on_disk", [b"New/Song.mp3", b"new/SONG.MP3", "新/晴天.mp3".encode("gbk")])
+def test_a_listed_song_plays_before_any_scan_however_it_is_spelt(locate, numbered, songs, on_disk):
+    numbered(f"number,path\n7,D:\\KTV\\{'New/Song.mp3' if on_disk.isascii() else '新/晴天.mp3'}")
+    with pytest.raises(Missing):
+        locate(number=7)
+    (path := songs / os.fsdecode(on_disk)).parent.mkdir()
+    path.write_text("just copied")
+    assert locate(number=7).path == path
+
+
+def test_songs_that_were_not_found_are_logged_once_and_named_until_found_or_old(catalogue, songs, caplog, monkeypatch):
+    finder = Locator(catalogue, {})
+
+    def miss(**name):
+        with pytest.raises(Missing):
+            finder.locate(Name(**name))
+
+    for number in range(2 * locator.MOST_MISSES):
+        miss(number=number)
+    caplog.clear()
+    miss(path="late.mp3")
+    miss(path="late.mp3")
+    assert (len(finder.misses()), finder.misses()[-1]) == (locator.MOST_MISSES, "late.mp3: no such file")
+    assert caplog.text.count("late.mp3") == 1
+    (songs / "late.mp3").write_text("late")
+    finder.locate(Name(path="late.mp3"))
+    assert "late.mp3" not in str(finder.misses())
+    monkeypatch.setattr(locator, "MISS_SECONDS", 0)
+    assert finder.misses() == []

@@ -9,9 +9,11 @@ import pytest
 
 from banwu.box import crew, precompute
 from banwu.box.batch import executor_for
-from banwu.box.catalogue import Catalogue
+from banwu.box.catalogue import Catalogue, Outcome
 from banwu.box.precompute import Precompute
 from banwu.box.worker import Task
+from banwu.music.identity import song_id
+from banwu.music.recording import recording_id
 from tests.programs import free_port, started
 from tests.running_box import BANWU, until
 from tests.songs import write_song
@@ -75,7 +77,7 @@ def test_dask_finishes_when_one_of_its_two_workers_is_killed(songs, state, tmp_p
 
 def test_a_song_that_hangs_or_crashes_its_worker_is_recorded_and_the_rest_are_heard(catalogue, stock, monkeypatch):
     stock("hangs.mp3", "crashes.mp3", "fine.mp3")
-    tasks = SimpleNamespace(**{name: Task("tests.box.moody", name) for name in ("hear", "confirm", "version")})
+    tasks = SimpleNamespace(**{name: Task("tests.box.moody", name) for name in ("examine", "confirm", "version")})
     for module in (crew, precompute):
         monkeypatch.setattr(module, "rehearsal", tasks)
     with executor_for(2, None) as (executor, at_once):
@@ -94,3 +96,14 @@ def test_nothing_is_started_outside_the_quiet_hours(catalogue, stock):
     with ThreadPoolExecutor(1) as executor:
         assert list(Precompute(catalogue, "v1", 60, 0).run(executor, 1, lambda: False)) == []
     assert catalogue.count_unheard() == 1
+
+
+def test_a_hearing_without_a_recording_gets_one_and_goes_to_the_rooms_again(catalogue, songs, stock):
+    id = song_id(write_song(songs / "a.mp3", seconds=5))
+    stock()
+    catalogue.keep(Outcome(id, "v1", None, b"heard"))
+    fetched, _ = catalogue.hearings_after(0, 9)
+    with executor_for(1, None) as (executor, at_once):
+        assert [error for _, error in Precompute(catalogue, "v1", 60, 0).run(executor, at_once)] == [None]
+    (outcome,) = catalogue.hearings_after(fetched, 9)[1]
+    assert (outcome.data, outcome.recording) == (b"heard", recording_id(songs / "a.mp3"))

@@ -9,6 +9,8 @@ from pathlib import Path
 import msgspec
 
 from banwu.box.disk import RESERVE, clear_abandoned, free_space
+from banwu.box.file_stamp import file_stamp
+from banwu.box.naming import Song
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Cache:
             self.folder.mkdir(exist_ok=True)
             os.utime(path)
         return path
+
+    def audio_of(self, song: Song) -> Path:
+        """Where a song's plain sound lies, or will. It goes by the very file, since a repair may keep the id."""
+        return self.place(".wav", song.id, file_stamp(song.path))
 
     def size(self) -> int:
         return sum(status.st_size for _, status in self._files())

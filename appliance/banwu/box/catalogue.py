@@ -44,6 +44,8 @@ _STATE = f"""CASE WHEN f.error NOTNULL THEN 'failed'
     WHEN v.path NOTNULL THEN iif(v.error ISNULL, 'heard', 'failed')
     WHEN {_SHARES_OUTCOME} THEN iif(h.error ISNULL, 'heard', 'failed')
     ELSE 'new' END"""
+_UNHEARD = f"{_STATE} = 'new'"
+_LACKS_RECORDING = f"f.song NOT IN (SELECT song FROM recordings) AND {_STATE} = 'heard'"
 _TITLE = "coalesce(n.title, f.title)"
 _LISTING = f"f.song, f.path, {_TITLE}, coalesce(n.artist, f.artist), {_STATE}, {_ERROR}, {_DAMAGE}, l.warnings"
 _MATCHES_WORD = "(instr(f.key, ?) OR instr(f.key, ?) OR instr(n.key, ?) OR instr(n.key, ?))"
@@ -138,15 +140,17 @@ class Catalogue(Hearings):
 
     def unheard(self, after: str = "", limit: int = 500) -> list[tuple[Song, FileStamp]]:
         """A page of the songs that have a file to be heard, by id, each with one such file."""
-        return self._songs_where(f"{_STATE} = 'new'", after, limit)
+        return self._songs_where(_UNHEARD, after, limit)
 
     def without_recording(self, after: str = "", limit: int = 500) -> list[tuple[Song, FileStamp]]:
         """Likewise for the songs whose hearings come from format 1, which kept no recording's id."""
-        return self._songs_where(f"{_STATE} = 'heard' AND f.song NOT IN (SELECT song FROM recordings)", after, limit)
+        return self._songs_where(_LACKS_RECORDING, after, limit)
 
     def count_unheard(self) -> int:
-        query = f"SELECT count(DISTINCT f.song) FROM {_FILES} WHERE {self._here} AND {_STATE} = 'new'"
-        return self.file.rows(query)[0][0]
+        return self._count_songs(_UNHEARD)
+
+    def count_without_recording(self) -> int:
+        return self._count_songs(_LACKS_RECORDING)
 
     def sightings_after(self, after: int, limit: int) -> tuple[int, list[Sighting]]:
         """A page of the files, and the `after` of the next. With these, another box need not read the same library."""
@@ -156,6 +160,9 @@ class Catalogue(Hearings):
         """Keep what another box has sent, and return how many of its hearings are of our own version."""
         self.files.keep_sightings(sightings)
         return self.keep_shared(hearings, version)
+
+    def _count_songs(self, condition: str) -> int:
+        return self.file.rows(f"SELECT count(DISTINCT f.song) FROM {_FILES} WHERE {self._here} AND {condition}")[0][0]
 
     def _songs_where(self, condition: str, after: str, limit: int) -> list[tuple[Song, FileStamp]]:
         query = f"""SELECT f.song, f.title, f.artist, f.path, f.size, f.modified, f.changed FROM {_FILES}

@@ -133,6 +133,15 @@ class Hearings:
         rows = self.file.rows("SELECT song FROM recordings WHERE recording = ? ORDER BY song", recording)
         return [song for (song,) in rows]
 
+    def keep_recording(self, song: str, recording: str) -> None:
+        """For a hearing that came without. It moves to the end of the pages, so that rooms fetch it again."""
+
+        def store(database: Database) -> None:
+            for row in database.execute(f"SELECT {_OUTCOME} FROM {_OUTCOMES} WHERE h.song = ?", [song]).fetchall():
+                _keep(database, _as_outcome(row)._replace(recording=recording))
+
+        self.file.change(store)
+
     def tags_of(self, song: str) -> tuple[str, ...]:
         """The title and artist in a song's own tags, once it has been heard."""
         rows = self.file.rows("SELECT title, artist FROM hearings WHERE song = ?", song)

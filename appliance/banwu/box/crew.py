@@ -143,7 +143,8 @@ class Crew:
                 self._news.wait(wait)
             if self._closed:
                 return False
-            self._jobs.remove(job := min(self._jobs))
+            job = min(self._jobs)
+            self._jobs.remove(job)
             self._since[worker] = time.monotonic()
             self._news.notify_all()
         try:

@@ -42,7 +42,7 @@ class Ambiguous(BanwuError):
     """A path that fits two different songs."""
 
 
-class Name(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Name(Struct, frozen=True, kw_only=True):
     path: Annotated[str, Meta(max_length=4096, pattern=r"^[^\x00]*$")] | None = None
     song: Annotated[str, Meta(max_length=64)] | None = None
     number: Annotated[str, Meta(max_length=64)] | int | None = None

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from banwu.box.cache import Cache
+from banwu.box.catalogue import Outcome
+from banwu.box.file_stamp import FileStamp, file_stamp
 from banwu.box.installed_pack import Pack
 from banwu.box.naming import Song
 from banwu.box.worker import Task
@@ -23,7 +25,7 @@ else:
 
     rehearsal = _Tasks()
 
-__all__ = ["Order", "OutOfReach", "Rehearsed", "rehearsal"]
+__all__ = ["Findings", "Heard", "Order", "OutOfReach", "Rehearsed", "rehearsal"]
 
 
 class OutOfReach(FileError):
@@ -43,6 +45,27 @@ class Order:
 
 
 @dataclass(frozen=True)
+class Heard:
+    outcome: Outcome
+    lyric_warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What a worker learnt of a song while it made the dance."""
+
+    tags: tuple[str, ...] = ()  # the title and artist inside its file
+    warnings: tuple[str, ...] = ()
+    fault: str | None = None  # why it has the plain dance in place of its own
+    sources: tuple[FileStamp, ...] = ()  # its file, its folder, and the lyrics and scores beside it
+
+    def are_outdated(self) -> bool:
+        """It may wait on a share. A file that is out of reach says nothing against the dance that it gave."""
+        return any(file_stamp(source.path) not in (source, None) for source in self.sources)
+
+
+@dataclass(frozen=True)
 class Rehearsed:
     file: Path | None  # in the cache, unless the disk is full
-    dance: Dance | None = None  # where it was asked for
+    dance: Dance | None  # where it was asked for
+    findings: Findings

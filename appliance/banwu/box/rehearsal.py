@@ -1,8 +1,10 @@
 """The work that runs in a worker process: hearing a song, and making its dance."""
 
+import logging
 import math
 import wave
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import cast
@@ -12,20 +14,22 @@ import numpy as np
 from banwu.box.cache import Cache
 from banwu.box.catalogue import Catalogue, Outcome
 from banwu.box.database import CatalogueError
-from banwu.box.file_stamp import file_stamp
+from banwu.box.file_stamp import FileStamp, file_stamp
 from banwu.box.folded import SUFFIXES, fold_if_long, load_cached, save_cached, suffix_for
 from banwu.box.installed_pack import Pack, moves_of
-from banwu.box.naming import Song, from_tag
-from banwu.box.orders import Order, OutOfReach, Rehearsed
+from banwu.box.naming import Song, from_tag, readable
+from banwu.box.orders import Findings, Heard, Order, OutOfReach, Rehearsed
 from banwu.box.sound import sound_of
 from banwu.choreo.choreographer import choreograph, dance_version
 from banwu.choreo.control_file import save_dance
 from banwu.choreo.dance import Dance
+from banwu.choreo.fallback import plain_dance
 from banwu.errors import BanwuError, FileError, Unreadable
 from banwu.files import replacing
-from banwu.music.analysis import Analysis
 from banwu.music.hearing import Hearing, hearing_version
 from banwu.music.identity import song_id
+from banwu.music.karaoke.evidence import Evidence, gather
+from banwu.music.karaoke.sidecars import sidecars
 from banwu.music.media import open_media
 from banwu.music.recording import recording_id
 from banwu.music.song import analysis_version, analyze, evidence_stamp, listen
@@ -34,6 +38,17 @@ from banwu.stage.timeline import Timeline, timeline_of
 from banwu.terms import Style
 
 AUDIO_RATE = 44100
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Material:
+    """All that a song itself gives to its dance."""
+
+    hearing: Hearing
+    key: tuple[object, ...]  # changes with the hearing, and with what was read of the lyrics and the score
+    findings: Findings
 
 
 def version() -> str:
@@ -57,6 +72,24 @@ def hear(song: Song) -> Outcome:
     return outcome
 
 
+def examine(song: Song) -> Heard:
+    """Hear a song, and try the lyrics and scores that go with it."""
+    outcome = hear(song)
+    if not outcome.data:
+        return Heard(outcome)
+    return Heard(outcome, _lyric_warnings(_evidence(song, Hearing.from_bytes(outcome.data))))
+
+
+def identify(song: Song) -> str:
+    """The id of a song's recording."""
+    try:
+        recording = _recording(song.path)
+    except FileError as error:
+        raise OutOfReach(error.path, error.cause) from error
+    confirm(song)
+    return recording
+
+
 def confirm(song: Song) -> None:
     """A verdict on a file holds for its song only if the file is still there, and still the same."""
     try:
@@ -68,28 +101,29 @@ def confirm(song: Song) -> None:
 
 
 def rehearse(order: Order, deliver: bool) -> Rehearsed:
-    song, moves = order.song, moves_of(order.pack)
-    versions = hearing_version(), analysis_version(), dance_version(moves)
-    inputs = song.id, evidence_stamp(song.path), order.labels, order.brief, versions
+    material = _material(order)
+    versions = analysis_version(), dance_version(moves_of(order.pack))
+    inputs = material.key, order.labels, order.brief, versions
     for suffix in SUFFIXES:
+        file = order.cache.place(suffix, *inputs)
         with suppress(FileError):  # not made yet, or damaged
-            dance = load_cached(file := order.cache.place(suffix, *inputs))
-            return Rehearsed(file, dance if deliver else None)
-    dance = fold_if_long(choreograph(_analysis(order), order.brief, moves))
-    file = order.cache.place(suffix_for(dance), *inputs)
+            dance = load_cached(file)
+            return Rehearsed(file, dance if deliver else None, material.findings)
+    dance, findings = _make_dance(order, material)
+    # A plain dance lies where the look above does not find it, so the song's own is tried again next time.
+    file = order.cache.place(suffix_for(dance), *inputs, *(["plain"] if findings.fault else []))
     try:
         save_cached(dance, file)
     except FileError:
-        return Rehearsed(None, dance if deliver else None)
+        return Rehearsed(None, dance if deliver else None, findings)
     finally:
         order.cache.trim(spare=file)
-    return Rehearsed(file, dance if deliver else None)
+    return Rehearsed(file, dance if deliver else None, findings)
 
 
 def replan(order: Order, dance: Dance, after: float) -> Rehearsed:
     """A dance that is on stage, changed from the first bar after a time. It is one night's, and is not kept."""
-    changed = choreograph(_analysis(order), order.brief, moves_of(order.pack), keep=(dance, after))
-    return Rehearsed(None, fold_if_long(changed))
+    return Rehearsed(None, *_make_dance(order, _material(order), keep=(dance, after)))
 
 
 def timeline(order: Order) -> Timeline:
@@ -109,7 +143,7 @@ def move_styles(pack: Pack | None) -> dict[str, tuple[Style, ...]]:
 
 def write_audio(song: Song, cache: Cache) -> Path:
     """Plain samples: a browser seeks in them exactly, and no second decoder shifts time 0."""
-    file = cache.place(".wav", song.id)
+    file = cache.audio_of(song)
     if not file.exists():
         with replacing(file) as scratch, wave.open(str(scratch), "wb") as sound:
             sound.setparams((2, 2, AUDIO_RATE, 0, "NONE", ""))
@@ -149,24 +183,67 @@ def _dance(order: Order) -> Dance:
     return cast(Dance, rehearse(order, deliver=True).dance)
 
 
-def _analysis(order: Order) -> Analysis:
-    return analyze(order.song.path, hearing=_hearing(order.song, order.state), labels=order.labels)
+def _make_dance(order: Order, material: _Material, keep: tuple[Dance, float] | None = None) -> tuple[Dance, Findings]:
+    """Every song that can be heard is danced: if not as it should be, then plainly on the beat."""
+    try:
+        analysis = analyze(order.song.path, hearing=material.hearing, labels=order.labels)
+        return fold_if_long(choreograph(analysis, order.brief, moves_of(order.pack), keep=keep)), material.findings
+    except Exception as error:
+        log.exception("%s: its own dance has failed, and a plain one stands in", order.song.path)
+        fault = f"{type(error).__name__}: {error}"
+    dance = plain_dance(material.hearing, order.brief, order.labels)
+    return fold_if_long(dance), replace(material.findings, fault=fault)
 
 
-def _hearing(song: Song, state: Path) -> Hearing:
-    catalogue, outcome = Catalogue(state), None
+def _material(order: Order) -> _Material:
+    song, catalogue = order.song, Catalogue(order.state)
+    file = file_stamp(song.path)
+    beside = filter(None, map(file_stamp, [song.path.parent, *sidecars(song.path)]))
+    sources, sidecar_stamp = (*([file] if file else []), *beside), evidence_stamp(song.path)
+    outcome, hearing = _hearing(song, file, catalogue)
+    evidence = _evidence(song, hearing)
+    lyric_warnings = _lyric_warnings(evidence)
     with suppress(CatalogueError):
-        outcome = catalogue.outcome(song.id, hearing_version())
+        catalogue.keep_lyric_warnings(song, lyric_warnings)
+    key = outcome.digest, sidecar_stamp, evidence.lyrics, lyric_warnings
+    findings = Findings((outcome.title, outcome.artist), (*hearing.warnings, *lyric_warnings), sources=sources)
+    return _Material(hearing, key, findings)
+
+
+def _evidence(song: Song, hearing: Hearing) -> Evidence:
+    try:
+        return gather(song.path, hearing)
+    except Exception:  # the analysis will meet the same fault, and reports it
+        return Evidence()
+
+
+def _lyric_warnings(evidence: Evidence) -> tuple[str, ...]:
+    """They quote the names of files, which need not be UTF-8."""
+    return tuple(map(readable, evidence.warnings))
+
+
+def _hearing(song: Song, file: FileStamp | None, catalogue: Catalogue) -> tuple[Outcome, Hearing]:
+    """From the catalogue where it can be trusted for this file, or where the file is out of reach."""
+    outcome = None
+    with suppress(CatalogueError):
+        if file:
+            outcome = catalogue.outcome_for(song.id, file, hearing_version())
+        else:
+            outcome = catalogue.outcome(song.id, hearing_version())
     if outcome and outcome.data:
-        with suppress(BanwuError):  # a damaged hearing is heard again
-            return Hearing.from_bytes(outcome.data)
-    if not (outcome and outcome.error):
-        file, outcome = file_stamp(song.path), _heard_lately(song)
+        with suppress(BanwuError):  # stored bytes that are garbled are heard again
+            return outcome, Hearing.from_bytes(outcome.data)
+    known_to_fail = file and outcome and outcome.error
+    if not outcome or not known_to_fail:
+        outcome = _heard_lately(song, file) if file else hear(song)
         with suppress(CatalogueError):
             catalogue.keep(outcome, heard_from=file)
     if not outcome.data:
         raise FileError(song.path, outcome.error or "")
-    return Hearing.from_bytes(outcome.data)
+    return outcome, Hearing.from_bytes(outcome.data)
 
 
-_heard_lately = lru_cache(maxsize=16)(hear)  # for when a full disk can keep nothing
+@lru_cache(maxsize=16)
+def _heard_lately(song: Song, file: FileStamp) -> Outcome:
+    """For when a full disk can keep nothing. The stamp is there to make a changed file another key."""
+    return hear(song)

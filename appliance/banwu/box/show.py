@@ -5,9 +5,11 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -16,17 +18,21 @@ from banwu.box.config import Settings
 from banwu.box.crew import Crew, Need
 from banwu.box.folded import load_cached
 from banwu.box.naming import Song, readable
-from banwu.box.orders import Order, OutOfReach, Rehearsed, rehearsal
+from banwu.box.never_dance import never_danced
+from banwu.box.orders import Findings, Order, OutOfReach, Rehearsed, rehearsal
 from banwu.box.song_queue import Booking, SongQueue
 from banwu.box.turn import Change, Turn
+from banwu.choreo.dance import Dance
 from banwu.choreo.plan import NEAR
 from banwu.errors import BanwuError, FileError
 from banwu.stage.wire import Mode
-from banwu.text import plain
+
+__all__ = ["NoSong", "Playback", "Show", "never_danced"]
 
 REPLAN_LEAD = 0.4  # seconds allowed for planning again; a dance that comes later still fades in
 FROM_THE_TOP = 2.0  # seconds; a jump to before this starts the song anew
 RETRY = 5.0  # seconds before a file that was out of reach is tried again
+MOST_FAULTS = 10  # songs with a plain dance that `status` names; the log has them all
 
 log = logging.getLogger(__name__)
 
@@ -42,13 +48,7 @@ class Playback(Struct, frozen=True):
     playing: bool
     rate: float
     error: str | None
-
-
-def never_danced(song: Song, settings: Settings) -> bool:
-    names, path = plain(f"{readable(song.path.name)}\n{song.title}\n{song.artist}"), plain(readable(song.path))
-    return any(
-        entry == song.id or entry in (path if "/" in entry else names) for entry in map(plain, settings.never_dance)
-    )
+    warnings: tuple[str, ...] = ()
 
 
 class Show:
@@ -56,12 +56,13 @@ class Show:
 
     def __init__(self, crew: Crew, settings: Callable[[], Settings], order_for: Callable[[Song], Order]) -> None:
         self.turn = Turn()
-        self.queue = SongQueue(crew, order_for)
+        self.queue = SongQueue(crew, order_for, partial(_in_thread, self._queued_done))
+        self.faults: dict[Path, str] = {}  # why each of these songs has the plain dance; replaced, never changed
         self._crew, self._settings, self._order_for = crew, settings, order_for
         self._lock = threading.RLock()
-        self._loader = ThreadPoolExecutor(1, "loader")
         self._clock = Clock()
         self._booking: Booking | None = None  # the latest for the song that is on
+        self._findings = Findings()  # of the song that is on, once it has a dance
         self._resting = False  # as last asked
         self._reported = 0.0
         self._kept_until = 0.0  # before this time of the song, its dance is from earlier settings
@@ -71,10 +72,15 @@ class Show:
         with self._lock:
             return self.queue.add(song)
 
-    def booking_of(self, song: str) -> Booking | None:
-        """The latest for a song that is on or queued."""
-        current = self._booking
-        return self.queue.get(song) or (current if current and current.order.song.id == song else None)
+    def latest_booking(self, song: str) -> Booking | None:
+        """For a song that is queued or on. One whose order has changed is booked anew first."""
+        with self._lock:
+            self.queue.reorder(song)
+            queued = self.queue.get(song)
+            if queued or not self.turn.song or self.turn.song.id != song:
+                return queued
+            self._follow_changes(self.turn.song)
+            return self._booking
 
     def unqueue(self, song: str) -> None:
         with self._lock:
@@ -90,7 +96,8 @@ class Show:
     ) -> None:
         """What a player said at `now` on the steady clock. Whatever it left out carries on."""
         with self._lock:
-            if now < self._reported:  # overtaken by a later report
+            overtaken_by_later_report = now < self._reported
+            if overtaken_by_later_report:
                 return
             self._reported = now
             turn, was = self.turn, self.turn.reading(now)
@@ -99,18 +106,23 @@ class Show:
                 return
             if not turn.song:
                 raise NoSong("no song is on: name one")
-            if song and playing and position is None and turn.mode(was) == "idle":
+
+            named_again_after_its_end = song and playing and position is None and turn.mode(was) == "idle"
+            if named_again_after_its_end:
                 position = 0.0
-            self._clock.report(now, position, bool(turn.reading.rate) if playing is None else playing, rate)
+            if playing is None:
+                playing = bool(turn.reading.rate)
+            if song and song.path != turn.song.path:  # another copy, which may sound different under the same id
+                self._start(song, now, was if position is None else position, playing, rate)
+                return
+
+            self._clock.report(now, position, playing, rate)
             reading = self._clock.reading
             jumped = reading.jumps != turn.reading.jumps
-            self.turn = replace(turn.at(math.inf) if jumped else turn, reading=reading).at(reading.position)
-            if jumped and reading.position < min(FROM_THE_TOP, was - FROM_THE_TOP):
-                self.queue.take(turn.song.id)
-                if self._booking and (order := self._order_for(turn.song)) != self._booking.order:
-                    self._book(order)
-            if jumped and reading.position < min(was, self._kept_until):
-                self._book(self._order_again(turn.song))
+            carried_on = turn.at(math.inf) if jumped else turn  # after a jump, no change waits for its bar line
+            self.turn = replace(carried_on, reading=reading).at(reading.position)
+            if jumped:
+                self._follow_jump(turn.song, was, reading.position)
 
     def seek(self, now: float, position: float) -> None:
         with self._lock:
@@ -119,7 +131,8 @@ class Show:
 
     def skip(self, now: float) -> None:
         with self._lock:
-            if song := self.queue.first():
+            song = self.queue.first()
+            if song:
                 self._start(song, now, 0.0, True, None)
             else:
                 self.stop()
@@ -131,52 +144,85 @@ class Show:
                 self.turn = Turn(revision=self.turn.at(math.inf).revision + 1)
 
     def playback(self) -> Playback:
-        position = (turn := self.turn).reading(time.monotonic())
+        turn = self.turn
+        position = turn.reading(time.monotonic())
         mode = turn.at(position).mode(position)
         position = min(position, turn.dance.duration) if turn.dance else position
         playing = bool(turn.reading.rate) and mode != "idle"
-        return Playback(turn.song, mode, position, playing, self._clock.stated_rate, turn.error)
+        return Playback(turn.song, mode, position, playing, self._clock.stated_rate, turn.error, turn.warnings)
 
     def refresh(self) -> None:
         """Follow a change of settings, labels or takes."""
         with self._lock:
-            if song := self.turn.song:
-                position = self.turn.reading(time.monotonic())
-                if (resting := self._should_rest(song)) != self._resting:
-                    self._resting = resting
-                    self._defer(Change(self.turn.next_bar(position), resting=resting))
-                if self._booking and (order := self._order_again(song)) != self._booking.order:
-                    bar = self.turn.next_bar(position + REPLAN_LEAD) - NEAR
-                    self._book(order, bar if self.turn.mode(position) == "dancing" and position > 0 else None)
+            if self.turn.song:
+                self._follow_changes(self.turn.song)
             self.queue.refresh()
 
     def tick(self) -> None:
         """Let go of dances that have been replaced, and try again for one whose file was out of reach."""
         with self._lock:
-            self.turn = self.turn.at(self.turn.reading(now := time.monotonic()))
+            now = time.monotonic()
+            self.turn = self.turn.at(self.turn.reading(now))
             if self.turn.song and now > self._retry_at:
                 self._book(self._order_again(self.turn.song))
 
     def _start(self, song: Song, now: float, position: float, playing: bool, rate: float | None) -> None:
         self._withdraw()
-        self._clock, self._resting = Clock(), self._should_rest(song)
+        order, queued = self._order_for(song), self.queue.take(song.id)
+        self._clock, self._findings = Clock(), Findings()
+        self._resting = self._should_rest(order)
         self._clock.report(now, position, playing, rate)
         revision = self.turn.at(math.inf).revision + 1
         self.turn = Turn(song, self._clock.reading, resting=self._resting, revision=revision)
-        order, booking = self._order_for(song), self.queue.take(song.id)
-        if booking and booking.order == order:
-            self._await(booking, 0.0)
+        if queued and queued.order == order and not queued.failed:
+            self._await(queued, 0.0)
         else:
             self._book(order)
         self.queue.refresh()
+
+    def _follow_jump(self, song: Song, was: float, position: float) -> None:
+        at_the_top = position < FROM_THE_TOP
+        started_anew = at_the_top and position < was - FROM_THE_TOP
+        back_in_earlier_settings = position < min(was, self._kept_until)
+        if started_anew:
+            self.queue.take(song.id)
+            order = self._order_for(song)
+            if self._booking and order != self._booking.order:
+                self._book(order)
+                return
+        if back_in_earlier_settings:
+            self._book(self._order_again(song))
+        elif at_the_top and self.turn.error:  # its file may have been repaired
+            self.turn = replace(self.turn, error=None)
+            self._book(self._order_again(song))
+        elif at_the_top and self._booking and self._booking.finished:
+            _in_thread(self._renew_if_outdated, self._booking, self._findings)
+
+    def _renew_if_outdated(self, booking: Booking, findings: Findings) -> None:
+        if findings.are_outdated():
+            with self._lock:
+                if self._booking is booking:
+                    self._book(booking.order)
+
+    def _follow_changes(self, song: Song) -> None:
+        """Rest, or dance anew, as the settings and what people decided of the song that is on now have it."""
+        order, position = self._order_again(song), self.turn.reading(time.monotonic())
+        resting = self._should_rest(order)
+        if resting != self._resting:
+            self._resting = resting
+            self._defer(Change(self.turn.next_bar(position) if self.turn.dance else -math.inf, resting=resting))
+        if self._booking and order != self._booking.order:
+            under_way = self.turn.mode(position) == "dancing" and position > 0
+            self._book(order, self.turn.next_bar(position + REPLAN_LEAD) - NEAR if under_way else None)
 
     def _order_again(self, song: Song) -> Order:
         """The song that is on keeps its moves: a new pack comes in with the next."""
         order = self._order_for(song)
         return replace(order, pack=self._booking.order.pack) if self._booking else order
 
-    def _should_rest(self, song: Song) -> bool:
-        return not (settings := self._settings()).dancing or never_danced(song, settings)
+    def _should_rest(self, order: Order) -> bool:
+        settings = self._settings()
+        return not settings.dancing or never_danced(order.song, settings, order.brief.aliases, self._findings.tags)
 
     def _withdraw(self) -> None:
         if self._booking:
@@ -195,28 +241,67 @@ class Show:
     def _await(self, booking: Booking, after: float) -> None:
         self._booking, self._kept_until = booking, after
         # A future keeps its callbacks. One that held the booking would make a cycle, and a dance would outstay it.
-        booking.future.add_done_callback(lambda future: self._loader.submit(self._receive, future))
+        booking.future.add_done_callback(partial(_in_thread, self._receive))
+
+    def _queued_done(self, song: Song, future: Future[Rehearsed]) -> None:
+        """A song's hearing may lead to labels that it had under other tags, and so to another order."""
+        if future.cancelled() or future.exception():
+            return
+        with self._lock:
+            self._note_fault(song, future.result().findings.fault)
+            self.queue.reorder(song.id)
 
     def _receive(self, future: Future[Rehearsed]) -> None:
-        """A dance that was queued is read from the cache here, so it never waits for a busy worker."""
         if future.cancelled():
             return
-        error, dance = future.exception(), None
-        if not error and not (dance := future.result().dance) and (file := future.result().file):
-            with suppress(FileError):
-                dance = load_cached(file)
+        error = future.exception()
+        dance = None if error else _dance_in(future.result())
         with self._lock:
-            if not (booking := self._booking) or booking.future is not future:
+            booking = self._booking
+            if not booking or booking.future is not future:
                 return
             if error:
-                log.warning("%s", error)
-                self._retry_at = time.monotonic() + RETRY if isinstance(error, OutOfReach) else math.inf
-                self.turn = self.turn if self.turn.dance else replace(self.turn, error=readable(str(error)))
+                self._fail(error)
             elif not dance:
                 self._book(booking.order)
             else:
-                self._defer(Change(self._kept_until or -math.inf, dance))
+                self._put_on(booking, dance, future.result().findings)
+
+    def _fail(self, error: BaseException) -> None:
+        log.warning("%s", error)
+        self._retry_at = time.monotonic() + RETRY if isinstance(error, OutOfReach) else math.inf
+        if not self.turn.dance:
+            self.turn = replace(self.turn, error=readable(str(error)))
+
+    def _put_on(self, booking: Booking, dance: Dance, findings: Findings) -> None:
+        """Only now are the song's tags and its recording known, and either may forbid or change this dance."""
+        self._findings, self.turn = findings, replace(self.turn, warnings=findings.warnings)
+        self._note_fault(booking.order.song, findings.fault)
+        self._follow_changes(booking.order.song)
+        if self._booking is booking:
+            self._defer(Change(self._kept_until or -math.inf, dance))
+
+    def _note_fault(self, song: Song, fault: str | None) -> None:
+        faults = {path: why for path, why in self.faults.items() if path != song.path}
+        if fault:
+            faults[song.path] = fault
+        self.faults = dict(list(faults.items())[-MOST_FAULTS:])
 
     def _defer(self, change: Change) -> None:
         turn = replace(self.turn, changes=(*self.turn.changes, change), error=None if change.dance else self.turn.error)
         self.turn = turn.at(turn.reading(time.monotonic()))
+
+
+def _dance_in(rehearsed: Rehearsed) -> Dance | None:
+    """A queued dance is read from the cache here, so it never waits for a busy worker. None if it must be made anew."""
+    if rehearsed.dance:
+        return rehearsed.dance
+    if rehearsed.file and not rehearsed.findings.are_outdated():
+        with suppress(FileError):
+            return load_cached(rehearsed.file)
+    return None
+
+
+def _in_thread(work: Callable[..., None], *args: object) -> None:
+    """Each has a thread of its own: one that waits on a dead share must not hold up another disk's song."""
+    threading.Thread(target=work, args=args, name="loader", daemon=True).start()

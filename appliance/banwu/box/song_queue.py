@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Literal
 
@@ -20,6 +21,7 @@ class Entry(Struct, frozen=True):
     song: Song
     state: Literal["preparing", "ready", "failed"]
     error: str | None = None
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -27,18 +29,29 @@ class Booking:
     order: Order
     future: Future[Rehearsed]
 
+    @property
+    def finished(self) -> bool:
+        return self.future.done() and not self.future.cancelled()
+
+    @property
+    def failed(self) -> bool:
+        return self.finished and self.future.exception() is not None
+
     def entry(self) -> Entry:
-        if not self.future.done() or self.future.cancelled():
+        if not self.finished:
             return Entry(self.order.song, "preparing")
-        error = self.future.exception()
-        return Entry(self.order.song, "failed", readable(str(error))) if error else Entry(self.order.song, "ready")
+        if self.failed:
+            return Entry(self.order.song, "failed", readable(str(self.future.exception())))
+        return Entry(self.order.song, "ready", warnings=self.future.result().findings.warnings)
 
 
 class SongQueue:
     """One thread at a time changes it; any may read it."""
 
-    def __init__(self, crew: Crew, order_for: Callable[[Song], Order]) -> None:
-        self._crew, self._order_for = crew, order_for
+    def __init__(
+        self, crew: Crew, order_for: Callable[[Song], Order], on_done: Callable[[Song, Future[Rehearsed]], None]
+    ) -> None:
+        self._crew, self._order_for, self._on_done = crew, order_for, on_done
         self._bookings: dict[str, Booking] = {}
 
     def entries(self) -> list[Entry]:
@@ -58,6 +71,7 @@ class SongQueue:
                 booking.future.cancel()
             future = self._crew.on_song(Need.QUEUED, song, rehearsal.rehearse, order, False)
             booking = self._bookings[song.id] = Booking(order, future)
+            future.add_done_callback(partial(self._on_done, song))
         if len(self._bookings) > LONGEST:
             self.take(next(iter(self._bookings)))
         return booking
@@ -67,6 +81,12 @@ class SongQueue:
         booking = self._bookings.pop(song, None)
         return booking if booking and not booking.future.cancel() else None
 
-    def refresh(self) -> None:
-        for booking in list(islice(self._bookings.values(), AHEAD)):
+    def reorder(self, song: str) -> None:
+        """Make a queued song's dance anew if its order has changed."""
+        booking = self._bookings.get(song)
+        if booking:
             self.add(booking.order.song, again=False)
+
+    def refresh(self) -> None:
+        for song in list(islice(self._bookings, AHEAD)):
+            self.reorder(song)

@@ -91,6 +91,7 @@ def status_of(box: "Box", version: str) -> Status:
         fix = "Look for another program that is using the processor, or for overheating."
         problems.append(Problem("frames", f"Only {fps:.0f} frames a second are being sent", fix))
     unheard, work = census.songs - census.heard - census.failed, box.backstage.precompute
+    in_hand = work.song if work else None
     return Status(
         version=version,
         room=box.config.room.name,
@@ -102,7 +103,7 @@ def status_of(box: "Box", version: str) -> Status:
         library=census,
         precompute=Progress(
             box.backstage.precompute_state(unheard),
-            song.title if (song := work and work.song) else None,
+            in_hand.title if in_hand else None,
             work.seconds_for(unheard) if work and unheard else None,
         ),
         health=Health(
@@ -128,7 +129,8 @@ def folder_problem(folder: Path) -> Problem:
 
 
 def disk_problems(state: Path) -> Iterator[Problem]:
-    if (free := free_space(state)) < RESERVE:
+    free = free_space(state)
+    if free < RESERVE:
         fix = "Free some space. The show goes on, but songs are heard again each time and changes may be refused."
         yield Problem("disk", f"Only {free / 1e6:.0f} MB are free on the disk of {readable(state)}", fix)
     for damaged in sorted(state.glob("*.damaged")):
@@ -145,6 +147,9 @@ def _running_problems(box: "Box") -> Iterator[Problem]:
         yield Problem("settings", readable(trouble), fix)
     if trouble := box.crew.trouble:
         yield Problem("worker", f"No song can be prepared: {trouble}", "Run `banwu doctor`, and install banwu again.")
+    for path, fault in box.show.faults.items():
+        fix = "Take back the song's labels, if it has any, and send the box's log to banwu's makers."
+        yield Problem("dance", readable(f"{path} has a plain dance, since its own has failed: {fault}"), fix)
     for missed in box.locator.misses():
         fix = "Copy the song in, or correct the list of song numbers or player.prefixes."
         yield Problem("player", f"The player asked for a song that cannot be found: {missed}", fix)

@@ -25,15 +25,17 @@ class Turn:
     dance: Dance | None = None
     resting: bool = False
     error: str | None = None
+    warnings: tuple[str, ...] = ()
     revision: int = 0
     changes: tuple[Change, ...] = ()  # each waits for its bar line
 
     def at(self, time: float) -> "Turn":
         """With the changes made that are due at a time of the song."""
-        due = [change for change in self.changes if time >= change.at or not self.reading.rate]
+        paused = not self.reading.rate  # no bar line will come
+        due = [change for change in self.changes if paused or time >= change.at]
         if not due:
             return self
-        turn = replace(self, changes=tuple(change for change in self.changes if time < change.at and self.reading.rate))
+        turn = replace(self, changes=tuple(change for change in self.changes if not paused and time < change.at))
         for change in due:
             if change.dance:
                 turn = replace(turn, dance=change.dance, revision=turn.revision + 1)

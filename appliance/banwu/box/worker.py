@@ -77,7 +77,8 @@ class Worker:
         self.retire()
 
     def _release(self) -> None:
-        if process := self._process:
+        process = self._process
+        if process:
             self._process = None
             process.kill()
             with suppress(subprocess.TimeoutExpired):  # one that waits on a dead share may not die for long

@@ -48,8 +48,10 @@ async def enqueue(box: Box, body: Name, wait: bool = False) -> Entry:
     booking = await run_in_threadpool(lambda: box.show.enqueue(box.locator.locate(body)))
     while wait:
         await finished(booking.future)
-        booking, waited_for = box.show.booking_of(booking.order.song.id) or booking, booking
-        wait = booking is not waited_for  # a change of settings has ordered it anew
+        latest = await run_in_threadpool(box.show.latest_booking, booking.order.song.id)
+        if latest is None or latest is booking:
+            break
+        booking = latest  # it was ordered anew, for other settings or for labels that its hearing has led to
     return booking.entry()
 
 
@@ -61,7 +63,7 @@ def queue(box: Box) -> list[Entry]:
 @route("POST /api/unqueue")
 def unqueue(box: Box, body: Name) -> list[Entry]:
     queued = [entry.song.id for entry in queue(box) if body.song == entry.song.id or body.path == str(entry.song.path)]
-    box.show.unqueue(queued[0] if queued else box.locator.locate(body).id)  # its file may have gone meanwhile
+    box.show.unqueue(queued[0] if queued else box.locator.look_up(body).id)  # its file may have gone meanwhile
     return queue(box)
 
 
@@ -77,9 +79,11 @@ def report(box: Box, body: Report, now: float) -> Playback:
 @route("POST /api/playback/play")
 def play(box: Box, body: Start, now: float) -> Playback:
     """Resume, or start the song that is named."""
-    song, before = box.playing(body) if body.given else None, box.show.playback()
-    again = song and body.position is None and before.playing  # a song that is paused resumes, named or not
-    box.show.report(now, song, 0.0 if again else body.position, True)
+    song, position = box.playing(body) if body.given else None, body.position
+    starts_again = song and position is None and box.show.playback().playing  # a paused song resumes, named or not
+    if starts_again:
+        song, position = box.locator.locate(body), 0.0  # its file may have been replaced since it last started
+    box.show.report(now, song, position, True)
     return box.show.playback()
 
 

@@ -1,6 +1,7 @@
 """Routes whose bodies and replies are msgspec structs, as everything else in banwu is, described in OpenAPI."""
 
 import asyncio
+import codecs
 import inspect
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -11,8 +12,10 @@ from typing import Any, TypeVar, get_type_hints
 import msgspec
 from fastapi import FastAPI, Request, Response
 from msgspec import Struct
+from msgspec.inspect import Type, type_info
 from starlette.concurrency import run_in_threadpool
 
+from banwu.box.api.unknown_fields import refuse_unknown, refuse_unknown_fields
 from banwu.box.naming import readable
 from banwu.errors import BanwuError
 
@@ -24,6 +27,10 @@ _GIVEN = ("box", "body", "now", "request")  # a handler's other parameters come 
 class Refusal(Struct, frozen=True):
     error: str
     code: str
+
+
+class _NoFields(Struct):
+    """The body of a route that takes none."""
 
 
 def reply(value: object, status: int = 200) -> Response:
@@ -50,10 +57,16 @@ class Route:
 
     def endpoint(self, box: object) -> Callable[..., Any]:
         """A plain handler runs in a thread, since it may wait for a disk."""
-        parameters, kind = inspect.signature(self.handler).parameters, self.hints.get("body")
+        parameters = inspect.signature(self.handler).parameters
+        asked = [parameter for name, parameter in parameters.items() if name not in _GIVEN]
+        in_query = [parameter.name for parameter in asked if f"{{{parameter.name}}}" not in self.path]
+        may_read_its_own_body = "request" in parameters and "body" not in parameters
+        kind = self.hints.get("body", _NoFields)
+        shape = type_info(kind)
 
         async def endpoint(request: Request, **values: object) -> Response:
-            body = kind and _decode(await request.body(), kind)
+            refuse_unknown("query parameter", request.query_params, in_query)
+            body = None if may_read_its_own_body else _decode(await request.body(), kind, shape)
             given = {"box": box, "body": body, "now": request.state.arrived, "request": request}
             values |= {name: given[name] for name in _GIVEN if name in parameters}
             if inspect.iscoroutinefunction(self.handler):
@@ -63,7 +76,6 @@ class Route:
             return result if isinstance(result, Response) else reply(result)
 
         request = inspect.Parameter("request", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Request)
-        asked = [parameter for name, parameter in parameters.items() if name not in _GIVEN]
         endpoint.__signature__ = inspect.Signature([request, *asked])  # type: ignore[attr-defined]
         return endpoint
 
@@ -86,10 +98,12 @@ def add_routes(app: FastAPI, routes: list[Route], box: object) -> None:
     app.openapi = lambda: _described(outline(), routes)  # type: ignore[method-assign]
 
 
-def _decode(body: bytes, kind: Any) -> Any:
+def _decode(body: bytes, kind: Any, shape: Type) -> Any:
     """Whatever the content type says: players' HTTP clients often send none."""
+    text = body.removeprefix(codecs.BOM_UTF8).strip() or b"{}"
     try:
-        return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf").strip() or b"{}", type=kind, strict=False)
+        refuse_unknown_fields(msgspec.json.decode(text), shape)
+        return msgspec.json.decode(text, type=kind, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BanwuError(str(error).replace("`$.", "`")) from error
 
@@ -103,6 +117,10 @@ def _described(document: dict[str, Any], routes: list[Route]) -> dict[str, Any]:
         ref_template="#/components/schemas/{name}",
         schema_hook=lambda kind: {"type": "string"} if kind is Path else {},
     )
+
+    for kind, schema in zip(kinds, schemas, strict=True):
+        if "$ref" in schema and any(route.hints.get("body") is kind for route in routes):
+            components[schema["$ref"].rpartition("/")[2]]["additionalProperties"] = False
 
     def content(kind: Any, media: str = JSON) -> dict[str, Any]:
         return {"content": {media: {"schema": schemas[kinds.index(kind)]} if kind in kinds else {}}}

@@ -50,10 +50,12 @@ class Follower:
 
     def coming(self, paths: Sequence[str]) -> None:
         """The player's queue, in order."""
-        for path in self._queued.keys() - set(paths := paths[:AHEAD]):
+        paths = paths[:AHEAD]
+        for path in self._queued.keys() - set(paths):
             self._box.show.unqueue(self._queued.pop(path))
         for path in paths:
             if path not in self._queued:
-                with suppress(BanwuError):  # it is reported if it comes to be played
-                    self._box.show.enqueue(song := self._box.locator.locate(Name(path=path)))
+                with suppress(BanwuError):  # the locator has noted it
+                    song = self._box.locator.locate(Name(path=path))
+                    self._box.show.enqueue(song)
                     self._queued[path] = song.id

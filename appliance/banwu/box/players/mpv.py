@@ -32,7 +32,8 @@ def follow_mpv(box: "Box", address: str) -> None:
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(TIMEOUT)
             connection.connect(address)
-            (mpv := _Mpv(connection)).get("pid")  # the package's relay takes the call even when mpv is away
+            mpv = _Mpv(connection)
+            mpv.get("pid")  # the package's relay takes the call even when mpv is away
             with Follower(box, address) as follower:
                 _follow(mpv, follower)
     except ConnectionError as error:  # in the same words however it shows, since each new trouble is logged
@@ -58,9 +59,10 @@ def _follow(mpv: "_Mpv", follower: Follower) -> None:
         asked = time.monotonic()
         path, audio, video, idle, seeking, speed, still = mpv.get(*ASKED)
         now, position = (asked + time.monotonic()) / 2, video if audio is None else audio
+        answered_promptly = now - asked < POLL / 4  # otherwise it is unknown when the position held
         if not path:
             follower.stopped()
-        elif path == still and position is not None and not seeking and now - asked < POLL / 4:
+        elif path == still and position is not None and not seeking and answered_promptly:
             follower.playing(now, whole(path), position, not idle, speed)
         if mpv.take_news():
             playlist = mpv.get("playlist")[0] or []
@@ -83,7 +85,8 @@ class _Mpv:
         self._connection.sendall("".join(json.dumps({"command": command}) + "\n" for command in commands).encode())
         replies: list[Any] = []
         while len(replies) < len(commands):
-            if not (chunk := self._connection.recv(1 << 16)):
+            chunk = self._connection.recv(1 << 16)
+            if not chunk:
                 raise ConnectionError
             *lines, self._unread = (self._unread + chunk).split(b"\n")
             for message in (json.loads(os.fsdecode(line)) for line in lines):  # names need not be UTF-8

@@ -101,7 +101,8 @@ class _Session:
             self._follower.playing(now, self._path, position, not self._paused and bool(self._heard))
 
     def _read_queue(self) -> None:
-        if (entries := self._get("get_queue")) is not None:
+        entries = self._get("get_queue")
+        if entries is not None:
             coming = [entry["file"] for entry in entries]
             left = [path for path in self._coming if path not in coming]
             self._seen = list(dict.fromkeys([*left, *coming, *self._seen]))[:REMEMBERED]

@@ -49,12 +49,14 @@ def play_aloud(
         stream = sounddevice.OutputStream(device=chosen, channels=2, blocksize=BLOCK, latency="high", callback=fill)
         blocks, ahead = _reblocked(sound(round(stream.samplerate))), BUFFER * stream.samplerate / BLOCK
         ready.append(next(blocks))
+        all_decoded = len(ready[0]) < BLOCK
         with stream:
             due = 0.0
-            while ready or blocks:
-                while blocks and len(ready) < ahead:
-                    ready.append(block := next(blocks))
-                    blocks = blocks if len(block) == BLOCK else None  # type: ignore[assignment]
+            while ready or not all_decoded:
+                while not all_decoded and len(ready) < ahead:
+                    block = next(blocks)
+                    ready.append(block)
+                    all_decoded = len(block) < BLOCK
                 now, position = heard.get(timeout=SILENT_FOR)
                 if now >= due:
                     report(now, position)

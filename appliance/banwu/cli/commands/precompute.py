@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import click
@@ -46,20 +47,21 @@ def precompute(
         catalogue.keep_note("hearing", version.result())
         if retry_failed:
             catalogue.forget_failures()
-        bar.update(task, description="Hearing", total=catalogue.count_unheard())
+        bar.update(task, description="Hearing", total=catalogue.count_unheard() + catalogue.count_without_recording())
         work = Precompute(catalogue, version.result(), library.patience_seconds, library.read_mb_per_second)
         for song, error in work.run(executor, at_once):
             bar.advance(task)
             if error:
                 failed += 1
-                bar.console.print(
-                    f"{readable(song.path)}: {error}", markup=False, highlight=False, emoji=False, soft_wrap=True
-                )
+            warnings = [each for found in catalogue.find("path", os.fsencode(song.path)) for each in found.warnings]
+            for cause in [error] if error else warnings:
+                line = f"{readable(song.path)}: {cause}"
+                bar.console.print(line, markup=False, highlight=False, emoji=False, soft_wrap=True)
     census = catalogue.census()
     if not census.songs and not copying:
         raise click.ClickException(f"{', '.join(map(readable, folders))}: holds no songs")
-    click.echo(
-        f"{census.songs} songs: {census.heard} heard, {census.failed} failed"
-        + f", {copying} still being copied" * bool(copying)
-    )
+    summary = f"{census.songs} songs: {census.heard} heard, {census.failed} failed"
+    if copying:
+        summary += f", {copying} still being copied"
+    click.echo(summary)
     raise SystemExit(1 if failed else 0)
