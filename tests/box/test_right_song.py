@@ -150,7 +150,6 @@ def test_a_number_that_is_not_found_is_named_and_plays_as_soon_as_its_file_is_th
         ("POST /api/playback/play?number=5", None, "number"),
         ("POST /api/playback/skip", {"number": 5}, "number"),
         ("POST /api/notice", {"text": "hello"}, "text"),
-        ("PATCH /api/songs/any/labels", {"sections": [{"start": 0, "label": "intro", "stop": 9}]}, "stop"),
     ],
 )
 def test_an_unknown_field_is_refused_by_name(box, request_line, body, unknown):

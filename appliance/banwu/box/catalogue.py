@@ -22,14 +22,19 @@ SongState = Literal["new", "heard", "failed"]
 OUTCOME = "song, version, error, data, title, artist"
 MOST_WORDS = 8  # of a query
 
+# Only these songs' files can differ from their song's outcome, so no other file's verdict is looked up.
+_IN_DOUBT = """(f.altered OR h.error NOTNULL OR d.warnings NOTNULL
+    OR f.song IN (SELECT song FROM verdicts WHERE coalesce(error, warnings) NOTNULL))"""
 # Each file `f`, with its song's outcome `h` and damage `d`, and with its own verdict `v` where that still holds.
-_FILES = f"""files f
+_JOINS = f"""
     LEFT JOIN hearings h INDEXED BY outcomes ON h.song = f.song AND h.version = {CURRENT_VERSION}
     LEFT JOIN damage d ON d.song = f.song
-    LEFT JOIN verdicts v ON v.path = f.path AND v.song = f.song AND v.version = {CURRENT_VERSION}
+    LEFT JOIN verdicts v ON v.path = iif({_IN_DOUBT}, f.path, NULL)
+        AND v.song = f.song AND v.version = {CURRENT_VERSION}
         AND v.size = f.size AND v.modified = f.modified
         AND (v.changed = f.changed OR coalesce(v.error, v.warnings) ISNULL)"""
-_NAMED_FILES = f"""{_FILES}
+_FILES_BY_SONG = f"files f INDEXED BY files_by_song {_JOINS}"
+_NAMED_FILES = f"""files f {_JOINS}
     LEFT JOIN numbers n
         ON n.rowid = (SELECT rowid FROM numbers WHERE name = f.name AND folder IN (x'', f.folder) LIMIT 1)
     LEFT JOIN lyric_warnings l ON l.path = f.path AND l.song = f.song"""
@@ -124,18 +129,17 @@ class Catalogue(Hearings):
         return [_listing(row) for row in rows]
 
     def census(self) -> Census:
-        query = f"SELECT f.folder, {_STATE}, count(*) FROM {_FILES} WHERE {self._here} GROUP BY 1, 2"
-        counts = [(as_path(folder), state, count) for folder, state, count in self.file.rows(query)]
+        query = f"""SELECT f.folder, count(*), sum({_STATE} = 'heard'), sum({_STATE} = 'failed')
+            FROM {_FILES_BY_SONG} WHERE {self._here} GROUP BY f.folder"""
+        counts = self.file.rows(query)
+        songs = {as_path(folder): count for folder, count, _, _ in counts}
         scans = {path: self.files.last_scan(path) or FolderScan(present=True, scanning=True) for path in self.folders}
         return Census(
-            songs=sum(count for _, _, count in counts),
-            heard=sum(count for _, state, count in counts if state == "heard"),
-            failed=sum(count for _, state, count in counts if state == "failed"),
+            songs=sum(songs.values()),
+            heard=sum(heard for _, _, heard, _ in counts),
+            failed=sum(failed for _, _, _, failed in counts),
             scanning=any(scan.scanning for scan in scans.values()),
-            folders=tuple(
-                Folder(path, scan.present, sum(count for folder, _, count in counts if folder == path))
-                for path, scan in scans.items()
-            ),
+            folders=tuple(Folder(path, scan.present, songs.get(path, 0)) for path, scan in scans.items()),
         )
 
     def unheard(self, after: str = "", limit: int = 500) -> list[tuple[Song, FileStamp]]:
@@ -162,10 +166,12 @@ class Catalogue(Hearings):
         return self.keep_shared(hearings, version)
 
     def _count_songs(self, condition: str) -> int:
-        return self.file.rows(f"SELECT count(DISTINCT f.song) FROM {_FILES} WHERE {self._here} AND {condition}")[0][0]
+        return self.file.rows(
+            f"SELECT count(DISTINCT f.song) FROM {_FILES_BY_SONG} WHERE {self._here} AND {condition}"
+        )[0][0]
 
     def _songs_where(self, condition: str, after: str, limit: int) -> list[tuple[Song, FileStamp]]:
-        query = f"""SELECT f.song, f.title, f.artist, f.path, f.size, f.modified, f.changed FROM {_FILES}
+        query = f"""SELECT f.song, f.title, f.artist, f.path, f.size, f.modified, f.changed FROM {_FILES_BY_SONG}
             WHERE f.song > ? AND {self._here} AND {condition} GROUP BY f.song ORDER BY f.song LIMIT ?"""
         return [
             (Song(id, as_path(path), title, artist), FileStamp(path, *stamp))

@@ -46,6 +46,9 @@ def format_2(database: Database) -> None:
     database.executescript("""
         ALTER TABLE files ADD COLUMN changed INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE files ADD COLUMN altered INTEGER NOT NULL DEFAULT 0;
+        DROP INDEX files_by_song;
+        CREATE INDEX files_by_song ON files (song, present, folder, error, altered);
+        CREATE INDEX flawed_verdicts ON verdicts (song) WHERE coalesce(error, warnings) NOTNULL;
         ALTER TABLE numbers ADD COLUMN folder BLOB NOT NULL DEFAULT x'';
         ALTER TABLE numbers ADD COLUMN path BLOB NOT NULL DEFAULT x'';
         UPDATE numbers SET path = CAST(name AS BLOB);

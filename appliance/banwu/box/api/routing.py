@@ -3,7 +3,7 @@
 import asyncio
 import codecs
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,15 +12,14 @@ from typing import Any, TypeVar, get_type_hints
 import msgspec
 from fastapi import FastAPI, Request, Response
 from msgspec import Struct
-from msgspec.inspect import Type, type_info
 from starlette.concurrency import run_in_threadpool
 
-from banwu.box.api.unknown_fields import refuse_unknown, refuse_unknown_fields
 from banwu.box.naming import readable
 from banwu.errors import BanwuError
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 JSON, MSGPACK = "application/json", "application/msgpack"
+LONGEST_NAME = 60  # characters of an unknown name that a refusal quotes
 _GIVEN = ("box", "body", "now", "request")  # a handler's other parameters come from the path and the query
 
 
@@ -62,11 +61,11 @@ class Route:
         in_query = [parameter.name for parameter in asked if f"{{{parameter.name}}}" not in self.path]
         may_read_its_own_body = "request" in parameters and "body" not in parameters
         kind = self.hints.get("body", _NoFields)
-        shape = type_info(kind)
+        fields = _fields_of(kind)
 
         async def endpoint(request: Request, **values: object) -> Response:
-            refuse_unknown("query parameter", request.query_params, in_query)
-            body = None if may_read_its_own_body else _decode(await request.body(), kind, shape)
+            _refuse_unknown("query parameter", request.query_params, in_query)
+            body = None if may_read_its_own_body else _decode(await request.body(), kind, fields)
             given = {"box": box, "body": body, "now": request.state.arrived, "request": request}
             values |= {name: given[name] for name in _GIVEN if name in parameters}
             if inspect.iscoroutinefunction(self.handler):
@@ -98,11 +97,26 @@ def add_routes(app: FastAPI, routes: list[Route], box: object) -> None:
     app.openapi = lambda: _described(outline(), routes)  # type: ignore[method-assign]
 
 
-def _decode(body: bytes, kind: Any, shape: Type) -> Any:
+def _fields_of(kind: Any) -> list[str] | None:
+    """None for a body that is no struct, whose handler checks it."""
+    is_struct = isinstance(kind, type) and issubclass(kind, Struct)
+    return [field.encode_name for field in msgspec.structs.fields(kind)] if is_struct else None
+
+
+def _refuse_unknown(what: str, given: Iterable[str], known: list[str]) -> None:
+    """If a misspelt name were passed over, the wrong thing would be done: "play" with no song resumes the last."""
+    for name in given:
+        if name not in known:
+            choice = f"use {', '.join(known)}" if known else "this route takes none"
+            raise BanwuError(f"there is no {what} {name[:LONGEST_NAME]!r}: {choice}")
+
+
+def _decode(body: bytes, kind: Any, fields: list[str] | None) -> Any:
     """Whatever the content type says: players' HTTP clients often send none."""
     text = body.removeprefix(codecs.BOM_UTF8).strip() or b"{}"
     try:
-        refuse_unknown_fields(msgspec.json.decode(text), shape)
+        if fields is not None:
+            _refuse_unknown("field", msgspec.json.decode(text, type=dict[str, msgspec.Raw]), fields)
         return msgspec.json.decode(text, type=kind, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BanwuError(str(error).replace("`$.", "`")) from error
