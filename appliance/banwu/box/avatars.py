@@ -3,6 +3,7 @@
 import hashlib
 import struct
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Literal
 
@@ -17,6 +18,7 @@ from banwu.files import replacing
 LARGEST = 100 << 20  # bytes
 LARGEST_JSON = 8 << 20  # bytes; a rich avatar's description is under 1 MB
 MOST = 50
+ID_DIGITS, LONGEST_NAME = 16, 100
 _GLB = struct.Struct("<4sIII4s")  # magic, version, length; then the first chunk's length and type
 
 
@@ -54,10 +56,10 @@ class Avatars:
         self._lock = threading.Lock()
 
     def all(self) -> list[Avatar]:
-        return list(self._index.load().values())
+        return list(self._load().values())
 
     def file(self, id: str) -> Path:
-        if id not in self._index.load() or not (path := self._folder / f"{id}.vrm").is_file():
+        if id not in self._load() or not (path := self._folder / f"{id}.vrm").is_file():
             raise Missing(f"there is no avatar {id[:40]!r}")
         return path
 
@@ -66,10 +68,10 @@ class Avatars:
         size = upload.seek(0, 2)
         vrm, own_name = _describe(upload, size)
         upload.seek(0)
-        id = hashlib.file_digest(upload, "sha256").hexdigest()[:16]  # type: ignore[call-overload]
-        avatar = Avatar(id, (name.strip() or own_name or id)[:100], vrm, size)
+        id = hashlib.file_digest(upload, "sha256").hexdigest()[:ID_DIGITS]  # type: ignore[call-overload]
+        avatar = Avatar(id, (name.strip() or own_name or id)[:LONGEST_NAME], vrm, size)
         with self._lock:
-            if len(index := self._index.load() | {id: avatar}) > MOST:
+            if len(index := self._load() | {id: avatar}) > MOST:
                 raise BanwuError(f"a box holds at most {MOST} avatars: remove one first")
             self._folder.mkdir(exist_ok=True)
             upload.seek(0)
@@ -81,7 +83,18 @@ class Avatars:
     def remove(self, id: str) -> None:
         with self._lock:
             self.file(id).unlink()
-            self._index.save({key: avatar for key, avatar in self._index.load().items() if key != id})
+            self._index.save({key: avatar for key, avatar in self._load().items() if key != id})
+
+    def _load(self) -> dict[str, Avatar]:
+        """An avatar that the index has lost is still there, under the name that its own file gives it."""
+        index = self._index.load()
+        for path in sorted(self._folder.glob(f"{'[0-9a-f]' * ID_DIGITS}.vrm")):
+            if path.stem not in index:
+                with suppress(OSError, BanwuError), path.open("rb") as file:
+                    size = path.stat().st_size
+                    vrm, name = _describe(file, size)
+                    index[path.stem] = Avatar(path.stem, (name or path.stem)[:LONGEST_NAME], vrm, size)
+        return index
 
 
 def _describe(upload: IO[bytes], size: int) -> tuple[Literal["0", "1"], str]:
