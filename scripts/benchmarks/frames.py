@@ -15,7 +15,8 @@ from statistics import median
 import numpy as np
 import psutil
 
-from banwu.box.takes import Takes
+from banwu.box.decisions.songs import Change, decide
+from banwu.box.decisions.store import Store
 from scripts.benchmarks.inputs import SONG, copies, mp3
 from scripts.benchmarks.peers import librosa_analysis
 from scripts.benchmarks.timing import cpu_seconds, heading, judged, row, scratch, span, wall_seconds
@@ -56,7 +57,7 @@ def queue_to_ready(box: RunningBox, song: Path, id: str, take: int) -> float:
     """With a take that is in no cache."""
     box.post("/api/playback/stop")
     box.post("/api/unqueue", song=id)
-    Takes(box.state).choose({id: take})
+    decide(Store(box.state), Change(id, {"take": take}))
     seconds = wall_seconds(lambda: box.post("/api/queue?wait=true", path=str(song)))
     assert box.get("/api/queue")[0]["state"] == "ready"
     return seconds

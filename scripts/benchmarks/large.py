@@ -8,8 +8,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from banwu import BanwuError, Brief, analyze, choreograph
+from banwu.box.decisions.store import Store
 from banwu.box.label_sheet import import_labels
-from banwu.box.label_store import LabelStore
 from banwu.library.move import FRAMES_PER_COUNT, Library
 from banwu.library.pack import open_library, save_library
 from banwu.library.starter import starter_moves
@@ -49,7 +49,7 @@ def _labels(folder: Path) -> None:
             (folder / f"{number}.mp3").write_text(str(number))
         sheet = folder / "labels.csv"
         sheet.write_text("song,style,tempo\n" + "".join(f"{number}.mp3,摇滚,120\n" for number in range(count)), "gbk")
-        seconds = cpu_seconds(partial(import_labels, sheet, LabelStore(folder / "state")), 1)
+        seconds = cpu_seconds(partial(import_labels, sheet, Store(folder / "state")), 1)
         row(f"storing a sheet of {count:,} labels", span(seconds))
 
 

@@ -12,9 +12,10 @@ import httpx
 import psutil
 
 from banwu.box.catalogue import Catalogue, Outcome
-from banwu.box.label_store import LabelStore
+from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.decisions.songs import Change, decide, decided_for
+from banwu.box.decisions.store import Store
 from banwu.box.settings_file import SettingsFile
-from banwu.box.takes import Takes
 from banwu.music.hearing import hearing_version
 from banwu.music.identity import song_id
 from banwu.music.song import listen
@@ -47,7 +48,7 @@ def many_songs(folder: Path, count: int) -> None:
     for path in paths:
         path.write_text(path.name)
     Catalogue(folder / "state").keep(*(Outcome(song_id(path), hearing_version(), None, hearing) for path in paths))
-    Takes(folder / "state").choose({song_id(path): take for take, path in enumerate(paths)})
+    decide(Store(folder / "state"), *(Change(song_id(path), {"take": take}) for take, path in enumerate(paths)))
     with running_box(folder, settings="[library]\ncache_mb = 20") as box, stalled_subscribers(box):
         daemon = psutil.Process(box.process.pid)
         for number, path in enumerate(paths, 1):
@@ -83,13 +84,15 @@ def kills(folder: Path, count: int) -> None:
                 with suppress(httpx.TransportError):
                     keep_changing(box, song, told)
                 killer.join()
+        (live := LiveSettings(SettingsFile(state), state)).refresh()
+        decided = decided_for(live.store, id)
         kept = {
-            "setting": int((*SettingsFile(state).settings.never_dance, "0")[0]),
-            "take": Takes(state).of(id),
-            "label": round((LabelStore(state).get(id).downbeat or 0) * 1e4),
+            "setting": int((*live.settings.never_dance, "0")[0]),
+            "take": decided.take,
+            "label": round((decided.labels.downbeat or 0) * 1e4),
         }
         now_heard = (
-            set(Catalogue(state).read("SELECT song FROM hearings WHERE data NOTNULL")) if state.exists() else set()
+            set(Catalogue(state).file.rows("SELECT song FROM hearings WHERE data NOTNULL")) if state.exists() else set()
         )
         lost += sum(kept[name] < told[name] for name in told) + len(heard - now_heard)
         heard = now_heard

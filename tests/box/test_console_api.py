@@ -11,7 +11,8 @@ import msgpack
 import numpy as np
 import pytest
 
-from banwu.box.label_store import LabelStore
+from banwu.box.decisions.songs import Change, decide
+from banwu.box.decisions.store import Store
 from banwu.music.decode import open_audio
 from tests.command_line import invoke
 from tests.running_box import running_box, until
@@ -105,7 +106,7 @@ def test_a_label_from_the_command_line_reaches_the_song_that_is_on(box, song):
     id = box.dance(f"{TITLE}.mkv")["id"]
     box.post("/api/playback/pause")
     style = "rap" if box.timeline()["style"] != "rap" else "rock"
-    LabelStore(box.state).update(id, {"style": style})
+    decide(Store(box.state), Change(id, {"style": style}))
     until(lambda: box.timeline()["style"] == style)
     box.post("/api/playback/stop")
     box.patch(f"{song}/labels", style=None)
@@ -171,5 +172,5 @@ def test_openapi_describes_the_bodies_and_the_manual_names_every_route(box, pyte
     assert {"path", "position", "playing", "rate"} <= fields.keys()
     manual = (pytestconfig.rootpath / "docs" / "http.md").read_text()
     named = set(re.findall(r"`(?:[A-Z]+ )?(/[^`?]*)[`?]", manual))
-    routes = {path.replace("{id}", "ID") for path in document["paths"]}
+    routes = {path.replace("{id}", "ID").replace("{number}", "NUMBER") for path in document["paths"]}
     assert [route for route in routes if not any(fnmatch(name, route.replace("{kind}", "*")) for name in named)] == []

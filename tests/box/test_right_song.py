@@ -160,7 +160,7 @@ def test_an_unknown_field_is_refused_by_name(box, request_line, body, unknown):
 def test_every_route_refuses_an_unknown_query_parameter(box):
     for path, methods in box.get("/openapi.json")["paths"].items():
         for method in methods:
-            response = box.http.request(method, path.format(id="any", kind="hearings") + "?colour=red")
+            response = box.http.request(method, path.format(id="any", kind="hearings", number=1) + "?colour=red")
             assert (response.status_code, "'colour'" in response.text) == (422, True), (method, path)
 
 
@@ -172,3 +172,12 @@ def test_status_names_a_song_that_has_the_plain_dance(tmp_path, songs):
         assert "short.wav has a plain dance" in box.problems()["dance"]
         assert "IndexError" in box.log.read_text()
         box.log.write_text("")  # this traceback is meant
+
+
+def test_a_song_whose_dance_crashes_the_worker_has_the_plain_dance_too(tmp_path, songs):
+    write_song(songs / "short.wav", seconds=6)
+    crash = "import os, banwu.choreo.choreographer as module\nmodule.choreograph = lambda *_, **__: os._exit(1)"
+    (tmp_path / "sitecustomize.py").write_text(crash)
+    with running_box(tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}) as box:
+        box.dance("short.wav")
+        assert "crashed the worker" in box.problems()["dance"]

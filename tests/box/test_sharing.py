@@ -1,4 +1,5 @@
 import shutil
+import socket
 import zipfile
 
 import msgspec
@@ -6,12 +7,13 @@ import pytest
 
 from banwu.box import scan
 from banwu.box.catalogue import Catalogue, Outcome
-from banwu.box.label_store import LabelStore
+from banwu.box.decisions.songs import decided_for
+from banwu.box.decisions.store import Store
 from banwu.box.settings_file import SettingsFile
-from banwu.box.sharing import House, Page, adopt, house_of, keep_page
-from banwu.box.takes import Takes
+from banwu.box.sharing import Stamp
 from banwu.music.hearing import hearing_version
 from banwu.music.labels import Labels
+from tests.box.decisions.boxes import StateFolder
 from tests.command_line import invoke
 from tests.running_box import running_box, until
 from tests.songs import write_song
@@ -45,30 +47,51 @@ def test_a_room_takes_hearings_labels_and_settings_from_its_hub_and_carries_on_w
             )
 
 
-def test_a_rooms_own_choices_stand_until_the_hub_changes_the_same_thing(state, room):
-    ours, theirs = SettingsFile(room), SettingsFile(state)
+def test_a_running_room_keeps_its_labels_when_the_hub_comes_back_empty_and_gives_them_back(tmp_path, songs, room):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = str(free.getsockname()[1])
+    hub_state = StateFolder(tmp_path / "state")
+    hub_state.label("a", style="rock")
+    hub_state.change(never_dance=["国歌"])
+    settings = f"[hub]\nurl = 'http://127.0.0.1:{port}'\npoll_seconds = 0.2"
+    with running_box(room, "--songs", songs, settings=settings) as box:
+        with running_box(tmp_path, "--port", port):
+            until(lambda: box.get("/api/settings")["never_dance"])
+        shutil.rmtree(hub_state.state)
+        StateFolder(box.state).label("b", style="rap")
+        with running_box(tmp_path, "--port", port) as hub:
+            assert until(lambda: hub.get("/api/settings")["never_dance"]) == ["国歌"]
+            for state in (hub.state, box.state):
+                assert StateFolder(state).all_labels() == {"a": Labels("rock"), "b": Labels("rap")}
+        assert box.get("/api/settings")["never_dance"] == ["国歌"]
 
-    def sync():
-        adopt(house_of(state, theirs.settings), "hub", room, ours)
 
-    theirs.change({"never_dance": ["anthem", "hymn"], "dancers": 3})
-    LabelStore(state).update("song", {"style": "rock", "tempo": 90})
-    sync()
-    ours.change({"never_dance": ["anthem", "hymn", "ours"], "dancers": 5, "styles": {"rap": False}})
-    LabelStore(room).update("song", {"style": "rap"})
-    theirs.change({"never_dance": ["anthem"], "styles": {"rock": False}})
-    LabelStore(state).update("song", {"tempo": None})
-    sync()
-    assert (set(ours.settings.never_dance), ours.settings.dancers) == ({"anthem", "ours"}, 5)
-    assert ours.settings.brief(0).styles == ("lyrical", "energetic", "tender")
-    assert LabelStore(room).get("song") == Labels(style="rap")
+def test_exports_of_two_boxes_add_up_and_bring_back_what_was_lost(tmp_path):
+    for name, words in {"a": ["anthem"], "b": ["hymn"]}.items():
+        (source := StateFolder(tmp_path / name)).label(name, style="rock")
+        source.change(never_dance=words)
+        assert hub_command("export", tmp_path / f"{name}.banwu", "--state", source.state).exit_code == 0
+    box = StateFolder(tmp_path / "box")
+    for _ in range(2):
+        for name in "ab":
+            assert "1 labelled" in hub_command("import", tmp_path / f"{name}.banwu", "--state", box.state).output
+        assert (list(box.all_labels()), box.settings.never_dance) == (["a", "b"], ("anthem", "hymn"))
+        box.store.path.unlink()
+        shutil.rmtree(box.store.backups.folder)
+
+
+def test_an_old_export_does_not_undo_what_was_decided_since(tmp_path):
+    (box := StateFolder(tmp_path / "box")).label("a", style="rock", tempo=90)
+    hub_command("export", tmp_path / "old.banwu", "--state", box.state)
+    box.label("a", style="rap", tempo=None)
+    assert hub_command("import", tmp_path / "old.banwu", "--state", box.state).exit_code == 0
+    assert box.labels("a") == Labels("rap")
 
 
 def test_a_failure_elsewhere_or_another_models_hearing_undoes_no_hearing_here(catalogue):
     catalogue.keep(ours := Outcome("song", "v1", None, b"ours"))
-    keep_page(
-        catalogue, Page(last=2, hearings=[ours._replace(version="v0"), Outcome("song", "v1", "hung", None)]), "v1"
-    )
+    catalogue.keep_page([ours._replace(version="v0"), Outcome("song", "v1", "hung", None)], [], "v1")
     assert catalogue.outcome("song", "v1") == ours
 
 
@@ -79,24 +102,20 @@ def test_an_export_lets_another_box_know_the_library_without_reading_it(
     id = catalogue.search()[1][0].id
     catalogue.keep_note("hearing", hearing_version())
     catalogue.keep(Outcome(id, hearing_version(), None, b"heard"))
-    LabelStore(state).update(id, {"meter": "3/4"})
-    Takes(state).choose({id: 4})
-    SettingsFile(state).change({"banned_moves": ["x"]})
+    StateFolder(state).label(id, meter="3/4", take=4)
+    StateFolder(state).change(banned_moves=["x"])
     assert hub_command("export", tmp_path / "all.banwu", "--state", state).exit_code == 0
     assert "1 hearings, 1 labelled" in hub_command("import", tmp_path / "all.banwu", "--state", room).output
     monkeypatch.setattr(scan, "song_id", None)
     mounted = shutil.copytree(songs, tmp_path / "mounted elsewhere")
     scan.scan(theirs := Catalogue(room, [mounted]), mounted, settle=0)
     assert theirs.census().heard == 1
-    assert (LabelStore(room).get(id).meter, Takes(room).of(id), SettingsFile(room).settings.banned_moves) == (
-        "3/4",
-        4,
-        ("x",),
-    )
+    decided = decided_for(Store(room), id)
+    assert (decided.labels.meter, decided.take, SettingsFile(room).settings.banned_moves) == ("3/4", 4, ("x",))
 
 
 @pytest.mark.parametrize(
-    ("house", "cause"), [(None, "is damaged"), (b"\xc1", "is damaged"), (House(format=2), "newer")]
+    ("house", "cause"), [(None, "is damaged"), (b"\xc1", "is damaged"), (Stamp(format=3), "newer")]
 )
 def test_a_file_that_is_no_export_is_refused_in_one_line(tmp_path, room, house, cause):
     with zipfile.ZipFile(path := tmp_path / "all.banwu", "w") as archive:

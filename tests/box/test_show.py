@@ -40,6 +40,9 @@ class Room:
     def on_song(self, need, song, task, *args):
         return self.worker.submit(task, *args)
 
+    def dance(self, need, order, deliver):
+        return self.worker.submit(rehearsal.rehearse, order, deliver)
+
     def order_for(self, song):
         brief, labels = self.settings.brief(0, song.id), Labels()
         if self.catalogue.recording_of(song.id):

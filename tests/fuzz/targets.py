@@ -17,15 +17,17 @@ from banwu.box.avatars import Avatars
 from banwu.box.bundle import import_bundle
 from banwu.box.catalogue import Catalogue
 from banwu.box.config import Player
+from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.decisions.songs import decided_for, labelled_songs
+from banwu.box.decisions.store import Store as Decisions
+from banwu.box.decisions.store import merge_file
 from banwu.box.importing.words import read_bone_map, read_sheet, read_tags
 from banwu.box.label_sheet import import_labels
-from banwu.box.label_store import LabelStore
 from banwu.box.numbers import load_numbers
 from banwu.box.provisioning.answers import read_answers
 from banwu.box.provisioning.changes import work_out
 from banwu.box.settings_file import SettingsFile
 from banwu.box.state import song_folders
-from banwu.box.takes import Takes
 from banwu.errors import BanwuError, FileError
 from banwu.library.capture.importer import import_take
 from banwu.library.capture.request import Request
@@ -53,7 +55,7 @@ from tests.fuzz.mutation import masked, pickled
 from tests.made_up import song
 from tests.scores import write_score
 from tests.songs import write_song
-from tests.stored.samples import HEARD_BY, MOVES, SONG, STATE, STORED
+from tests.stored.samples import HEARD_BY, MOVES, SONG, STATE, STORED, STORED_0_2
 
 SAMPLES = Path(__file__).with_name("samples")
 SIGNER = Ed25519PrivateKey.from_private_bytes(bytes(32))
@@ -71,6 +73,8 @@ def make_samples(folder):
     for source in (SAMPLES, MOVES, MOVES / "clips", STORED, STATE, STATE / "packs", STATE / "avatars"):
         for file in filter(Path.is_file, source.iterdir()):
             shutil.copy(file, folder / f"{'exported-' * (folder / file.name).exists()}{file.name}")
+    for file in (STORED_0_2 / "house.bundle", STORED_0_2 / "state/labels.sqlite"):
+        shutil.copy(file, folder / f"0.2-{file.name}")
     next(folder.glob("*.vrm")).rename(folder / "avatar.vrm")
     (folder / "song.hearing").write_bytes(hearing())
     (folder / "song.krc").write_bytes(masked("[offset:5]\n[2000,900]<0,400,0>伴<400,500,0>舞\n".encode()))
@@ -172,9 +176,14 @@ def capture(path, state):
 
 def bundle(path, state):
     with patch("banwu.music.hearing.hearing_version", lambda: HEARD_BY):
-        import_bundle(path, state, SettingsFile(state))
-    LabelStore(state).all()
-    playable(choreograph(SHORT, SettingsFile(state).settings.brief(Takes(state).of(SONG))))
+        import_bundle(path, LiveSettings(SettingsFile(state), state))
+    labelled_songs(Decisions(state))
+    playable(choreograph(SHORT, SettingsFile(state).settings.brief(decided_for(Decisions(state), SONG).take)))
+
+
+def backup(path, state):
+    merge_file(path, store := Decisions(state))
+    labelled_songs(store)
 
 
 def signed_pack(path, state):
@@ -200,10 +209,10 @@ def pack_record(path, state):
 
 
 def settings(path, state):
-    file = SettingsFile(state, path)
-    song_folders(file.config.folders)
-    file.change({"dancers": 2, "styles": {"rock": True}, "never_dance": ["国歌"]}).brief(0)
-    assert (file.trouble, SettingsFile(state, path).settings) == (None, file.settings)
+    live = LiveSettings(SettingsFile(state, path), state)
+    song_folders(live.file.config.folders)
+    live.change({"dancers": 2, "styles": {"rock": True}, "never_dance": ["国歌"]}).brief(0)
+    assert (live.trouble, SettingsFile(state, path).settings) == (None, live.settings)
 
 
 def answers(path, state):
@@ -211,8 +220,8 @@ def answers(path, state):
 
 
 def label_sheet(path, state):
-    import_labels(path, store := LabelStore(state))
-    store.all()
+    import_labels(path, store := Decisions(state))
+    labelled_songs(store)
 
 
 def song_numbers(path, state):
@@ -220,7 +229,7 @@ def song_numbers(path, state):
 
 
 def import_sheet(path, state):
-    for rows in read_sheet(path).values():
+    for rows in read_sheet(path)[0].values():
         for _, cells in rows:
             with suppress(BanwuError):  # the batch puts the sheet's name and line before it
                 Request(**read_tags(cells))
@@ -235,14 +244,15 @@ def avatar(path, state):
 def state_file(path, state):
     shutil.copy(path, state / path.name.removeprefix("damaged-"))
     Avatars(state).all()
-    playable(choreograph(SHORT, Brief(seed=Takes(state).of(SONG))))
+    playable(choreograph(SHORT, Brief(seed=decided_for(Decisions(state), SONG).take)))
 
 
 TARGETS = {
     "song.dance": control_file,
     "generated.dance": generated,
     "song.hearing": stored_hearing,
-    "house.bundle": bundle,
+    **dict.fromkeys(("house.bundle", "0.2-house.bundle"), bundle),
+    **dict.fromkeys(("labels.sqlite", "0.2-labels.sqlite"), backup),
     "moves.toml": moves,
     "take.clip": clip,
     **dict.fromkeys(("song.lrc", "song.ksc", "song.krc", "song.txt", "song.srt", "song.ass"), lyrics),

@@ -8,6 +8,7 @@ import pytest
 
 from banwu import analyze, load_dance
 from banwu.box.bundle import import_bundle
+from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.settings_file import SettingsFile
 from banwu.errors import BanwuError, FileError
 from banwu.library.clip_file import load_clip
@@ -32,7 +33,11 @@ def within_limits():
     [
         ("a.dance", "dance.json", load_dance),
         ("a.npz", "positions.npy", read_takes),
-        ("a.bundle", "house.msgpack", lambda path: import_bundle(path, path.parent, SettingsFile(path.parent))),
+        (
+            "a.bundle",
+            "house.msgpack",
+            lambda path: import_bundle(path, LiveSettings(SettingsFile(path.parent), path.parent)),
+        ),
     ],
 )
 def test_a_zip_method_that_unpacks_without_bound_is_refused(tmp_path, method, name, member, read):

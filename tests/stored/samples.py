@@ -1,4 +1,4 @@
-"""Files as release 0.1 wrote them, from our own synthetic song and moves.
+"""Files as each release wrote them, from our own synthetic song and moves.
 
 They are never written again: every later release must open them. A new version of a format gets a new folder.
 """
@@ -6,6 +6,7 @@ They are never written again: every later release must open them. A new version 
 from pathlib import Path
 
 STORED = Path(__file__).with_name("0.1")
+STORED_0_2 = STORED.with_name("0.2")  # the same box, upgraded: only the formats that changed
 STATE = STORED / "state"
 PACK = "88081fa0fcc2ff7cad929df7bab98f95"
 MOVES = STATE / "packs" / PACK / "moves"

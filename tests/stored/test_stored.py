@@ -1,20 +1,23 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from banwu import Brief, analyze, choreograph, load_dance
+from banwu.box.avatars import Avatars
 from banwu.box.bundle import Contents, import_bundle
 from banwu.box.catalogue import Catalogue
+from banwu.box.decisions.history import versions
+from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.decisions.songs import decided_for, labelled_songs
+from banwu.box.decisions.store import Store
 from banwu.box.installed_pack import installed_pack, load_installed, store_in
 from banwu.box.label_sheet import import_labels
-from banwu.box.label_store import Labelled, LabelStore
 from banwu.box.provisioning.answers import read_answers
 from banwu.box.settings_file import SettingsFile
-from banwu.box.sharing import House
 from banwu.box.state import running_record
-from banwu.box.stored import Stored
-from banwu.box.takes import Takes
 from banwu.choreo.generate.cue import plain_cue
 from banwu.choreo.generate.joints import from_points, rig_of, traces_of
 from banwu.choreo.generate.network import Network
@@ -29,13 +32,13 @@ from banwu.motion.kinematics import forward
 from banwu.motion.skeleton import BONE, CHANNEL
 from banwu.music.hearing import Hearing
 from banwu.music.labels import Labels, Mark
+from tests.box.decisions.boxes import StateFolder
+from tests.command_line import invoke
 from tests.made_up import song
 from tests.running_box import running_box
-from tests.stored.samples import HEARD_BY, MOVES, PACK, SONG, STATE, STORED
+from tests.stored.samples import HEARD_BY, MOVES, PACK, SONG, STATE, STORED, STORED_0_2
 
-LABELLED = Labelled(
-    SONG, "/songs/乐队 - 小调.flac", Labels("rock", 120, "4/4", 0.5, (Mark(0, "intro"), Mark(8.5, "chorus")))
-)
+LABELLED = (SONG, "/songs/乐队 - 小调.flac", Labels("rock", 120, "4/4", 0.5, (Mark(0, "intro"), Mark(8.5, "chorus"))))
 
 
 @pytest.fixture
@@ -43,12 +46,18 @@ def state(tmp_path):
     return shutil.copytree(STATE, tmp_path / "state")
 
 
+def labelled(state):
+    return [(song.id, song.name, song.labels) for song in labelled_songs(Store(state))]
+
+
 def check_decisions(state):
+    (live := LiveSettings(SettingsFile(state), state)).refresh()
     settings = SettingsFile(state).settings
+    assert (live.settings, live.trouble) == (settings, None)
     assert (settings.dancers, settings.banned_moves, settings.never_dance) == (3, ("wave",), ("国歌",))
     assert [style for style, on in settings.styles.items() if not on] == ["rap"]
-    assert LabelStore(state).all() == [LABELLED]
-    assert Takes(state).all() == {SONG: 2}
+    assert labelled(state) == [LABELLED]
+    assert decided_for(live.store, SONG).take == 2
 
 
 def check_hearings(catalogue):
@@ -116,7 +125,6 @@ def test_a_state_folder_keeps_what_people_decided(state):
     check_decisions(state)
     file = SettingsFile(state)
     assert (file.settings.offset_ms, file.config.player.prefixes) == (40, {"D:\\KTV": "/songs"})
-    assert Stored(state / "imported.json", House).load().labels == [LABELLED]
     assert running_record(state).load().folders == [b"/songs"]
 
 
@@ -155,14 +163,37 @@ def test_a_signed_pack_installs(tmp_path):
 
 def test_a_bundle_is_imported(tmp_path, monkeypatch):
     monkeypatch.setattr("banwu.music.hearing.hearing_version", lambda: HEARD_BY)
-    assert import_bundle(STORED / "house.bundle", tmp_path, SettingsFile(tmp_path)) == Contents(hearings=2, labels=1)
+    settings = LiveSettings(SettingsFile(tmp_path), tmp_path)
+    assert import_bundle(STORED / "house.bundle", settings) == Contents(hearings=2, labels=1)
     check_decisions(tmp_path)
     check_hearings(Catalogue(tmp_path))
 
 
 def test_exported_labels_are_read_back_by_the_song_s_id(tmp_path):
-    assert import_labels(STORED / "labels.csv", store := LabelStore(tmp_path)) == (1, [])
-    assert store.all() == [LABELLED]
+    _, (problem,) = import_labels(STORED / "labels.csv", Store(tmp_path))
+    assert "no file is that song" in problem
+    assert labelled(tmp_path) == [LABELLED]
+
+
+def test_a_file_of_labels_is_merged_into_another_box_and_left_as_it_was(tmp_path):
+    before = (STATE / "labels.sqlite").read_bytes()
+    assert invoke("history", "--merge", STATE / "labels.sqlite", "--state", tmp_path).exit_code == 0
+    assert (labelled(tmp_path), (STATE / "labels.sqlite").read_bytes()) == ([LABELLED], before)
+
+
+def test_a_rooms_own_corrections_still_outrank_its_hubs_after_both_are_upgraded(state, tmp_path):
+    hub_state = shutil.copytree(state, tmp_path / "hub")
+    (hub_state / "imported.json").unlink()
+    (state / "imported.json").rename(state / "hub.json")
+    with closing(sqlite3.connect(state / "labels.sqlite")) as database, database:
+        database.execute("UPDATE labels SET labels = json_remove(json_set(labels, '$.style', 'rap'), '$.tempo')")
+    settings = (state / "banwu.toml").read_text().replace("dancers = 3", "dancers = 5")
+    (state / "banwu.toml").write_text(settings.replace('url = ""', 'url = "http://hub.invalid"'))
+    hub, room = StateFolder(hub_state), StateFolder(state)
+    room.call(hub)
+    for box in (hub, room):
+        assert (box.labels(SONG).style, box.labels(SONG).tempo, box.labels(SONG).meter) == ("rap", None, "4/4")
+    assert (hub.settings.dancers, room.settings.dancers) == (3, 5)
 
 
 def test_an_answers_file_means_what_it_meant():
@@ -176,3 +207,28 @@ def test_an_answers_file_means_what_it_meant():
     assert (answers.user, answers.password, answers.player.mpv) == ("ktv", "not a real one", "/tmp/mpv.socket")
     assert (answers.hub, answers.hub_token) == ("http://192.168.1.10:8770", "not-a-real-one")
     assert answers.key == (read_public_key(STORED / "studio.pub"),)
+
+
+def test_avatars_outlive_a_damaged_index(state):
+    (state / "avatars.json").write_text("{")
+    (avatar,) = Avatars(state).all()
+    assert Avatars(state).file(avatar.id).stat().st_size == avatar.bytes
+
+
+def test_a_state_folder_of_format_2_keeps_its_decisions_hearings_and_devices(tmp_path):
+    state = shutil.copytree(STORED_0_2 / "state", tmp_path / "state")
+    check_decisions(state)
+    check_hearings(Catalogue(state))
+    assert [version.value for version in versions(Store(state), False, 9) if version.field == "style"][:2] == [
+        "rock",
+        "rap",
+    ]
+    assert "208" in invoke("devices", "list", "--state", state).output
+
+
+def test_a_bundle_of_format_2_is_imported(tmp_path, monkeypatch):
+    monkeypatch.setattr("banwu.music.hearing.hearing_version", lambda: HEARD_BY)
+    settings = LiveSettings(SettingsFile(tmp_path), tmp_path)
+    assert import_bundle(STORED_0_2 / "house.bundle", settings) == Contents(hearings=2, labels=1)
+    check_decisions(tmp_path)
+    check_hearings(Catalogue(tmp_path))

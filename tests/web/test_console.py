@@ -173,3 +173,18 @@ def test_a_song_is_found_previewed_danced_anew_and_corrected(browser, box):
         )
         page.keyboard.press("Escape")
         expect(sheet).to_be_hidden()
+
+
+def test_the_second_phone_to_save_a_songs_sections_is_told_and_shown_the_first_ones(browser, box):
+    (song,) = until(lambda: box.get("/api/songs?q=晴天")["songs"])
+    with console(browser, box) as page:
+        page.get_by_role("button", name="Library").click()
+        page.get_by_role("region", name="Library").locator(".song", has_text="晴天").click()
+        first_section = page.get_by_role("dialog").get_by_role("combobox", name="Sections").first
+        first_section.select_option("outro")
+        theirs = [{"start": 0, "label": "interlude"}]
+        box.patch(f"/api/songs/{song['id']}/labels", sections=theirs)
+        page.get_by_role("button", name="Save sections").click()
+        expect(page.locator(".toast")).to_contain_text("Somebody else")
+        expect(first_section).to_have_value("interlude")
+    assert box.get(f"/api/songs/{song['id']}")["labels"]["sections"] == theirs

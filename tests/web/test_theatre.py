@@ -42,7 +42,7 @@ def page(browser, box):
     with visit(browser, box.url, pace=STOPPED) as stage:
         wait_for(
             stage,
-            "window.theatre?.timeline === null && performance.getEntriesByName(location.href + 'api/status').length",
+            "window.theatre?.timeline === null && performance.getEntriesByName(location.href + 'api/stage').length",
         )
         yield stage
 

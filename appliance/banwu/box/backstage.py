@@ -13,14 +13,15 @@ from typing import Literal
 from banwu.box.catalogue import Catalogue
 from banwu.box.config import Config
 from banwu.box.crew import Crew
+from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.disk import RESERVE, free_space
 from banwu.box.installed_pack import Pack, check_moves, installed_pack
-from banwu.box.numbers import load_numbers, numbers_stamp
+from banwu.box.numbers import load_numbers, numbers_are_current
 from banwu.box.pacing import within
 from banwu.box.precompute import Precompute, dismiss_workers
+from banwu.box.recordings import learn_recordings, pinned_songs, unmeasured_songs
 from banwu.box.scan import SETTLE
-from banwu.box.settings_file import SettingsFile
-from banwu.box.sharing import House, adopt
+from banwu.box.sharing import Source
 from banwu.box.watching import keep_scanned
 from banwu.box.worker import BACKGROUND, Task, Worker, WorkerClosed
 from banwu.errors import BanwuError, FileError
@@ -30,12 +31,13 @@ AFTER_TROUBLE = 5.0  # seconds before a chore that failed is tried again
 LOOK = 1.0  # seconds between looks for new work
 HUB_HEAD_START = 30.0  # seconds that scans wait for the hub's list of files, which spares them their reading
 HUB_PATIENCE = 3600.0  # seconds for one call; the next carries on where it stopped
+BACKUP_SECONDS = 86400.0  # between checks of the store, besides the one at each start
 
 log = logging.getLogger(__name__)
 
 
 class Backstage:
-    def __init__(self, state: Path, config: Config, settings: SettingsFile, catalogue: Catalogue, crew: Crew) -> None:
+    def __init__(self, state: Path, config: Config, settings: LiveSettings, catalogue: Catalogue, crew: Crew) -> None:
         self.troubles: dict[tuple[str, str], str] = {}  # by the kind of chore and its subject
         self.precompute: Precompute | None = None
         self._state, self._config, self._settings = state, config, settings
@@ -45,17 +47,22 @@ class Backstage:
         self._executor = ThreadPoolExecutor(1, "precompute")
         self._checked: tuple[Pack | None, str | None] = None, None  # the latest pack, and what is wrong with it
         self._gone_through: object = None  # the catalogue's stamp at the last pass
+        self._looked_for_recordings: object = None
+        self._recordings_read: set[str] = set()
+        self._pinned: tuple[Pack | None, list[str]] = None, []
 
     def start(self, settle: float = SETTLE) -> None:
         for folder in self._catalogue.folders:
             self.repeat("scan", str(folder), partial(self._scan, self._worker(), folder, settle), LOOK)
         self.repeat("pack", "", partial(self._check_pack, self._worker()), LOOK)
+        self.repeat("decisions", "", self._settings.store.check_and_back_up, BACKUP_SECONDS)
         if self._config.player.numbers:
             self.repeat("numbers", "", partial(self._load_numbers, self._worker()), LOOK)
         if hub := self._config.hub.url:
             self.repeat("hub", hub, partial(self._call_hub, self._worker()), self._config.hub.poll_seconds)
         else:
             self._may_scan.set()
+            self.repeat("decisions", "recordings", partial(self._learn_recordings, self._worker()), LOOK)
             if self._config.library.precompute:
                 self.repeat("precompute", "", self._precompute, LOOK)
 
@@ -124,7 +131,7 @@ class Backstage:
             raise BanwuError(fault)
 
     def _load_numbers(self, worker: Worker) -> None:
-        if numbers_stamp(self._config.player) != self._catalogue.note("numbers"):
+        if not numbers_are_current(self._catalogue, self._config.player):
             try:
                 worker.call(self._config.library.patience_seconds, load_numbers, self._catalogue, self._config.player)
             finally:
@@ -132,18 +139,35 @@ class Backstage:
         if fault := self._catalogue.note("numbers fault"):
             raise FileError(self._config.player.numbers, fault)
 
+    def _learn_recordings(self, worker: Worker) -> None:
+        library, store, pack = self._config.library, self._settings.store, self._checked[0]
+        stamp = store.receipt(), pack, time.monotonic() // library.rescan_seconds
+        if stamp == self._looked_for_recordings:
+            return
+        try:
+            if pack != self._pinned[0]:
+                self._pinned = pack, worker.call(library.patience_seconds, pinned_songs, pack)
+            wanted = unmeasured_songs(store, [*self._pinned[1], *self._settings.settings.never_dance])
+            songs = [song for song in wanted - self._recordings_read if self._catalogue.paths_of(song)]
+            if songs:
+                cap = library.read_mb_per_second
+                self._recordings_read |= worker.call(None, learn_recordings, store, self._catalogue, songs, cap)
+        finally:
+            worker.retire()
+        self._looked_for_recordings = stamp
+
     def _call_hub(self, worker: Worker) -> None:
         hub, fetch_pages = self._config.hub, Task[..., None]("banwu.box.hub", "fetch_pages")
         try:
-            house = worker.call(HUB_PATIENCE, Task[..., House]("banwu.box.hub", "fetch_house"), hub)
-            adopt(house, "hub", self._state, self._settings)
-            worker.call(HUB_PATIENCE, fetch_pages, hub, "sightings", self._catalogue, house.birth, "")
+            exchange = Task[..., Source]("banwu.box.hub", "exchange_records")
+            source = worker.call(HUB_PATIENCE, exchange, hub, self._settings.store)
+            worker.call(HUB_PATIENCE, fetch_pages, hub, "sightings", self._catalogue, source.birth, "")
         finally:
             self._may_scan.set()
         version = self._crew.wait_for_version()
-        if house.version not in ("", version):
+        if source.version not in ("", version):
             raise BanwuError("hears with other models than this box")
-        worker.call(HUB_PATIENCE, fetch_pages, hub, "hearings", self._catalogue, house.birth, version)
+        worker.call(HUB_PATIENCE, fetch_pages, hub, "hearings", self._catalogue, source.birth, version)
 
     def _precompute(self) -> None:
         """A pass is made whenever the catalogue has changed, and now and then for songs that were out of reach."""

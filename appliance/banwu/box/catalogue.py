@@ -19,7 +19,6 @@ from banwu.text import plain
 __all__ = ["Catalogue", "Census", "Folder", "Listing", "Outcome", "Sighting", "SongState"]
 
 SongState = Literal["new", "heard", "failed"]
-OUTCOME = "song, version, error, data, title, artist"
 MOST_WORDS = 8  # of a query
 
 # Only these songs' files can differ from their song's outcome, so no other file's verdict is looked up.
@@ -87,12 +86,6 @@ class Catalogue(Hearings):
         literals = ", ".join(f"x'{os.fsencode(folder).hex()}'" for folder in folders)
         self._here = f"f.present AND f.folder IN ({literals})"
 
-    def read(self, query: str, *parameters: object) -> list[Any]:
-        return self.file.rows(query, *parameters)
-
-    def write(self, statement: tuple[str, Sequence[Sequence[object]]]) -> None:
-        self.file.change(lambda database: database.conn.executemany(*statement))
-
     def note(self, name: str) -> str:
         rows = self.file.rows("SELECT value FROM notes WHERE name = ?", name)
         return rows[0][0] if rows else ""
@@ -127,6 +120,10 @@ class Catalogue(Hearings):
     def find(self, by: Literal["song", "path", "name"], value: str | bytes) -> list[Listing]:
         rows = self.file.rows(f"SELECT {_LISTING} FROM {_NAMED_FILES} WHERE f.{by} = ? AND {self._here}", value)
         return [_listing(row) for row in rows]
+
+    def paths_of(self, song: str) -> list[Path]:
+        """Where the last scans of any folder found it."""
+        return [as_path(path) for (path,) in self.file.rows("SELECT path FROM files WHERE song = ? AND present", song)]
 
     def census(self) -> Census:
         query = f"""SELECT f.folder, count(*), sum({_STATE} = 'heard'), sum({_STATE} = 'failed')

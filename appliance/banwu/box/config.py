@@ -20,7 +20,8 @@ FORMAT = 1
 LONGEST_ROOM = 60  # characters
 TEMPLATE = (files("banwu.box") / "defaults.toml").read_text(encoding="utf-8")
 DEFAULTS = tomllib.loads(TEMPLATE)
-Names = Annotated[tuple[Annotated[str, Meta(pattern=r"\S", max_length=500)], ...], Meta(max_length=5000)]
+ListEntry = Annotated[str, Meta(pattern=r"\S", max_length=500)]
+Names = Annotated[tuple[ListEntry, ...], Meta(max_length=5000)]
 Seconds = Annotated[float, Meta(gt=0, le=7 * 86400)]
 _TIME = r"([01]?\d|2[0-4]):([0-5]\d)"
 HOURS = rf"^\s*{_TIME}\s*[-–~]\s*{_TIME}\s*$"
@@ -43,13 +44,14 @@ class Settings(Struct, frozen=True):
         if not any(self.styles.values()):
             raise ValueError("at least one style must stay on; to stop the dancing, set `dancing` to false")
 
-    def brief(self, seed: int, song: str = "") -> Brief:
+    def brief(self, seed: int, song: str = "", aliases: tuple[str, ...] = ()) -> Brief:
         return Brief(
             style=None if self.style == "auto" else self.style,
             styles=tuple(style for style in STYLES if self.styles[style]),
             dancers=self.dancers,
             seed=seed,
             song=song,
+            aliases=aliases,
             selector=None if self.selector == "auto" else self.selector,
             banned=tuple(sorted(self.banned_moves)),
         )

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from banwu.box.catalogue import Catalogue, Outcome
 from banwu.box.file_stamp import file_stamp
 from banwu.box.naming import Song
-from banwu.box.orders import OutOfReach, rehearsal
+from banwu.box.orders import Order, OutOfReach, Rehearsed, rehearsal
 from banwu.box.worker import FOREGROUND, Worker, WorkerLost
 from banwu.errors import BanwuError, FileError
 
@@ -103,6 +103,22 @@ class Crew:
             except WorkerLost as lost:
                 self._keep_failure(song, str(lost))
                 raise FileError(song.path, str(lost)) from lost
+
+        return self.submit(need, work)
+
+    def dance(self, need: Need, order: Order, deliver: bool) -> Future[Rehearsed]:
+        """Where making a heard song's dance hangs or crashes the worker, the song gets the plain dance."""
+
+        def work(worker: Worker) -> Rehearsed:
+            try:
+                return insist(worker, self._patience, order.song, rehearsal.rehearse, order, deliver)
+            except WorkerLost as lost:
+                fault = str(lost)
+            self._keep_failure(order.song, fault)
+            try:
+                return worker.call(CONFIRM_SECONDS, rehearsal.rehearse_plainly, order, f"it {fault}")
+            except WorkerLost as lost:
+                raise FileError(order.song.path, fault) from lost
 
         return self.submit(need, work)
 

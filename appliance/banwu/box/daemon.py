@@ -14,9 +14,10 @@ from banwu.box.cache import Cache
 from banwu.box.catalogue import Catalogue, Census
 from banwu.box.config import Config
 from banwu.box.crew import Crew
+from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.decisions.songs import Decided, decided_for
 from banwu.box.disk import clear_abandoned
 from banwu.box.installed_pack import Pack, installed_pack
-from banwu.box.label_store import LabelStore
 from banwu.box.listening import open_zeromq
 from banwu.box.locator import Locator, Name
 from banwu.box.naming import Song
@@ -25,11 +26,9 @@ from banwu.box.scan import SETTLE
 from banwu.box.settings_file import SettingsFile
 from banwu.box.show import Show
 from banwu.box.state import make_state_dir, song_folders
-from banwu.box.takes import Takes
 from banwu.box.worker import Task, once
 from banwu.errors import BanwuError, FileError
 from banwu.motion.track import Track
-from banwu.music.labels import Labels
 from banwu.stage.vmc import VMCPublisher
 
 SWITCH = 0.001  # seconds for which another thread may keep the frame loop from the interpreter
@@ -43,10 +42,12 @@ class Box:
         """`move_on` takes a free port in place of a busy one."""
         make_state_dir(state)
         self.state, self.settings_file, self.config, self.demo = state, settings, config, demo
-        self.labels, self.takes, self.avatars = LabelStore(state), Takes(state), Avatars(state)
+        self.live = LiveSettings(settings, state)
+        self.live.refresh()
+        self.store, self.avatars = self.live.store, Avatars(state)
         self.cache = Cache(state / "cache", config.library.cache_mb * 1e6)
         self.crew = Crew(Catalogue(state), config.library.patience_seconds)
-        self.show = Show(self.crew, lambda: settings.settings, self.order_for)
+        self.show = Show(self.crew, lambda: self.live.settings, self.order_for)
         self._move_on = move_on
         self._named: tuple[object, Song | None] = None, None
         self._followed: object = None
@@ -61,7 +62,7 @@ class Box:
             zeromq = open_zeromq(self.config.network, self.state, self._move_on)
             stack.callback(zeromq.close)
             idle = once(None, Task[[], Track]("banwu.choreo.rehearsal", "idle"))  # compiling it takes 40 MB
-            self.broadcast = Broadcast(idle, lambda: self.show.turn, lambda: self.settings_file.settings, zeromq, vmc)
+            self.broadcast = Broadcast(idle, lambda: self.show.turn, lambda: self.live.settings, zeromq, vmc)
             for part in (self.broadcast, self.crew):
                 part.start()
                 stack.callback(part.close)
@@ -69,7 +70,7 @@ class Box:
             self.catalogue = Catalogue(self.state, song_folders(self.config.folders))
             self.catalogue.file.refuse_newer()
             self.locator = Locator(self.catalogue, self.config.player.prefixes)
-            self.backstage = Backstage(self.state, self.config, self.settings_file, self.catalogue, self.crew)
+            self.backstage = Backstage(self.state, self.config, self.live, self.catalogue, self.crew)
             stack.callback(self.backstage.close)
             self.backstage.repeat("show", "", self._keep_up, LOOK)
             self._stack = stack.pop_all()
@@ -93,13 +94,21 @@ class Box:
 
             self.backstage.repeat("player", player.pikaraoke, partial(follow_pikaraoke, self, player.pikaraoke), LOOK)
 
+    def decided(self, song: str) -> Decided:
+        aliases: list[str] = []
+        with suppress(FileError):
+            if recording := self.catalogue.recording_of(song):
+                aliases = [recording, *self.catalogue.songs_of(recording)]
+        return decided_for(self.store, song, aliases)
+
     def order_for(self, song: Song) -> Order:
-        labels, take = Labels(), 0
+        decided = Decided(song.id)
         with suppress(FileError):  # the song still dances, and `_keep_up` reports the trouble
-            labels, take = self.labels.get(song.id), self.takes.of(song.id)
-        return Order(
-            song, self.settings_file.settings.brief(take, song.id), labels, self.pack(), self.state, self.cache
-        )
+            decided = self.decided(song.id)
+        settings, pack = self.live.settings, self.pack()
+        # Aliases come to light when a song is heard. Where none can matter, that is no reason for another dance.
+        aliases = decided.aliases if pack else tuple(id for id in decided.aliases if id in settings.never_dance)
+        return Order(song, settings.brief(decided.take, song.id, aliases), decided.labels, pack, self.state, self.cache)
 
     def pack(self) -> Pack | None:
         """The installed moves. Where their record cannot be read, the starter moves dance."""
@@ -130,13 +139,13 @@ class Box:
 
     def _keep_up(self) -> None:
         """Follow what people and other programs have changed on the disk."""
-        self.settings_file.refresh()
+        self.live.refresh()
         self.show.tick()
         decided = None
         try:
-            decided = self.labels.revision(), self.takes.all()
+            decided = self.store.receipt()
         finally:
-            if (followed := (self.settings_file.settings, self.pack(), decided)) != self._followed:
+            if (followed := (self.live.settings, self.pack(), decided)) != self._followed:
                 self._followed = followed
                 self.show.refresh()
         if self.crew.version or self.crew.trouble:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import msgspec
 
-from banwu.box import database, label_store
+from banwu.box import database
 from banwu.box.config import Config
 from banwu.box.crew import CONFIRM_SECONDS
-from banwu.box.device_file import DevicesUnreadable
+from banwu.box.decisions.store import Store
 from banwu.box.devices import Devices
 from banwu.box.installed_pack import installed_pack, verify_installed
 from banwu.box.listening import open_http, open_zeromq
@@ -23,7 +23,7 @@ from banwu.box.provisioning.machine import SHARE_FOLDER, Machine
 from banwu.box.scan import holds_songs
 from banwu.box.settings_file import settings_in_use
 from banwu.box.state import running_record
-from banwu.box.status import PACK_FIX, Problem, disk_problems, folder_problem, pack_title
+from banwu.box.status import PACK_FIX, Problem, device_problems, disk_problems, folder_problem, pack_title
 from banwu.box.visit import NotRunning, ask_box
 from banwu.box.worker import WorkerLost, once
 from banwu.errors import BanwuError, FileError
@@ -68,13 +68,16 @@ def _state_problems(state: Path) -> Iterator[Problem]:
 
 
 def _database_problems(state: Path) -> Iterator[Problem]:
-    fixes = {
-        database.FILE_NAME: "Delete it: it is rebuilt, and labels and settings are not in it.",
-        label_store.FILE_NAME: "Move it away, and restore it from a backup or with `banwu hub import`.",
-    }
-    for name, fix in fixes.items():
-        if os.path.exists(path := state / name) and (verdict := _verdict(path)) != "ok":  # noqa: PTH110
-            yield Problem("catalogue", f"{readable(path)} is damaged: {verdict.splitlines()[-1]}", fix)
+    catalogue = state / database.FILE_NAME
+    if os.path.exists(catalogue) and (verdict := _verdict(catalogue)) != "ok":  # noqa: PTH110
+        fix = "Delete it: it is rebuilt, and labels and settings are not in it."
+        yield Problem("catalogue", f"{readable(catalogue)} is damaged: {verdict.splitlines()[-1]}", fix)
+    if fault := Store(state).fault():
+        fix = (
+            "Start the box, or run `banwu history`: either restores it from its backups. "
+            "A hub or its rooms, `banwu hub import` and `banwu history --merge FILE` bring back the rest."
+        )
+        yield Problem("decisions", f"{readable(Store(state).path)} {fault}", fix)
 
 
 def _verdict(path: Path) -> str:
@@ -91,14 +94,7 @@ def _verdict(path: Path) -> str:
 
 
 def _device_problems(devices: Devices) -> Iterator[Problem]:
-    try:
-        devices.all()
-    except DevicesUnreadable as error:
-        fix = (
-            "Until this is put right, no other host is let in. If the file is damaged, delete it, and pair or add each "
-            "device again. An older copy of it would let in devices that have been shut out since."
-        )
-        yield Problem("devices", readable(str(error)), fix)
+    yield from device_problems(devices)
     if devices.token_is_exposed():
         what = "The box's token is from release 0.1, which gave it to every phone and screen that paired"
         fix = (

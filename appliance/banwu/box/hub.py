@@ -3,19 +3,30 @@
 from typing import Any
 
 import httpx
+import msgspec
 
 from banwu.box.catalogue import Catalogue
 from banwu.box.config import Hub
+from banwu.box.decisions.exchange import Answer, exchange
+from banwu.box.decisions.store import Store
 from banwu.box.disk import RESERVE, free_space
-from banwu.box.sharing import House, Page, decode, keep_page
+from banwu.box.sharing import Page, Source, decode
 from banwu.errors import BanwuError
 
-TIMEOUT = 15  # seconds of silence
+TIMEOUT = 60  # seconds of silence; forty rooms may be waiting their turn
+REFUSALS = {
+    401: "refuses the token",
+    403: "refuses the token, which is not a room's",
+    404: "runs another release of banwu",
+    405: "runs another release of banwu",
+}
 
 
-def fetch_house(hub: Hub) -> House:
+def exchange_records(hub: Hub, store: Store) -> Source:
+    """Merge what people have decided, both ways, and return what the hub says of its catalogue."""
     with _client(hub) as client:
-        return _get(client, "house", House)
+        exchange(store, lambda offer: _call(client, "POST", "records", Answer, content=msgspec.msgpack.encode(offer)))
+        return _call(client, "GET", "source", Source)
 
 
 def fetch_pages(hub: Hub, kind: str, catalogue: Catalogue, birth: str, version: str) -> None:
@@ -23,11 +34,13 @@ def fetch_pages(hub: Hub, kind: str, catalogue: Catalogue, birth: str, version: 
     note = f"{kind} {birth} {version}"
     after = int(catalogue.note(note) or 0)
     with _client(hub) as client:
-        while (
-            free_space(catalogue.file.path) >= RESERVE and (page := _get(client, kind, Page, after=after)).last > after
-        ):
-            keep_page(catalogue, page, version)
-            catalogue.keep_note(note, str(after := page.last))
+        while free_space(catalogue.file.path) >= RESERVE:
+            page = _call(client, "GET", kind, Page, params={"after": after})
+            if page.last <= after:
+                return
+            catalogue.keep_page(page.hearings, page.sightings, version)
+            after = page.last
+            catalogue.keep_note(note, str(after))
 
 
 def _client(hub: Hub) -> httpx.Client:
@@ -35,12 +48,12 @@ def _client(hub: Hub) -> httpx.Client:
     return httpx.Client(base_url=hub.url, headers=headers, timeout=TIMEOUT, trust_env=False)
 
 
-def _get(client: httpx.Client, route: str, kind: type[Any], **query: int) -> Any:
+def _call(client: httpx.Client, method: str, route: str, kind: type[Any], **request: Any) -> Any:
     try:
-        response = client.get(f"/api/hub/{route}", params=query)
+        response = client.request(method, f"/api/hub/{route}", **request)
     except httpx.HTTPError as error:
         raise BanwuError(f"does not answer: {error or type(error).__name__}") from error
     if not response.is_success:
-        refusal = "refuses the token" if response.status_code == 401 else f"replies with status {response.status_code}"
-        raise BanwuError(refusal)
+        status = response.status_code
+        raise BanwuError(REFUSALS.get(status, f"replies with status {status}: {response.text[:300]}"))
     return decode(response.content, kind)

@@ -36,7 +36,10 @@ def read_numbers(player: Player, folders: tuple[Path, ...]) -> tuple[dict[str, N
     """Each number's file, title and artist; and what is wrong with the other rows."""
     songs: dict[str, Numbered] = {}
     faults, ambiguous = [], set()
-    for line, row in read_rows(Path(player.numbers), COLUMNS, required={"number", "path"}, anywhere=True):
+    for line, row, fault in read_rows(Path(player.numbers), COLUMNS, required={"number", "path"}, anywhere=True):
+        if fault:
+            faults.append(f"line {line} {fault}")
+            continue
         number, written = plain_number(row.get("number", "")), row.get("path", "").strip()
         if not number or not written:
             faults.append(f"line {line} has no {'path' if number else 'number'}")

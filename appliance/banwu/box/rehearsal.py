@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import cast
 
+import msgspec
 import numpy as np
 
 from banwu.box.cache import Cache
@@ -103,7 +104,9 @@ def confirm(song: Song) -> None:
 def rehearse(order: Order, deliver: bool) -> Rehearsed:
     material = _material(order)
     versions = analysis_version(), dance_version(moves_of(order.pack))
-    inputs = material.key, order.labels, order.brief, versions
+    pinned = {id for pin in moves_of(order.pack).pins for id in (pin.song, pin.recording)}
+    brief = msgspec.structs.replace(order.brief, aliases=tuple(id for id in order.brief.aliases if id in pinned))
+    inputs = material.key, order.labels, brief, versions
     for suffix in SUFFIXES:
         file = order.cache.place(suffix, *inputs)
         with suppress(FileError):  # not made yet, or damaged
@@ -119,6 +122,12 @@ def rehearse(order: Order, deliver: bool) -> Rehearsed:
     finally:
         order.cache.trim(spare=file)
     return Rehearsed(file, dance if deliver else None, findings)
+
+
+def rehearse_plainly(order: Order, fault: str) -> Rehearsed:
+    """For a song whose own dance has cost a worker its life."""
+    material = _material(order)
+    return Rehearsed(None, *_plain(order, material, fault))
 
 
 def replan(order: Order, dance: Dance, after: float) -> Rehearsed:
@@ -166,7 +175,7 @@ def _recording(path: Path) -> str:
         return recording_id(path)
     except Unreadable:
         raise
-    except (FileError, IndexError):  # PyAV raises IndexError when damage looks like a new stream
+    except FileError:
         return song_id(path)
 
 
@@ -191,6 +200,10 @@ def _make_dance(order: Order, material: _Material, keep: tuple[Dance, float] | N
     except Exception as error:
         log.exception("%s: its own dance has failed, and a plain one stands in", order.song.path)
         fault = f"{type(error).__name__}: {error}"
+    return _plain(order, material, fault)
+
+
+def _plain(order: Order, material: _Material, fault: str) -> tuple[Dance, Findings]:
     dance = plain_dance(material.hearing, order.brief, order.labels)
     return fold_if_long(dance), replace(material.findings, fault=fault)
 

@@ -1,15 +1,12 @@
 """The one settings file, which both people and the API write."""
 
 import os
-import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
-from banwu.box.config import TEMPLATE, Config, Settings, changed, parse
+from banwu.box.config import TEMPLATE, Config, Settings, parse
 from banwu.box.state import running_record
 from banwu.errors import BanwuError, FileError
 from banwu.files import replacing, stamp_of
@@ -30,12 +27,8 @@ class SettingsFile:
 
     def __init__(self, state: Path, path: Path | None = None) -> None:
         self.path = (path or state / FILE_NAME).absolute()
-        self.trouble: str | None = None  # why the file and the settings in force differ
         self._required = path is not None
-        self._lock = threading.Lock()
-        self._unsaved: dict[str, Any] = {}
-        self._stamp = stamp_of(self.path)
-        self.settings, self.config = self._parse(self._text())
+        self.settings, self.config = self._parse(self._text())  # as they were when it was opened
 
     def lay_out(self) -> None:
         """Leave the commented defaults for a person to edit."""
@@ -43,39 +36,10 @@ class SettingsFile:
             with suppress(FileError):
                 self.write(TEMPLATE)
 
-    def change(self, changes: Mapping[str, Any]) -> Settings:
-        """A change that cannot be written still holds, and `refresh` tries again."""
-        with self._lock:
-            self._follow_edits()
-            self.settings = changed(self.settings, changes)
-            self._unsaved |= {key: msgspec.to_builtins(getattr(self.settings, key)) for key in changes}
-            self._save()
-            return self.settings
-
-    def refresh(self) -> None:
-        """Take up what a person has edited. A file with a mistake in it changes nothing."""
-        with self._lock:
-            self._follow_edits()
-            self._save()
-
-    def _follow_edits(self) -> None:
-        if (stamp := stamp_of(self.path)) == self._stamp or not stamp or not stamp.size:  # editors empty a file first
-            return
-        self._stamp = stamp
-        try:
-            self.settings, self.trouble = changed(self._parse(self._text())[0], self._unsaved), None
-        except BanwuError as error:
-            self.trouble = str(error)
-
-    def _save(self) -> None:
-        if not self._unsaved:
-            return
-        try:
-            if text := self.edited(self._unsaved):
-                self.write(text)
-            self._unsaved, self.trouble = {}, None
-        except FileError as error:
-            self.trouble = str(error)
+    def read_again(self) -> Settings | None:
+        """None where the file says nothing: it is gone, or an editor has emptied it before writing."""
+        stamp = stamp_of(self.path)
+        return self._parse(self._text())[0] if stamp and stamp.size else None
 
     def edited(self, changes: Mapping[str, Any]) -> str | None:
         """The file's text with those changes made and its comments kept, or None if it says so already."""
@@ -99,7 +63,6 @@ class SettingsFile:
         with replacing(target) as scratch:
             scratch.chmod(target.stat().st_mode if target.exists() else 0o600)  # it may hold the hub's token
             scratch.write_text(text, encoding="utf-8", newline="")
-        self._stamp = stamp_of(self.path)
 
     def _text(self) -> str:
         if not self._required and not stamp_of(self.path):

@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
 from banwu.box.clock import Clock
@@ -26,8 +27,6 @@ from banwu.choreo.dance import Dance
 from banwu.choreo.plan import NEAR
 from banwu.errors import BanwuError, FileError
 from banwu.stage.wire import Mode
-
-__all__ = ["NoSong", "Playback", "Show", "never_danced"]
 
 REPLAN_LEAD = 0.4  # seconds allowed for planning again; a dance that comes later still fades in
 FROM_THE_TOP = 2.0  # seconds; a jump to before this starts the song anew
@@ -218,7 +217,10 @@ class Show:
     def _order_again(self, song: Song) -> Order:
         """The song that is on keeps its moves: a new pack comes in with the next."""
         order = self._order_for(song)
-        return replace(order, pack=self._booking.order.pack) if self._booking else order
+        if not self._booking or self._booking.order.pack == order.pack:
+            return order
+        kept = self._booking.order
+        return replace(order, pack=kept.pack, brief=msgspec.structs.replace(order.brief, aliases=kept.brief.aliases))
 
     def _should_rest(self, order: Order) -> bool:
         settings = self._settings()
@@ -232,7 +234,7 @@ class Show:
     def _book(self, order: Order, after: float | None = None) -> None:
         self._withdraw()
         if after is None:
-            future = self._crew.on_song(Need.PLAYING, order.song, rehearsal.rehearse, order, True)
+            future = self._crew.dance(Need.PLAYING, order, deliver=True)
         else:
             dance = self.turn.at(after).dance
             future = self._crew.on_song(Need.PLAYING, order.song, rehearsal.replan, order, dance, after)

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from banwu.box.crew import Crew, Need
 from banwu.box.naming import Song, readable
-from banwu.box.orders import Order, Rehearsed, rehearsal
+from banwu.box.orders import Order, Rehearsed
 
 LONGEST = 1000  # songs; a player that queues and never plays must not fill the box
 AHEAD = 10  # songs whose dances are made again as soon as a setting changes
@@ -69,7 +69,7 @@ class SongQueue:
         if not booking or booking.order != order or (again and booking.future.done()):
             if booking:
                 booking.future.cancel()
-            future = self._crew.on_song(Need.QUEUED, song, rehearsal.rehearse, order, False)
+            future = self._crew.dance(Need.QUEUED, order, deliver=False)
             booking = self._bookings[song.id] = Booking(order, future)
             future.add_done_callback(partial(self._on_done, song))
         if len(self._bookings) > LONGEST:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,10 @@ from msgspec import Struct
 
 from banwu.box.backstage import PrecomputeState
 from banwu.box.catalogue import Census
+from banwu.box.decisions.store import FILE_NAME as STORE_NAME
+from banwu.box.decisions.store import Store
+from banwu.box.device_file import DevicesUnreadable
+from banwu.box.devices import Devices
 from banwu.box.disk import RESERVE, free_space
 from banwu.box.installed_pack import Pack
 from banwu.box.naming import readable
@@ -86,6 +91,7 @@ def status_of(box: "Box", version: str) -> Status:
     except FileError as error:
         problems.append(Problem("catalogue", readable(str(error)), _CHORES["show"][2]))
     problems += [folder_problem(folder.path) for folder in census.folders if not folder.present]
+    problems += device_problems(Devices(box.state))
     fps, gap = box.broadcast.pace()
     if fps < SLOW_FRAMES:
         fix = "Look for another program that is using the processor, or for overheating."
@@ -115,7 +121,7 @@ def status_of(box: "Box", version: str) -> Status:
             zmq=box.broadcast.zeromq.endpoint,
             websockets=len(box.broadcast.websockets),
         ),
-        problems=list(dict.fromkeys([*problems, *disk_problems(box.state)])),
+        problems=list(dict.fromkeys([*problems, *disk_problems(box.state), *restored_problems(box.store)])),
     )
 
 
@@ -134,15 +140,34 @@ def disk_problems(state: Path) -> Iterator[Problem]:
         fix = "Free some space. The show goes on, but songs are heard again each time and changes may be refused."
         yield Problem("disk", f"Only {free / 1e6:.0f} MB are free on the disk of {readable(state)}", fix)
     for damaged in sorted(state.glob("*.damaged")):
-        if damaged.name.startswith("decisions"):  # that store tells of its own damage, and of what it restored
+        if damaged.name.startswith(STORE_NAME):  # that store tells of its own damage, and of what it restored
             continue
         if time.time() - damaged.stat().st_ctime < RECENTLY:
             fix = f"If this happens again, replace the disk. Delete {readable(damaged)} to clear this notice."
             yield Problem("catalogue", f"{damaged.stem} was damaged, and was begun anew", fix)
 
 
+def device_problems(devices: Devices) -> Iterator[Problem]:
+    try:
+        devices.all()
+    except DevicesUnreadable as error:
+        fix = (
+            "Until this is put right, no other host is let in. If the file is damaged, delete it, and pair or add each "
+            "device again. An older copy of it would let in devices that have been shut out since."
+        )
+        yield Problem("devices", readable(str(error)), fix)
+
+
+def restored_problems(store: Store) -> Iterator[Problem]:
+    with suppress(FileError):  # a store that cannot be read is a problem of its own
+        when, account = store.last_restored() or (0, "")
+        if account and abs(time.time() - when) < RECENTLY:
+            fix = "Check the latest labels with `banwu history`. If this happens again, replace the disk."
+            yield Problem("decisions", f"{readable(store.path)} {account}", fix)
+
+
 def _running_problems(box: "Box") -> Iterator[Problem]:
-    if trouble := box.settings_file.trouble:
+    if trouble := box.live.trouble:
         fix = "Correct the file's mistake, or its disk and permissions. The settings in force stay until then."
         yield Problem("settings", readable(trouble), fix)
     if trouble := box.crew.trouble:

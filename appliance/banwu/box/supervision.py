@@ -96,7 +96,7 @@ class Supervision:
 
     def _tables_changed(self, box: "Box") -> bool:
         in_force = box.settings_file
-        in_force.refresh()
+        box.live.refresh()
         try:
             changed = SettingsFile(box.state, in_force.path).config != in_force.config
         except BanwuError as error:

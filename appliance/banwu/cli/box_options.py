@@ -1,8 +1,20 @@
 """Options that the box's commands share."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from banwu.box.decisions.live_settings import LiveSettings
+
+
+def settings_of(state: Path, config: Path | None) -> "LiveSettings":
+    """Those of the box that `--state` and `--config` name, whether or not it is running."""
+    from banwu.box.decisions.live_settings import LiveSettings
+    from banwu.box.settings_file import settings_in_use
+
+    return LiveSettings(settings_in_use(state, config), state)
 
 
 def _state(_context: click.Context, _option: click.Parameter, given: Path | None) -> Path:

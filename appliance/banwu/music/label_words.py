@@ -32,12 +32,18 @@ SECTION_WORDS: dict[str, Label] = vocabulary(
     }
 )
 TEMPO_WORDS = {"half": 0.5, "减半": 0.5, "減半": 0.5, "半速": 0.5, "double": 2.0, "加倍": 2.0, "倍速": 2.0}
+LONGEST_SONG = 7200  # seconds
 AUTO_WORDS = ("auto", "自动", "自動")
 
 _DATE = r"\d{4}[-/.]\d+[-/.]\d+.*|\d+[-/]\d+[-/]\d+|\d+月\d+日|\d+-[a-z]{3}|[a-z]{3}-\d+"
 
 
-def read_changes(written: Mapping[str, str], heard_tempo: Callable[[], float]) -> dict[str, Any]:
+LastsUntil = Callable[[float], bool]  # whether the song goes on until a time; true where that is not known
+
+
+def read_changes(
+    written: Mapping[str, str], heard_tempo: Callable[[], float], lasts_until: LastsUntil = lambda _: True
+) -> dict[str, Any]:
     """New values for fields of `Labels`, from what a person wrote. A blank changes nothing and "auto" gives None.
 
     `heard_tempo` is called only for "half" and "double", and gives the song's tempo without any tempo label.
@@ -46,8 +52,8 @@ def read_changes(written: Mapping[str, str], heard_tempo: Callable[[], float]) -
         "style": lambda text: _look_up(text, STYLE_WORDS, "style"),
         "tempo": lambda text: _tempo(text, heard_tempo),
         "meter": _meter,
-        "downbeat": lambda text: _seconds(_decimal(text)),
-        "sections": _sections,
+        "downbeat": lambda text: _seconds(_decimal(text), lasts_until),
+        "sections": lambda text: _sections(text, lasts_until),
     }
     if unknown := written.keys() - readers.keys():
         raise BanwuError(f"there is no label {min(unknown)!r}: use {', '.join(readers)}")
@@ -95,20 +101,28 @@ def _tempo(text: str, heard_tempo: Callable[[], float]) -> float:
     return round(tempo, 2)
 
 
-def _seconds(text: str) -> float:
+def _seconds(text: str, lasts_until: LastsUntil) -> float:
     if not re.fullmatch(r"(?:\d{1,3}:){0,2}\d{1,4}(?:\.\d+)?", text):
         raise BanwuError(f"{text[:40]!r} is no time: write seconds (65.5) or minutes and seconds (1:05.5)")
     seconds = seconds_of(text)
-    if seconds > 7200:
+    if seconds and (typed := re.fullmatch(r"(\d+:\d+):00", text)):  # a spreadsheet takes 0:12 for twelve minutes
+        if seconds <= LONGEST_SONG and lasts_until(seconds):
+            raise BanwuError(
+                f"{text} may be {seconds_of(typed[1]):g} or {seconds:g} seconds: write one of those numbers instead"
+            )
+        seconds = seconds_of(typed[1])
+    if seconds > LONGEST_SONG:
         raise BanwuError(f"the time {text} is past two hours")
+    if not lasts_until(seconds):
+        raise BanwuError(f"the time {text} is past the end of the song")
     return round(seconds, 3)
 
 
-def _sections(text: str) -> tuple[Mark, ...]:
+def _sections(text: str, lasts_until: LastsUntil) -> tuple[Mark, ...]:
     """ "0:00 intro; 0:12 verse", in either order, with any separator. The end of a range is the next start."""
     text = re.sub(r"(?<=\d),(?=\d)", ".", text)
     tokens = re.findall(r"(\d[\d:.]*\d|\d)(?:s\b|秒)?(?:\s*[-–~]\s*\d[\d:.]*)?|([^\W\d]+(?:-[a-z]+)?)", text)
-    starts = [_seconds(time) for time, _ in tokens if time]
+    starts = [_seconds(time, lasts_until) for time, _ in tokens if time]
     labels = [_look_up(word, SECTION_WORDS, "section") for _, word in tokens if word]
     if not labels or len(starts) != len(labels):
         raise BanwuError("each section needs one start and one name, as in '0:00 intro; 0:12 verse; 0:45 chorus'")

@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import av
 
@@ -12,24 +13,40 @@ from banwu.music.karaoke.sidecars import SCORE_SUFFIXES
 from banwu.music.media import open_media
 
 
-def recording_id(path: Path) -> str:
-    """32 hex digits, from all the packets of the first audio track. It reads the whole file, and decodes nothing."""
+class Recording(NamedTuple):
+    id: str  # 32 hex digits
+    seconds: float | None  # None for a score
+
+
+def read_recording(path: Path) -> Recording:
+    """From all the packets of the first audio track. It decodes nothing."""
     if path.suffix.lower() in SCORE_SUFFIXES:  # a score has no tags apart from its notes
-        return song_id(path)
-    digest, held_back, hashed_bytes = hashlib.blake2b(digest_size=16), b"", 0
+        return Recording(song_id(path), None)
+    digest, held_back, hashed_bytes, ticks = hashlib.blake2b(digest_size=16), b"", 0, 0
     with open_media(path) as media:
         if not media.streams.audio:
             raise FileError(path, "has no audio")
+        track = media.streams.audio[0]
+        for other in media.streams:
+            if other.index != track.index:
+                other.discard = av.stream.Discard.all  # most of a video's bytes are then never read
         try:
-            with suppress(av.InvalidDataError, av.EOFError):  # a damaged file is known by what comes before the damage
-                for packet in media.demux(media.streams.audio[0]):
+            # A damaged file is known by what precedes the damage. PyAV's IndexError is damage that looks like a stream.
+            with suppress(av.InvalidDataError, av.EOFError, IndexError):
+                for packet in media.demux(track):
                     if packet.size:
                         # The last packet is left out, since a tag at the end of an MP3 may cling to it.
                         digest.update(held_back)
                         hashed_bytes += len(held_back)
                         held_back = bytes(packet)
+                        ticks += packet.duration or 0
         except OSError as error:
             raise unreadable(path, error) from error
         except av.FFmpegError as error:
             raise FileError(path, "is not audio or video that can be decoded") from error
-    return digest.hexdigest() if hashed_bytes else song_id(path)
+        seconds = round(float(ticks * (track.time_base or 0)), 2) or None
+    return Recording(digest.hexdigest() if hashed_bytes else song_id(path), seconds)
+
+
+def recording_id(path: Path) -> str:
+    return read_recording(path).id

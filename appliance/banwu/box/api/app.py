@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
-from banwu.box.api import devices, hub, operating, pairing, playing, songs
+from banwu.box.api import devices, history, hub, operating, pairing, playing, songs
 from banwu.box.api.access import Access
 from banwu.box.api.guard import Guard
 from banwu.box.api.invitations import Invitations
@@ -43,7 +43,11 @@ def make_app(box: Box) -> ASGIApp:
     app = FastAPI(title="banwu", version=operating.VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     app.state.access = access = Access(Devices(box.state))
     app.state.invitations = Invitations()
-    add_routes(app, [*playing.route, *songs.route, *operating.route, *pairing.route, *devices.route, *hub.route], box)
+    add_routes(
+        app,
+        [*playing.route, *songs.route, *operating.route, *pairing.route, *devices.route, *history.route, *hub.route],
+        box,
+    )
     add_pages(app, box)
     for kind, (status, code) in ERRORS.items():
         app.add_exception_handler(kind, partial(_refuse, status, code))

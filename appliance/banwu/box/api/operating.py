@@ -1,7 +1,7 @@
 """What an operator sets and checks."""
 
 import tempfile
-from importlib.metadata import version
+from importlib import metadata
 from typing import Annotated, Any
 
 from fastapi import Request, Response
@@ -9,6 +9,7 @@ from fastapi.responses import FileResponse
 from msgspec import Meta, Struct
 from starlette.concurrency import run_in_threadpool
 
+from banwu.box.api.history import BasedOn
 from banwu.box.api.pages import avatar_file
 from banwu.box.api.routing import Routes
 from banwu.box.avatars import Avatar
@@ -18,7 +19,7 @@ from banwu.box.status import Status, status_of
 from banwu.errors import FileError
 from banwu.stage.wire import Notice, SyncTest
 
-VERSION = version("banwu")
+VERSION = metadata.version("banwu")
 
 route = Routes()
 
@@ -38,15 +39,15 @@ def status(box: Box) -> Status:
 
 @route("GET /api/settings")
 def settings(box: Box) -> Settings:
-    return box.settings_file.settings
+    return box.live.settings
 
 
 @route("PATCH /api/settings")
-def change_settings(box: Box, body: dict[str, Any]) -> Settings:
+def change_settings(box: Box, body: dict[str, Any], version: BasedOn = None) -> Settings:
     """Change the keys that are named. During a song, the change shows from the next bar."""
     if (avatar := changed(settings(box), body).avatar) not in ("", settings(box).avatar):
         avatar_file(box, avatar)
-    result = box.settings_file.change(body)
+    result = box.live.change(body, version)
     box.show.refresh()
     return result
 
@@ -75,9 +76,10 @@ def avatar(box: Box, id: str) -> Response:
 
 @route("DELETE /api/avatars/{id}")
 def remove_avatar(box: Box, id: str) -> list[Avatar]:
-    box.avatars.remove(id)
+    box.avatars.file(id)
     if settings(box).avatar == id:
-        box.settings_file.change({"avatar": ""})
+        box.live.change({"avatar": ""})
+    box.avatars.remove(id)
     return box.avatars.all()
 
 

@@ -120,6 +120,6 @@ def stop(box: Box) -> Playback:
 @route("GET /api/now")
 def now_playing(box: Box, now: float) -> Now:
     turn = box.show.turn
-    turn = turn.at(turn.reading(now + box.settings_file.settings.offset_ms / 1000))
-    timeline = timeline_of(turn.dance, box.takes.of(turn.song.id)) if turn.dance and turn.song else None
+    turn = turn.at(turn.reading(now + box.live.settings.offset_ms / 1000))
+    timeline = timeline_of(turn.dance, box.decided(turn.song.id).take) if turn.dance and turn.song else None
     return Now(box.show.playback(), timeline, queue(box))

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -10,16 +11,18 @@ from fastapi.responses import FileResponse
 from msgspec import UNSET, Meta, Struct, UnsetType
 from starlette.concurrency import run_in_threadpool
 
+from banwu.box.api.history import BasedOn
 from banwu.box.api.routing import MSGPACK, Routes
 from banwu.box.catalogue import Listing, SongState
 from banwu.box.crew import Need
 from banwu.box.daemon import Box
+from banwu.box.decisions.songs import Change, decide
 from banwu.box.locator import Name
 from banwu.box.naming import Song, readable
+from banwu.box.never_dance import never_danced
 from banwu.box.orders import rehearsal
-from banwu.box.show import never_danced
 from banwu.box.status import pack_title
-from banwu.errors import BanwuError
+from banwu.errors import BanwuError, FileError
 from banwu.music.labels import Labels, Mark
 from banwu.stage.timeline import Timeline
 from banwu.terms import Label, Meter, Style
@@ -40,15 +43,19 @@ class Details(Listing, frozen=True):
     labels: Labels
     take: int
     never_dance: bool
+    version: int  # of its labels and take; a change that is based on it gives it as `?version=`
 
 
 class Take(Struct, forbid_unknown_fields=True):
     take: Annotated[int, Meta(ge=0, lt=1 << 31)] | None = None
 
 
-class SectionStart(Struct):
+class SectionStart(Struct, forbid_unknown_fields=True):
     start: float
     label: Label
+    # A timeline's sections may be sent back as they came. These two follow from the others.
+    end: float | None = None
+    theme: int | None = None
 
 
 class Corrections(Struct, forbid_unknown_fields=True):
@@ -87,9 +94,15 @@ def details(box: Box, id: str) -> Details:
     if listings := box.catalogue.find("song", id):
         song = listings[0]
     else:  # it is being played before any scan has met it
-        song = Listing(**msgspec.structs.asdict(box.locator.locate(Name(song=id))), state="new", error=None)
-    banned = never_danced(song, box.settings_file.settings)
-    return Details(**msgspec.structs.asdict(song), labels=box.labels.get(id), take=box.takes.of(id), never_dance=banned)
+        song = Listing(**msgspec.structs.asdict(box.locator.look_up(Name(song=id))), state="new", error=None)
+    decided = box.decided(id)
+    return Details(
+        **msgspec.structs.asdict(song),
+        labels=decided.labels,
+        take=decided.take,
+        never_dance=never_danced(song, box.live.settings, decided.aliases, box.catalogue.tags_of(id)),
+        version=decided.version,
+    )
 
 
 @route("GET /api/songs/{id}/timeline")
@@ -109,26 +122,32 @@ async def frames(
 
 
 @route("GET /api/songs/{id}/audio", sends="audio/wav")
-async def audio(box: Box, id: str) -> Response:
-    """The song's sound on the analysis' clock, seekable by `Range`."""
+async def audio(box: Box, id: str, ticket: str = "") -> Response:
+    """The song's sound on the analysis' clock, seekable by `Range`. A `ticket` stands in for a credential."""
     song = await _song(box, id)
-    if not (file := box.cache.place(".wav", song.id)).exists():
+    file = await run_in_threadpool(box.cache.audio_of, song)
+    if not file.exists():
         file = await asyncio.wrap_future(box.crew.on_song(Need.PLAYING, song, rehearsal.write_audio, song, box.cache))
     # Each use marks the file as fresh in the cache. A browser that saw it change would break off.
-    unchanging = {"etag": f'"{song.id}"', "last-modified": "Thu, 01 Jan 2026 00:00:00 GMT", "cache-control": "no-cache"}
+    unchanging = {
+        "etag": f'"{file.stem}"',
+        "last-modified": "Thu, 01 Jan 2026 00:00:00 GMT",
+        "cache-control": "no-cache",
+    }
     return FileResponse(file, media_type="audio/wav", headers=unchanging)
 
 
 @route("POST /api/songs/{id}/take")
-async def another_take(box: Box, id: str, body: Take) -> Timeline:
-    await _song(box, id)
-    await run_in_threadpool(lambda: box.takes.choose({id: box.takes.of(id) + 1 if body.take is None else body.take}))
-    await run_in_threadpool(box.show.refresh)
+async def another_take(box: Box, id: str, body: Take, version: BasedOn = None) -> Timeline:
+    take = body.take
+    if take is None:
+        take = (await run_in_threadpool(box.decided, id)).take + 1
+    await run_in_threadpool(_decide, box, id, {"take": take or None}, version)
     return await timeline(box, id)
 
 
 @route("PATCH /api/songs/{id}/labels")
-async def correct(box: Box, id: str, body: Corrections) -> Timeline:
+async def correct(box: Box, id: str, body: Corrections, version: BasedOn = None) -> Timeline:
     """Null takes a correction back."""
     changes: dict[str, Any] = {
         name: value for name, value in msgspec.structs.asdict(body).items() if value is not UNSET
@@ -137,21 +156,29 @@ async def correct(box: Box, id: str, body: Corrections) -> Timeline:
         changes["sections"] = marks = sorted((Mark(each.start, each.label) for each in sections), key=lambda m: m.start)
         if len({mark.start for mark in marks}) < len(marks):
             raise BanwuError("two sections start at the same time")
-    song = await _song(box, id)
-    await run_in_threadpool(box.labels.update, id, changes, readable(song.path))
-    await run_in_threadpool(box.show.refresh)
+    await run_in_threadpool(_decide, box, id, changes, version)
     return await timeline(box, id)
 
 
 @route("GET /api/moves")
 async def moves(box: Box) -> Installed:
-    pack, banned = box.pack(), box.settings_file.settings.banned_moves
+    pack, banned = box.pack(), box.live.settings.banned_moves
     styles = await asyncio.wrap_future(box.crew.ask(rehearsal.move_styles, pack))
     return Installed(pack_title(pack), [InstalledMove(name, styles[name], name in banned) for name in styles])
 
 
+def _decide(box: Box, id: str, values: dict[str, Any], based_on: int | None) -> None:
+    song = box.locator.look_up(Name(song=id))
+    facts = {"name": readable(song.path)}
+    with suppress(FileError):
+        if recording := box.catalogue.recording_of(id):
+            facts["recording"] = recording
+    decide(box.store, Change(id, values | facts, based_on, box.decided(id).aliases))
+    box.show.refresh()
+
+
 async def _song(box: Box, id: str) -> Song:
-    return await run_in_threadpool(box.locator.locate, Name(song=id))
+    return await run_in_threadpool(box.locator.look_up, Name(song=id))
 
 
 async def _on_order(box: Box, id: str, task: Callable[..., T], *args: object) -> T:

@@ -41,7 +41,7 @@ class Batch:
 
     def __post_init__(self) -> None:
         read_tags(self.written)
-        self._rows = read_sheet(self.sheet) if self.sheet else {}
+        self._rows, self._sheet_faults = read_sheet(self.sheet) if self.sheet else ({}, [])
         self._bones = read_bone_map(self.bone_map) if self.bone_map else {}
         self._keys: set[str] = set()
         self._names: set[str] = set()
@@ -51,6 +51,8 @@ class Batch:
         stems = Counter(_name(file.stem).casefold() for file in files)
         make_folder(self.pack / "clips")
         make_folder(self.report)
+        for fault in self._sheet_faults:
+            yield Failure(str(self.sheet), fault)
         for file in files:
             shared = stems[_name(file.stem).casefold()] > 1
             yield from self._file(file, f"{file.absolute().parent.name}_{file.name}" if shared else file.stem)

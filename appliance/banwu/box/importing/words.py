@@ -74,14 +74,21 @@ def tags_in_name(stem: str) -> dict[str, Any]:
     return {}
 
 
-def read_sheet(path: Path) -> dict[str, list[tuple[int, dict[str, str]]]]:
-    """The rows for each take, with their line numbers. Songs are named from the sheet's own folder."""
+def read_sheet(path: Path) -> tuple[dict[str, list[tuple[int, dict[str, str]]]], list[str]]:
+    """The rows for each take, with their line numbers; and what is wrong with the rows that cannot be read.
+
+    Songs are named from the sheet's own folder.
+    """
+    faults = []
     rows: dict[str, list[tuple[int, dict[str, str]]]] = {}
-    for line, cells in read_rows(path, COLUMNS, required={"file"}):
+    for line, cells, fault in read_rows(path, COLUMNS, required={"file"}):
+        if fault:
+            faults.append(f"line {line} {fault}")
+            continue
         songs = {key: str(path.parent / cells[key].replace("\\", "/")) for key in PATHS if cells.get(key)}
         said = {column: text for column, text in (cells | songs).items() if text and column != "file"}
         rows.setdefault(take_key(cells.get("file", "")), []).append((line, said))
-    return rows
+    return rows, faults
 
 
 def read_bone_map(path: Path) -> dict[str, str]:

@@ -31,20 +31,27 @@ def dance(
     state: Path,
 ) -> None:
     """Make a song's dance, as a control file or an export."""
-    from banwu.box.labelling import analyze_labelled
+    from banwu.box.decisions.store import Store
+    from banwu.box.labelling import decided_for_file
+    from banwu.box.song_file import SongFile
     from banwu.choreo.brief import Brief
     from banwu.choreo.choreographer import choreograph
     from banwu.choreo.explain import explain_plan
-    from banwu.music.identity import song_id
+    from banwu.music.song import analyze
     from banwu.stage.export import check_suffix, export
 
     output = output or Path(f"{song.stem}.dance")
     check_suffix(output)
     moves = chosen_moves(pack, state)
-    analysis = analyze_labelled(song, state)
+    file = SongFile(song)
+    decided = decided_for_file(file, Store(state))
+    analysis = analyze(song, labels=decided.labels)
     for warning in analysis.warnings:
         click.echo(f"Warning: {click.format_filename(song)} {warning}", err=True)
-    brief = Brief(style=style, dancers=dancers, seed=seed, selector=selector, song=song_id(song))
+    aliases = decided.aliases
+    if moves and moves.pins and file.recording:
+        aliases += (file.recording.id,)
+    brief = Brief(style=style, dancers=dancers, seed=seed, selector=selector, song=file.id, aliases=aliases)
     made = choreograph(analysis, brief, moves)
     export(made, output, fps, song)
     click.echo(explain_plan(made) if explain else click.format_filename(output))

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.box_options import config_option, state_option
+from banwu.cli.box_options import config_option, settings_of, state_option
 
 
 @click.group()
@@ -17,9 +17,8 @@ def hub() -> None:
 def export(file: Path, state: Path, config: Path | None) -> None:
     """Write what this box has heard, and what people have decided on it."""
     from banwu.box.bundle import export_bundle
-    from banwu.box.settings_file import settings_in_use
 
-    contents = export_bundle(file, state, settings_in_use(state, config))
+    contents = export_bundle(file, settings_of(state, config))
     click.echo(f"Exported {contents.hearings} hearings, {contents.labels} labelled songs and the settings")
 
 
@@ -28,11 +27,10 @@ def export(file: Path, state: Path, config: Path | None) -> None:
 @state_option
 @config_option
 def import_(file: Path, state: Path, config: Path | None) -> None:
-    """Take in an export. The box may be running."""
+    """Merge an export with what this box has. The box may be running."""
     from banwu.box.bundle import import_bundle
-    from banwu.box.settings_file import settings_in_use
 
-    contents = import_bundle(file, state, settings_in_use(state, config))
+    contents = import_bundle(file, settings_of(state, config))
     click.echo(f"Imported {contents.hearings} hearings, {contents.labels} labelled songs and the settings")
     if contents.foreign:
         raise click.ClickException(

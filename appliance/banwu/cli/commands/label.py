@@ -31,11 +31,12 @@ def label(
 ) -> None:
     """Correct a song's style, tempo, meter, downbeat or sections.
 
-    Labels outrank the models, and follow a song that is renamed or moved. The value "auto" takes one label away.
-    With no option, a song's labels are shown.
+    Labels outrank the models, and follow a song that is renamed, moved or retagged. The value "auto" takes one label
+    away. With no option, a song's labels are shown.
     """
+    from banwu.box.decisions.songs import labelled_songs
+    from banwu.box.decisions.store import Store
     from banwu.box.label_sheet import export_labels, import_labels
-    from banwu.box.label_store import LabelStore
 
     sheets += tuple(song for song in songs if song.suffix.lower() in (".csv", ".tsv"))
     songs = tuple(song for song in songs if song not in sheets)
@@ -44,10 +45,10 @@ def label(
         raise click.UsageError("Name a song to label, or give --csv or --list alone.")
     if clear:
         written = dict.fromkeys(options, "auto") | written
-    store, problems = LabelStore(state), []
+    store, problems = Store(state), []
     for sheet in sheets:
         count, wrong = import_labels(sheet, store, library)
-        click.echo(f"{click.format_filename(sheet)}: labelled {count} song{'s' * (count != 1)}", err=listing)
+        click.echo(f"{click.format_filename(sheet)}: labelled {count} {'song' if count == 1 else 'songs'}", err=listing)
         problems += wrong
     for song in songs:
         try:
@@ -56,7 +57,7 @@ def label(
             problems.append(str(error) if isinstance(error, FileError) else f"{song}: {error}")
     if listing:
         table = io.StringIO()
-        export_labels(store.all(), table)
+        export_labels(labelled_songs(store), table)
         # Excel reads UTF-8 only after a byte order mark.
         click.echo(table.getvalue().encode("utf-8" if sys.stdout.isatty() else "utf-8-sig"), nl=False)
     for problem in problems:
@@ -66,10 +67,10 @@ def label(
 
 
 def _label(song: Path, written: dict[str, str], state: Path) -> str:
-    from banwu.box.label_store import LabelStore
-    from banwu.box.labelling import label_song
-    from banwu.music.identity import song_id
+    from banwu.box.decisions.store import Store
+    from banwu.box.labelling import decided_for_file, label_song
+    from banwu.box.song_file import SongFile
     from banwu.music.label_words import write_labels
 
-    labels = label_song(song, written, state) if written else LabelStore(state).get(song_id(song))
+    labels = label_song(song, written, state) if written else decided_for_file(SongFile(song), Store(state)).labels
     return ", ".join(f"{field} {text}" for field, text in write_labels(labels).items() if text) or "no labels"

@@ -1,4 +1,4 @@
-import { api, type Settings, type Song } from "../box/api";
+import { api, Refusal, type Settings, type Song } from "../box/api";
 import type { Timeline } from "../box/timeline";
 import { el, fill } from "../dom";
 import { corrections, type Labels } from "./corrections";
@@ -40,6 +40,9 @@ export class SongSheet {
     this.body,
   );
   private song?: Song;
+  /** Of each song's labels, as last shown. The box refuses a change to one that another phone has changed since. */
+  private readonly versions = new Map<string, number>();
+  private sending: Promise<void> = Promise.resolve();
 
   open(song: Song): void {
     this.song = song;
@@ -53,18 +56,31 @@ export class SongSheet {
     );
   }
 
-  private async revise(method: string, what: string, body: object): Promise<void> {
+  /** One after another, so that each is based on the version that the one before it left. */
+  private revise(method: string, what: string, body: object): Promise<void> {
     const song = this.song!;
-    const timeline = await api<Timeline>(method, `songs/${song.id}/${what}`, body);
+    const sent = this.sending.then(() => this.send(song, method, what, body));
+    this.sending = sent.catch(() => undefined);
+    return sent;
+  }
+
+  private async send(song: Song, method: string, what: string, body: object): Promise<void> {
+    const route = `songs/${song.id}/${what}?version=${this.versions.get(song.id)}`;
+    const timeline = await api<Timeline>(method, route, body).catch(async (error) => {
+      const changedElsewhere = error instanceof Refusal && error.code === "conflict";
+      if (changedElsewhere) await this.show(song, await api<Timeline>("GET", `songs/${song.id}/timeline`));
+      throw error;
+    });
     tell(say("saved"));
     await this.show(song, timeline);
   }
 
   private async show(song: Song, timeline: Timeline): Promise<void> {
-    const [{ labels }, { avatar }] = await Promise.all([
-      api<{ labels: Labels }>("GET", `songs/${song.id}`),
+    const [{ labels, version }, { avatar }] = await Promise.all([
+      api<{ labels: Labels; version: number }>("GET", `songs/${song.id}`),
       api<Settings>("GET", "settings"),
     ]);
+    this.versions.set(song.id, version);
     if (song !== this.song) return;
     this.body.hidden = false;
     this.facts.textContent = `${summary(timeline)} · ${say("take")} ${timeline.take + 1}`;

@@ -1,0 +1,71 @@
+"""What there is to decide, and which values each field may take."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, get_type_hints
+
+import msgspec
+from msgspec import Meta
+
+from banwu.box.config import DEFAULTS, ListEntry, Settings
+from banwu.box.decisions.records import SETTING, SONG, TAKEN_BACK, Key, Record
+from banwu.errors import BanwuError
+from banwu.music.labels import Labels
+from banwu.terms import STYLES
+
+Take = Annotated[int, Meta(ge=0, lt=1 << 62)]
+LABEL_FIELDS = Labels.__struct_fields__
+# Facts about a song's file. They travel with its labels, and let them find the song again.
+FACT_TYPES = {"name": str, "recording": Annotated[str, Meta(pattern="^[0-9a-f]{32}$")], "seconds": float}
+SONG_TYPES: dict[str, Any] = get_type_hints(Labels, include_extras=True) | {"take": Take} | FACT_TYPES
+
+SETTING_TYPES = get_type_hints(Settings, include_extras=True)
+LISTS = ("banned_moves", "never_dance")  # each entry has records of its own
+ROOMS_OWN = ("offset_ms", "avatar")  # never shared: they go with a room's television, and with files that it holds
+
+
+def flattened(settings: Mapping[str, Any]) -> dict[Key, Any]:
+    """Settings as records hold them: each style and each entry of a list by itself."""
+    flat: dict[Key, Any] = {}
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            flat |= {(name, entry): on for entry, on in value.items()}
+        elif isinstance(value, list | tuple):
+            flat |= {(name, entry): True for entry in value}
+        else:
+            flat[name, ""] = value
+    return flat
+
+
+def unflattened(flat: Mapping[Key, Any]) -> dict[str, Any]:
+    """What is left out or taken back has its default."""
+    in_force = DEFAULT_SETTINGS | {key: value for key, value in flat.items() if value is not None}
+    settings = {name: in_force.get((name, "")) for name in SETTING_TYPES}
+    settings["styles"] = {style: in_force["styles", style] for style in STYLES}
+    for name in LISTS:
+        settings[name] = [entry for (subject, entry), on in in_force.items() if subject == name and on]
+    return settings
+
+
+DEFAULT_SETTINGS = flattened({name: DEFAULTS[name] for name in SETTING_TYPES})
+
+
+def check_records(records: Iterable[Record]) -> None:
+    """Refuse a value that its field cannot take. A field of a later release may have any value."""
+    for record in records:
+        try:
+            msgspec.convert(msgspec.structs.astuple(record), Record)
+            if record.value != TAKEN_BACK:
+                msgspec.json.decode(record.value, type=_type_of(record))
+            if record.kind == SETTING and record.subject in LISTS:
+                msgspec.convert(record.field, ListEntry)
+        except (msgspec.DecodeError, RecursionError) as error:
+            what = record.field if record.kind == SONG else record.subject
+            raise BanwuError(f"this {what} cannot be stored: {error}") from error
+
+
+def _type_of(record: Record) -> Any:
+    if record.kind == SONG:
+        return SONG_TYPES.get(record.field, Any)
+    if record.kind == SETTING:
+        return bool if record.subject in (*LISTS, "styles") else SETTING_TYPES.get(record.subject, Any)
+    return Any
