@@ -114,3 +114,12 @@ def test_a_pin_travels_in_a_signed_pack_to_a_box(tmp_path, take, monkeypatch):
         for song in (hit, other):
             box.dance(song)
             assert ("take-song" in {choice["move"] for choice in box.timeline()["moves"]}) == (song == hit)
+
+
+def test_a_take_that_another_of_its_name_replaces_is_kept_out_of_the_way(tmp_path, take):
+    run(tmp_path / "pack", take, "--style", "rock")
+    first = (tmp_path / "pack/clips/take.clip").read_bytes()
+    run(tmp_path / "pack", take, "--style", "rap")
+    (kept,) = (tmp_path / "pack/clips").glob("take.clip.replaced-*")
+    assert kept.read_bytes() == first
+    assert {move.styles for move in load_pack(tmp_path / "pack").moves if move.name.startswith("take")} == {("rap",)}

@@ -13,6 +13,7 @@ from msgspec.structs import astuple, replace
 
 from banwu.errors import BanwuError, FileError
 from banwu.files import replacing
+from banwu.fingerprint import fingerprint
 from banwu.library.move import Library, Move, Pin
 from banwu.motion.rig import COLUMNS, Rig
 from banwu.terms import EMBEDDING_SIZE
@@ -55,6 +56,15 @@ class _File(_Version):
 def save_clip(clip: Clip, path: Path) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(encode_clip(clip))
+
+
+def keep_aside(path: Path) -> Path:
+    """Copy a clip that is about to be replaced to a name that no pack reads. Equal clips share one copy."""
+    content = read_limited(path, LARGEST)
+    kept = path.with_name(f"{path.name}.replaced-{fingerprint([content])[:6]}")
+    with replacing(kept) as scratch:
+        scratch.write_bytes(content)
+    return kept
 
 
 def load_clip(path: Path) -> Clip:

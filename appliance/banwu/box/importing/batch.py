@@ -16,7 +16,7 @@ from banwu.errors import BanwuError, FileError
 from banwu.files import make_folder
 from banwu.library.capture.importer import import_take
 from banwu.library.capture.request import PinRequest, Request
-from banwu.library.clip_file import clip_path, save_clip
+from banwu.library.clip_file import clip_path, keep_aside, save_clip
 from banwu.motion.formats.reading import READERS, read_takes
 from banwu.motion.take import Take
 from banwu.music.identity import song_id
@@ -81,7 +81,8 @@ class Batch:
         imported = import_take(take, name, self._request(file, take))
         target = clip_path(self.pack, name)
         if target.exists():
-            imported.notes.append("it replaces the pack's take of that name")
+            kept = keep_aside(target)
+            imported.notes.append(f"it replaces the pack's take of that name, which is kept as {kept.name}")
         save_clip(imported.clip, target)
         return enter(imported, name, source, self.report)
 

@@ -117,13 +117,16 @@ class _Session:
             stem = set(re.findall(r"\w+", plain(PurePath(readable(path)).stem)))
             return len(stem - words) if words <= stem else None
 
-        def closest(paths: list[str]) -> str | None:
-            fits = [(spare, rank) for rank, path in enumerate(paths) if (spare := spare_words(path)) is not None]
-            return paths[min(fits)[1]] if fits else None
+        def closest(paths: list[str]) -> list[str]:
+            fits = {path: spare for path in paths if (spare := spare_words(path)) is not None}
+            return [path for path, spare in fits.items() if spare == min(fits.values())]
 
-        # A song that started before this connection was never seen in the queue.
-        found = closest(self._seen) or closest([str(song.path) for song in self._box.catalogue.search(title)[1]])
-        return found or title
+        if queued := closest(self._seen):
+            return queued[0]
+        # It started before this connection. Where two songs of the library fit alike, neither is guessed at.
+        songs = {str(song.path): song.id for song in self._box.catalogue.search(title)[1]}
+        found = closest(list(songs))
+        return found[0] if len({songs[path] for path in found}) == 1 else title
 
     def _get(self, route: str) -> Any:
         """None for the empty reply by which it means an error."""
