@@ -7,8 +7,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from banwu.music import demo_song
-from banwu.music.synth import RATE
+from banwu.music.synth import demo_song
+from banwu.music.synth.instruments import RATE
 from banwu.terms import BEATS_PER_BAR
 
 FIRST_BEAT = demo_song.LEAD_IN

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from banwu.library.sync.keys import generate_key, read_private_key
-from banwu.library.sync.manifest import MANIFEST, Entry, Manifest, Sealed
-from banwu.library.sync.publish import publish
+from banwu.library.signed.keys import generate_key, read_private_key
+from banwu.library.signed.manifest import MANIFEST, Entry, Manifest, Sealed
+from banwu.library.signed.publish import publish
 
 MOVE = '[move."{name}"]\nfeet = "@step-touch"\narms = "up/low goal/hip ~"\n'
 

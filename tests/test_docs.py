@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import pytest
 
-from banwu.box.config import DEFAULTS, parse
+from banwu.box.state.config import DEFAULTS, parse
 from banwu.library.pack import compile_file
 from tests.command_line import commands
 

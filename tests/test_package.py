@@ -8,7 +8,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from banwu.box.provisioning.machine import LOGIN, MPV_RELAY, SHARE_FOLDER, UNITS
+from banwu.box.system.provisioning.machine import LOGIN, MPV_RELAY, SHARE_FOLDER, UNITS
 from tests.command_line import commands
 
 ROOT = Path(__file__).parents[1]

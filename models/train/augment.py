@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from banwu.music.spectrogram import BAND_HZ, BANDS, FPS
+from banwu.music.hearing.spectrogram import BAND_HZ, BANDS, FPS
 
 from .clips import CLIP_FPS, Clip
 

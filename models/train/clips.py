@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from banwu.files import replacing
-from banwu.music.decode import open_audio
-from banwu.music.networks import STYLE_STRIDE
-from banwu.music.spectrogram import FPS, SAMPLE_RATE, compress, level, spectrogram
+from banwu.music.hearing.decode import open_audio
+from banwu.music.hearing.networks import STYLE_STRIDE
+from banwu.music.hearing.spectrogram import FPS, SAMPLE_RATE, compress, level, spectrogram
 
 CLIP_FPS = 100  # twice the networks' rate, so that a change of tempo can pick frames rather than blur them
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import librosa
 import numpy as np
 
-from banwu.music import networks
-from banwu.music.hearing import Hearing, hear_bands
-from banwu.music.pulse import Pulse, track
+from banwu.music.hearing import networks
+from banwu.music.hearing.hear import Hearing, hear_bands
+from banwu.music.pulse.tracking import Pulse, track
 from banwu.music.style import style_scores
 from banwu.terms import Style
 

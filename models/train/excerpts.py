@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from banwu.errors import FileError
-from banwu.music.decode import open_audio
+from banwu.music.hearing.decode import open_audio
 
 from .places import RECORDINGS, Places
 

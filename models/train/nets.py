@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from banwu.music.features import CHANGES, PLANES
-from banwu.music.spectrogram import BANDS
+from banwu.music.hearing.features import CHANGES, PLANES
+from banwu.music.hearing.spectrogram import BANDS
 from banwu.terms import EMBEDDING_SIZE, STYLES
 
 RHYTHM_OUTPUTS = 5  # beat, downbeat, music, voice, compound

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from banwu.music.beats import find_beats
-from banwu.music.meter import count_bars
-from banwu.music.spectrogram import FPS
+from banwu.music.hearing.spectrogram import FPS
+from banwu.music.pulse.beats import find_beats
+from banwu.music.pulse.meter import count_bars
 
 from .clips import Clip, unknown
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from banwu.music.spectrogram import SAMPLE_RATE
+from banwu.music.hearing.spectrogram import SAMPLE_RATE
 
 from .clips import Clip, clip_of, keep, read_sound
 from .excerpts import EXCERPT, game_excerpts

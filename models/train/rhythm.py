@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from banwu.music.networks import rhythm_inputs
+from banwu.music.hearing.networks import rhythm_inputs
 
 from . import pseudo_labels
 from .clips import Clip, load_clips, spectrum_of

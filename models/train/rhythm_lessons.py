@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from banwu.music import features
-from banwu.music.spectrogram import FPS, compress
+from banwu.music.hearing import features
+from banwu.music.hearing.spectrogram import FPS, compress
 
 from .augment import Excerpt, degrade, excerpt
 from .chance import pick

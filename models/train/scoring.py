@@ -5,7 +5,7 @@ import warnings
 import mir_eval
 import numpy as np
 
-from banwu.music.pulse import Pulse
+from banwu.music.pulse.tracking import Pulse
 
 from .clips import Clip
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from banwu.files import replacing
-from banwu.music import networks
+from banwu.music.hearing import networks
 
 from .clips import load_clips, spectrum_of
 from .export import export_float, quantise

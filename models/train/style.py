@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from banwu.music import features
-from banwu.music.networks import STYLE_STRIDE, Models
-from banwu.music.spectrogram import compress
+from banwu.music.hearing import features
+from banwu.music.hearing.networks import STYLE_STRIDE, Models
+from banwu.music.hearing.spectrogram import compress
 from banwu.terms import EMBEDDING_SIZE, STYLES
 from banwu.vectors import unit
 

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from banwu import Brief, analyze, choreograph, export, load_dance
-from banwu.music.decode import open_audio
-from banwu.music.hearing import Hearing
+from banwu.music.hearing.decode import open_audio
+from banwu.music.hearing.hear import Hearing
+from banwu.music.hearing.spectrogram import SAMPLE_RATE
 from banwu.music.song import listen
-from banwu.music.spectrogram import SAMPLE_RATE
 from banwu.stage.export import SUFFIXES
 from banwu.terms import MOST_DANCERS, SELECTORS
 from scripts.benchmarks import peers

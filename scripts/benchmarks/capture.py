@@ -14,15 +14,15 @@ import msgspec
 import numpy as np
 
 from banwu import BanwuError, Brief, analyze, choreograph, export
-from banwu.box.importing.batch import Batch
-from banwu.library.capture.importer import Imported, import_take
+from banwu.importing.batch import Batch
+from banwu.library.capture.importer import Imported, import_capture
 from banwu.library.capture.request import Request
 from banwu.library.clip_file import Clip, load_clip, save_clip
-from banwu.library.move import Library, Window
+from banwu.library.move import MoveLibrary, Window
 from banwu.library.pack import load_packs
-from banwu.motion.formats.reading import READERS, read_takes
+from banwu.motion.formats.reading import READERS, read_captures
 from banwu.music.analysis import Analysis
-from banwu.music.demo_song import write_demo_song
+from banwu.music.synth.demo_song import write_demo_song
 from banwu.terms import SELECTORS
 from scripts.benchmarks.inputs import CLIPS
 from scripts.benchmarks.timing import cpu_seconds, scratch
@@ -52,7 +52,7 @@ def round_trip(folder: Path) -> None:
     for suffix in (".bvh", ".vrma", ".glb", ".vmd"):
         export(dance, path := folder / f"dance{suffix}")
         errors = 100 * joint_errors(
-            dance.dancers[0], import_take(read_takes(path)[0], "", Request(tempo=analysis.tempo))
+            dance.dancers[0], import_capture(read_captures(path)[0], "", Request(tempo=analysis.tempo))
         )
         most = np.percentile(errors, 99)
         print(f"  {suffix:6} mean {errors.mean():.2f}   99th percentile {most:.2f}   worst {errors.max():.1f}")
@@ -70,7 +70,7 @@ def speed_and_limbs(folder: Path) -> None:
         print(f"  {group.name:18}{seconds:7.0f}{seconds / spent:10.0f}{mean:28.1f}°{worst:6.1f}°")
 
 
-def whole_songs(library: Library, songs: list[Analysis]) -> None:
+def whole_songs(library: MoveLibrary, songs: list[Analysis]) -> None:
     print(f"Whole songs from the {len(library.moves)} moves of mocap/ alone, passing every body check")
     for selector in SELECTORS:
         failed = [verdict(choreograph(song, Brief(selector=selector), library), song)[1] for song in songs]
@@ -82,8 +82,10 @@ def whole_songs(library: Library, songs: list[Analysis]) -> None:
 def tempi() -> None:
     print("The paired takes' tempo from their movement alone")
     for file in sorted(MOCAP.glob("paired/*.npz")):
-        (take,) = read_takes(file)
-        print(f"  {file.stem:12}{take.tempo:6.1f}   {import_take(replace(take, tempo=None), '', Request()).notes[-1]}")
+        (take,) = read_captures(file)
+        print(
+            f"  {file.stem:12}{take.tempo:6.1f}   {import_capture(replace(take, tempo=None), '', Request()).notes[-1]}"
+        )
 
 
 def own_kind(folder: Path) -> None:
@@ -125,7 +127,7 @@ def large_pack(folder: Path) -> None:
     tracemalloc.stop()
 
 
-def _pack(folder: Path, files: list[Path], **written: str) -> Library:
+def _pack(folder: Path, files: list[Path], **written: str) -> MoveLibrary:
     list(Batch(folder, folder / "report", written).run(files))
     return load_packs([folder], folder / ".cache")
 
@@ -133,6 +135,6 @@ def _pack(folder: Path, files: list[Path], **written: str) -> Library:
 def _imported(group: Path) -> Iterator[Imported]:
     for file in (file for file in sorted(group.iterdir()) if file.suffix in READERS):
         with suppress(BanwuError):
-            for take in read_takes(file):
+            for take in read_captures(file):
                 with suppress(BanwuError):
-                    yield import_take(take, "", Request())
+                    yield import_capture(take, "", Request())

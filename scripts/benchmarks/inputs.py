@@ -59,14 +59,14 @@ def copies(song: Path, folder: Path, count: int) -> list[Path]:
 
 
 def _named(number: int, path: Path) -> Input:
-    from banwu.music.decode import open_audio
+    from banwu.music.hearing.decode import open_audio
 
     with open_audio(path) as audio:
         return Input(f"{number}: {path.name}", path, audio.stated_duration)
 
 
 def _minute(suffix: str) -> Path:
-    from banwu.music.demo_song import write_demo_song
+    from banwu.music.synth.demo_song import write_demo_song
 
     if (path := FOLDER / f"minute{suffix}").exists():
         return path

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from banwu import BanwuError, Brief, analyze, choreograph
 from banwu.box.decisions.store import Store
-from banwu.box.label_sheet import import_labels
-from banwu.library.move import FRAMES_PER_COUNT, Library
+from banwu.box.songs.label_sheet import import_labels
+from banwu.library.move import FRAMES_PER_COUNT, MoveLibrary
 from banwu.library.pack import open_library, save_library
 from banwu.library.starter import starter_moves
 from banwu.music.analysis import Analysis
-from banwu.music.decode import LONGEST_SONG
+from banwu.music.hearing.decode import LONGEST_SONG
 from banwu.terms import SELECTORS
 from scripts.benchmarks.inputs import CLIPS, SONG, mp3
 from scripts.benchmarks.timing import BANWU, command, cpu_seconds, heading, row, scratch, span
@@ -76,4 +76,4 @@ def _write_large_library(stem: Path, analysis: Analysis) -> None:
         period = move.counts * FRAMES_PER_COUNT if times > 1 else move.frame_count
         rows.append(move.first_frame + np.arange(clip.frame_count) % period)
         filled += clip.frame_count
-    save_library(Library(tuple(moves), starter.frames[np.concatenate(rows)], "large"), stem)
+    save_library(MoveLibrary(tuple(moves), starter.frames[np.concatenate(rows)], "large"), stem)

@@ -9,8 +9,8 @@ from statistics import median
 
 import psutil
 
-from banwu.box.catalogue import Catalogue
-from banwu.box.scan import scan
+from banwu.box.catalogue.catalogue import Catalogue
+from banwu.box.songs.scan import scan
 from scripts.benchmarks.timing import (
     BANWU,
     heading,

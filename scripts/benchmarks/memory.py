@@ -11,14 +11,14 @@ import httpx
 import msgspec
 import psutil
 
-from banwu.box.catalogue import Catalogue, Outcome
+from banwu.box.catalogue.catalogue import Catalogue, Outcome
 from banwu.box.decisions.exchange import Answer, Offer
 from banwu.box.decisions.songs import Change, decide
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import RecordTable
-from banwu.box.sharing import Page, decode
-from banwu.music.decode import LONGEST_SONG
-from banwu.music.hearing import hearing_version
+from banwu.box.hub.messages import Page, decode
+from banwu.music.hearing.decode import LONGEST_SONG
+from banwu.music.hearing.hear import hearing_version
 from banwu.music.labels import Mark
 from scripts.benchmarks.inputs import mp3
 from scripts.benchmarks.timing import heading, judged, row, scratch, span, wall_seconds

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from banwu.library.clip_file import Clip, save_clip
 from banwu.library.move import Window
+from banwu.library.signed.manifest import MANIFEST
 from banwu.library.starter import starter_moves
-from banwu.library.sync.manifest import MANIFEST
 from banwu.motion.placing import fixed_point
 from banwu.terms import EMBEDDING_SIZE
 from scripts.benchmarks.inputs import CLIPS

@@ -3,7 +3,7 @@
 import numpy as np
 
 from banwu.choreo.dance import FPS
-from banwu.choreo.rehearsal import rehearse
+from banwu.choreo.previews import rehearse
 from banwu.library.starter import starter_moves
 from banwu.motion.kinematics import forward
 from banwu.motion.skeleton import BONE

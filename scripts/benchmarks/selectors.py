@@ -9,10 +9,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from banwu import Brief, analyze, choreograph
-from banwu.choreo.grid import Passage
 from banwu.choreo.plan import Choice, lay
-from banwu.choreo.planner import SELECT
-from banwu.choreo.repertoire import Repertoire
+from banwu.choreo.planning.grid import Passage
+from banwu.choreo.planning.planner import SELECT
+from banwu.choreo.planning.repertoire import Repertoire
 from banwu.library.starter import starter_moves
 from banwu.music.analysis import Analysis
 from banwu.terms import SELECTORS, STYLES

@@ -10,7 +10,7 @@ import msgspec
 import psutil
 from websockets.sync.client import connect
 
-from banwu.stage.studio import find_browser
+from banwu.stage.headless import find_browser
 from banwu.terms import MOST_DANCERS
 from scripts.benchmarks.inputs import CLIP, Input, copies, mp3, timed_songs
 from scripts.benchmarks.timing import scratch, span, table, wall_seconds

@@ -11,12 +11,12 @@ from pathlib import Path
 import httpx
 import psutil
 
-from banwu.box.catalogue import Catalogue, Outcome
+from banwu.box.catalogue.catalogue import Catalogue, Outcome
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.songs import Change, decide, decided_for
 from banwu.box.decisions.store import Store
-from banwu.box.settings_file import SettingsFile
-from banwu.music.hearing import hearing_version
+from banwu.box.state.settings_file import SettingsFile
+from banwu.music.hearing.hear import hearing_version
 from banwu.music.identity import song_id
 from banwu.music.song import listen
 from scripts.benchmarks.frames import stalled_subscribers

@@ -11,10 +11,10 @@ import psutil
 from banwu.choreo.brief import Brief
 from banwu.choreo.choreographer import choreograph
 from banwu.choreo.dance import Dance
-from banwu.music.demo_song import write_demo_song
 from banwu.music.song import analyze
+from banwu.music.synth.demo_song import write_demo_song
 from banwu.stage.export import export
-from banwu.stage.studio import AHEAD, film, find_browser
+from banwu.stage.headless import AHEAD, film, find_browser
 from banwu.stage.video import SIZE
 from banwu.stage.wire import encode, frame_at
 from scripts.benchmarks.timing import heading, row, scratch, span, wall_seconds

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import banwu
-from banwu.box.scan import SETTLE
+from banwu.box.songs.scan import SETTLE
 from scripts.benchmarks import peers
 from scripts.benchmarks.inputs import CLIP, MEDLEY, SONG, Input, copies, mp3, timed_songs
 from scripts.benchmarks.timing import (

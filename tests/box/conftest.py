@@ -1,6 +1,6 @@
 import pytest
 
-from banwu.box.catalogue import Catalogue
+from banwu.box.catalogue.catalogue import Catalogue
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def catalogue(state, songs):
 @pytest.fixture
 def stock(songs, catalogue):
     """Put files of those names in the library, each with content of its own, and scan it."""
-    from banwu.box.scan import scan
+    from banwu.box.songs.scan import scan
 
     def stock(*names):
         for name in names:

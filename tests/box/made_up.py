@@ -5,9 +5,9 @@ import pwd
 
 import numpy as np
 
-from banwu.box.config import TEMPLATE
-from banwu.box.provisioning.changes import NEEDED
-from banwu.box.provisioning.machine import Machine
+from banwu.box.state.config import TEMPLATE
+from banwu.box.system.provisioning.changes import NEEDED
+from banwu.box.system.provisioning.machine import Machine
 from banwu.choreo.dance import FPS, Dance
 from banwu.motion.skeleton import BONES, CHANNELS
 from banwu.motion.track import Track

@@ -12,7 +12,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from banwu.box.config import DEFAULTS
+from banwu.box.state.config import DEFAULTS
 from banwu.choreo.plan import NEAR
 from tests.running_box import BANWU, running_box, until
 from tests.songs import write_song

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from banwu import Brief, analyze, choreograph
-from banwu.music.hearing import RANGES, Hearing, hear_samples
+from banwu.music.hearing.hear import RANGES, Hearing, hear_samples
+from banwu.music.hearing.spectrogram import FPS
 from banwu.music.labels import FASTEST, MOST_SECTIONS, SLOWEST, Labels, Mark
-from banwu.music.spectrogram import FPS
-from banwu.music.synth import RATE
+from banwu.music.synth.instruments import RATE
 from banwu.terms import LABELS, METERS, MOST_DANCERS, SELECTORS, STYLES
 from tests.made_up import song
 from tests.songs import song_samples

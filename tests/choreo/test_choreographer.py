@@ -7,8 +7,8 @@ from msgspec import structs
 from numpy.testing import assert_allclose, assert_array_equal
 
 from banwu import BanwuError, Brief, choreograph, load_pack
-from banwu.choreo.repertoire import Repertoire
-from banwu.library.sketchbook import Sketchbook
+from banwu.choreo.planning.repertoire import Repertoire
+from banwu.library.generated import LibraryWithPhrases
 from banwu.library.starter import starter_moves
 from banwu.motion.skeleton import CHANNEL
 from banwu.terms import METERS, SELECTORS, STYLES, LyricLine, Syllable
@@ -21,7 +21,7 @@ def choices_in(dance, section):
 
 
 def moves_of(dance, role="dance"):
-    moves = Sketchbook(starter_moves(), dance.phrases)
+    moves = LibraryWithPhrases(starter_moves(), dance.phrases)
     return [choice for choice in dance.plan if moves[choice.move].role == role]
 
 
@@ -150,7 +150,7 @@ def test_planning_again_keeps_what_came_before_and_changes_at_a_bar(time, select
     new = choreograph(analysis, Brief(style="rap", selector=selector), keep=(old, time))
     kept = slice(int(30 * time))
     assert_allclose(Body(new.dancers[0]).places[kept], Body(old.dancers[0]).places[kept], atol=1e-5)
-    moves = Sketchbook(starter_moves(), new.phrases)
+    moves = LibraryWithPhrases(starter_moves(), new.phrases)
     assert all("rap" in moves[choice.move].styles for choice in new.plan if choice.start > time + 5)
     assert {round(choice.start, 2) for choice in moves_of(new)} <= set(np.round(new.downbeats, 2))
     assert Body(new.dancers[0]).faults() == []
@@ -185,7 +185,7 @@ def test_a_pack_of_one_move_dances_any_song(tmp_path, selector):
     (tmp_path / "one.toml").write_text('[move.only]\nstyles = "rock"\nfeet = "L.side R.close"\narms = "low side"')
     library = load_pack(tmp_path)
     dance = choreograph(song("silence:4 verse:40 chorus:9", meter="3/4"), Brief(selector=selector, dancers=2), library)
-    assert {choice.move for choice in dance.plan} - set(Sketchbook.alone(dance.phrases).phrases) == {"only"}
+    assert {choice.move for choice in dance.plan} - set(LibraryWithPhrases.alone(dance.phrases).phrases) == {"only"}
     assert norm(Body(dance.dancers[0])["hips"][:, ::2]).max() < 2
     with pytest.raises(BanwuError, match="no move to dance"):
         choreograph(song(), Brief(banned=("only",)), library)

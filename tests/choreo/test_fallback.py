@@ -4,7 +4,7 @@ import pytest
 from banwu import Brief, export, load_dance
 from banwu.choreo.fallback import plain_dance
 from banwu.library.starter import starter_moves
-from banwu.music.hearing import hear_samples
+from banwu.music.hearing.hear import hear_samples
 from banwu.music.labels import Labels, Mark
 from banwu.music.song import analyze, listen
 from banwu.terms import METERS

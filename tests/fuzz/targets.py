@@ -13,35 +13,35 @@ import numpy as np
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from banwu import Brief, analyze, choreograph, export, load_dance
-from banwu.box.avatars import Avatars
-from banwu.box.bundle import import_bundle
-from banwu.box.catalogue import Catalogue
-from banwu.box.config import Player
+from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.songs import decided_for, labelled_songs
-from banwu.box.decisions.store import Store as Decisions
+from banwu.box.decisions.store import PackStore as Decisions
 from banwu.box.decisions.store import merge_file
-from banwu.box.importing.words import read_bone_map, read_sheet, read_tags
-from banwu.box.label_sheet import import_labels
-from banwu.box.numbers import load_numbers
-from banwu.box.provisioning.answers import read_answers
-from banwu.box.provisioning.changes import work_out
-from banwu.box.settings_file import SettingsFile
-from banwu.box.state import song_folders
+from banwu.box.hub.bundle import import_bundle
+from banwu.box.songs.label_sheet import import_labels
+from banwu.box.songs.song_numbers import load_numbers
+from banwu.box.state.avatars import Avatars
+from banwu.box.state.config import PlayerConfig
+from banwu.box.state.folder import song_folders
+from banwu.box.state.settings_file import SettingsFile
+from banwu.box.system.provisioning.answers import read_answers
+from banwu.box.system.provisioning.changes import work_out
 from banwu.errors import BanwuError, FileError
-from banwu.library.capture.importer import import_take
+from banwu.importing.tags import read_bone_map, read_sheet, read_tags
+from banwu.library.capture.importer import import_capture
 from banwu.library.capture.request import Request
 from banwu.library.clip_file import load_clip, save_clip
+from banwu.library.generated import LibraryWithPhrases
 from banwu.library.pack import compile_file
-from banwu.library.sketchbook import Sketchbook
-from banwu.library.sync.install import install
-from banwu.library.sync.keys import Key, generate_key, read_private_key, read_public_key
-from banwu.library.sync.manifest import MANIFEST, SIGNED_AS, Sealed
-from banwu.library.sync.sources import open_source
-from banwu.library.sync.store import Store
-from banwu.motion.formats.reading import read_takes
+from banwu.library.signed.install import install
+from banwu.library.signed.keys import Key, generate_key, read_private_key, read_public_key
+from banwu.library.signed.manifest import MANIFEST, SIGNED_AS, Sealed
+from banwu.library.signed.sources import open_source
+from banwu.library.signed.store import PackStore
+from banwu.motion.formats.reading import read_captures
 from banwu.motion.kinematics import forward
-from banwu.music.hearing import Hearing
+from banwu.music.hearing.hear import Hearing
 from banwu.music.karaoke.band import play
 from banwu.music.karaoke.enclosed import enclosed_in
 from banwu.music.karaoke.midi import read_score
@@ -50,8 +50,8 @@ from banwu.music.labels import Labels
 from banwu.stage import wire
 from banwu.stage.timeline import timeline_of
 from tests.box.made_up import image
-from tests.capture.studio import UNREAL, smpl_fields
 from tests.fuzz.mutation import masked, pickled
+from tests.importing.studio import UNREAL, smpl_fields
 from tests.made_up import song
 from tests.scores import write_score
 from tests.songs import write_song
@@ -122,7 +122,7 @@ def control_file(path, state):
 
 def generated(path, state):
     """As `banwu moves keep` does."""
-    for _, phrase in Sketchbook.alone(load_dance(path).phrases).phrases.values():
+    for _, phrase in LibraryWithPhrases.alone(load_dance(path).phrases).phrases.values():
         save_clip(phrase, state / "phrase.clip")
         clip(state / "phrase.clip", state)
 
@@ -167,15 +167,15 @@ def clip(path, state):
 
 
 def capture(path, state):
-    for take in read_takes(path):
+    for take in read_captures(path):
         with suppress(BanwuError):  # the batch puts the file's name before it
-            save_clip(import_take(take, "take", Request()).clip, state / "take.clip")
+            save_clip(import_capture(take, "take", Request()).clip, state / "take.clip")
         if (state / "take.clip").exists():
             clip(state / "take.clip", state)
 
 
 def bundle(path, state):
-    with patch("banwu.music.hearing.hearing_version", lambda: HEARD_BY):
+    with patch("banwu.music.hearing.hear.hearing_version", lambda: HEARD_BY):
         import_bundle(path, LiveSettings(SettingsFile(state), state))
     labelled_songs(Decisions(state))
     playable(choreograph(SHORT, SettingsFile(state).settings.brief(decided_for(Decisions(state), SONG).take)))
@@ -187,7 +187,7 @@ def backup(path, state):
 
 
 def signed_pack(path, state):
-    (store := Store(state)).trust(read_public_key(STORED / "studio.pub"))
+    (store := PackStore(state)).trust(read_public_key(STORED / "studio.pub"))
     store.trust(Key("signer", SIGNER.public_key().public_bytes_raw()))
     with open_source(path, state) as source:
         store.verify(install(source, store, lambda release: None).release)
@@ -204,7 +204,7 @@ def manifest(path, state):
 
 def pack_record(path, state):
     shutil.copy(path, state / "record.json")
-    record = Store(state).record()
+    record = PackStore(state).record()
     assert record.newest().title is not None
 
 
@@ -225,7 +225,7 @@ def label_sheet(path, state):
 
 
 def song_numbers(path, state):
-    load_numbers(Catalogue(state, [path.parent]), Player("", "", str(path), {"D:\\KTV": str(path.parent)}))
+    load_numbers(Catalogue(state, [path.parent]), PlayerConfig("", "", str(path), {"D:\\KTV": str(path.parent)}))
 
 
 def import_sheet(path, state):

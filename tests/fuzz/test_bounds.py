@@ -7,15 +7,15 @@ import msgspec
 import pytest
 
 from banwu import analyze, load_dance
-from banwu.box.bundle import import_bundle
 from banwu.box.decisions.live_settings import LiveSettings
-from banwu.box.settings_file import SettingsFile
+from banwu.box.hub.bundle import import_bundle
+from banwu.box.state.settings_file import SettingsFile
 from banwu.errors import BanwuError, FileError
 from banwu.library.clip_file import load_clip
 from banwu.library.pack import compile_file
 from banwu.motion.formats.gltf import Gltf
-from banwu.motion.formats.reading import read_takes
-from banwu.music.hearing import Hearing
+from banwu.motion.formats.reading import read_captures
+from banwu.music.hearing.hear import Hearing
 from tests.fuzz.limits import capped
 from tests.fuzz.targets import hearing
 from tests.stored.samples import MOVES
@@ -32,7 +32,7 @@ def within_limits():
     ("name", "member", "read"),
     [
         ("a.dance", "dance.json", load_dance),
-        ("a.npz", "positions.npy", read_takes),
+        ("a.npz", "positions.npy", read_captures),
         (
             "a.bundle",
             "house.msgpack",
@@ -54,13 +54,13 @@ def test_a_gltf_node_that_is_its_own_child_is_refused(tmp_path):
     gltf.add("animations", samplers=[], channels=[])
     (path := tmp_path / "loop.glb").write_bytes(gltf.to_bytes())
     with pytest.raises(FileError, match="two parents"):
-        read_takes(path)
+        read_captures(path)
 
 
 def test_a_pickle_that_names_one_list_a_billion_times_is_refused(tmp_path):
     (path := tmp_path / "take.pkl").write_bytes(pickle.dumps({"positions": [[[0.0] * 1000] * 1000] * 1000}))
     with pytest.raises(FileError, match="far more than its size"):
-        read_takes(path)
+        read_captures(path)
 
 
 @pytest.mark.parametrize("text", ["a" + ".a" * 100_000 + " = 1", "a = " + "[" * 100_000], ids=["key", "list"])

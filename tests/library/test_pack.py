@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from banwu.errors import FileError
-from banwu.library.compiler import compile_move
+from banwu.library.authoring.compiler import compile_move
+from banwu.library.authoring.move_file import Names, Sheet, Source
+from banwu.library.authoring.rows import keys_of, read_row, with_holds
 from banwu.library.pack import VOCABULARY, load_pack
-from banwu.library.rows import keys_of, read_row, with_holds
-from banwu.library.source import Names, Sheet, Source
 
 WAVE = (
     '[move."挥手"]  # 左右挥手，面带微笑，脚下踏步\nstyles = "rock"\nfeet = "@step-touch"\narms = "up/low goal/hip ~"\n'

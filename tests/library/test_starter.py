@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from banwu.choreo.rehearsal import idle, rehearse
+from banwu.choreo.previews import idle, rehearse
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.library.starter import starter_moves
 from banwu.motion.legs import solve

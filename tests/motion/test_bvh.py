@@ -4,7 +4,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
-from banwu.choreo.rehearsal import rehearse
+from banwu.choreo.previews import rehearse
 from banwu.library.starter import starter_moves
 from banwu.motion.formats.bvh import write_bvh
 from banwu.motion.skeleton import BONES

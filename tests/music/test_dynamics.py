@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from banwu.music.bars import Grid
 from banwu.music.dynamics import breaks
-from banwu.music.hearing import hear_samples
-from banwu.music.spectrogram import FPS, SAMPLE_RATE
+from banwu.music.hearing.hear import hear_samples
+from banwu.music.hearing.spectrogram import FPS, SAMPLE_RATE
+from banwu.music.pulse.bars import Grid
 
 
 def test_a_break_starts_on_a_beat_that_its_bar_has_however_odd_the_bars():

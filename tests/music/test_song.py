@@ -3,11 +3,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from banwu.music import demo_song
-from banwu.music.hearing import Hearing
+from banwu.music.hearing.hear import Hearing
 from banwu.music.labels import Labels, Mark
 from banwu.music.song import analyze, listen
-from banwu.music.synth import RATE, pad
+from banwu.music.synth import demo_song
+from banwu.music.synth.instruments import RATE, pad
 from tests.songs import write_audio, write_song
 
 STARTS = demo_song.starts(demo_song.FORM, demo_song.BPM)

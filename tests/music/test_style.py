@@ -3,8 +3,8 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from banwu.music.hearing import hear, hear_samples
-from banwu.music.spectrogram import SAMPLE_RATE
+from banwu.music.hearing.hear import hear, hear_samples
+from banwu.music.hearing.spectrogram import SAMPLE_RATE
 from banwu.music.style import embed, prototypes, style_scores
 from banwu.terms import EMBEDDING_SIZE, STYLES
 from tests.songs import write_song

@@ -6,31 +6,31 @@ import numpy as np
 import pytest
 
 from banwu import Brief, analyze, choreograph, load_dance
-from banwu.box.avatars import Avatars
-from banwu.box.bundle import Contents, import_bundle
-from banwu.box.catalogue import Catalogue
+from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.history import versions
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.songs import decided_for, labelled_songs
 from banwu.box.decisions.store import Store
-from banwu.box.installed_pack import installed_pack, load_installed, store_in
-from banwu.box.label_sheet import import_labels
-from banwu.box.provisioning.answers import read_answers
-from banwu.box.settings_file import SettingsFile
-from banwu.box.state import running_record
+from banwu.box.hub.bundle import Contents, import_bundle
+from banwu.box.packs.current import installed_pack, load_installed, store_in
+from banwu.box.songs.label_sheet import import_labels
+from banwu.box.state.avatars import Avatars
+from banwu.box.state.folder import running_record
+from banwu.box.state.settings_file import SettingsFile
+from banwu.box.system.provisioning.answers import read_answers
 from banwu.choreo.generate.cue import plain_cue
 from banwu.choreo.generate.joints import from_points, rig_of, traces_of
 from banwu.choreo.generate.network import Network
-from banwu.choreo.poses import standing
+from banwu.choreo.planning.poses import standing
 from banwu.library.clip_file import load_clip
+from banwu.library.generated import LibraryWithPhrases
 from banwu.library.move import Pin
-from banwu.library.sketchbook import Sketchbook
-from banwu.library.sync.install import install
-from banwu.library.sync.keys import read_public_key
-from banwu.library.sync.sources import open_source
+from banwu.library.signed.install import install
+from banwu.library.signed.keys import read_public_key
+from banwu.library.signed.sources import open_source
 from banwu.motion.kinematics import forward
 from banwu.motion.skeleton import BONE, CHANNEL
-from banwu.music.hearing import Hearing
+from banwu.music.hearing.hear import Hearing
 from banwu.music.labels import Labels, Mark
 from tests.box.decisions.boxes import StateFolder
 from tests.command_line import invoke
@@ -97,7 +97,7 @@ def test_a_control_file_keeps_its_poses_and_its_song():
 
 def test_a_control_file_keeps_its_generated_phrases():
     dance = load_dance(STORED / "generated.dance")
-    (move,) = (phrases := Sketchbook.alone(dance.phrases)).moves
+    (move,) = (phrases := LibraryWithPhrases.alone(dance.phrases)).moves
     assert (move.name, move.counts, move.styles, move.sections) == ("gen-rock-chorus-49b104", 8, ("rock",), ("chorus",))
     assert [choice.move for choice in dance.plan] == [move.name] * 2
     assert phrases.rig(move).hips[70] == pytest.approx([0.033, 0.872, -0.116], abs=0.001)
@@ -162,7 +162,7 @@ def test_a_signed_pack_installs(tmp_path):
 
 
 def test_a_bundle_is_imported(tmp_path, monkeypatch):
-    monkeypatch.setattr("banwu.music.hearing.hearing_version", lambda: HEARD_BY)
+    monkeypatch.setattr("banwu.music.hearing.hear.hearing_version", lambda: HEARD_BY)
     settings = LiveSettings(SettingsFile(tmp_path), tmp_path)
     assert import_bundle(STORED / "house.bundle", settings) == Contents(hearings=2, labels=1)
     check_decisions(tmp_path)
@@ -227,7 +227,7 @@ def test_a_state_folder_of_format_2_keeps_its_decisions_hearings_and_devices(tmp
 
 
 def test_a_bundle_of_format_2_is_imported(tmp_path, monkeypatch):
-    monkeypatch.setattr("banwu.music.hearing.hearing_version", lambda: HEARD_BY)
+    monkeypatch.setattr("banwu.music.hearing.hear.hearing_version", lambda: HEARD_BY)
     settings = LiveSettings(SettingsFile(tmp_path), tmp_path)
     assert import_bundle(STORED_0_2 / "house.bundle", settings) == Contents(hearings=2, labels=1)
     check_decisions(tmp_path)

@@ -1,4 +1,4 @@
-"""What the generator is shown. The network itself needs PyTorch, and is tried in tests/choreo/test_generate.py."""
+"""What the generator is shown. The network itself needs PyTorch, and is tried in tests/choreo/generate."""
 
 import numpy as np
 import pytest

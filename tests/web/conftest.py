@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from banwu.stage.headless import BROWSERS
 from banwu.stage.pages import BUILT
-from banwu.stage.studio import BROWSERS
 from tests.web.browser import chromium
 
 

@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from banwu import terms
-from banwu.box.broadcast import SYNC_TEST_SECONDS
-from banwu.box.config import Settings
+from banwu.box.live.frame_loop import SYNC_TEST_SECONDS
+from banwu.box.state.config import Settings
 from banwu.motion.formats.vrma import HAPPY_SHARE
 from banwu.music import labels
 from banwu.stage.avatar.looks import LOOKS

@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
-from banwu.box.installing import own_store
-from banwu.box.stick import words
-from banwu.box.stick.television import Television
-from banwu.library.sync.install import install
-from banwu.library.sync.sources import Folder
+from banwu.box.packs.install import own_store
+from banwu.box.packs.stick import words
+from banwu.box.packs.stick.notices import Television
+from banwu.library.signed.install import install
+from banwu.library.signed.sources import FolderSource
 from tests.running_box import running_box
 from tests.studio import Studio, moves
 from tests.web.browser import PHONE, STOPPED, visit
@@ -29,5 +29,5 @@ def test_the_television_follows_an_install_and_the_console_names_its_pack(browse
         television.result(words.PULL_OUT, succeeded=True)
         expect(bulletin).to_contain_text("Pull the stick out now")
         expect(bulletin).to_be_visible()
-        install(Folder(studio.sign(3, moves("wave"), replaces=True)), store, lambda release: None)
+        install(FolderSource(studio.sign(3, moves("wave"), replaces=True)), store, lambda release: None)
         expect(console.get_by_text("spring #3 · 1")).to_be_attached()

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from banwu.box.devices import Devices
+from banwu.box.state.devices import Devices
 from banwu.stage.pages import built
 from tests.running_box import running_box, until
 from tests.songs import write_song

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from banwu.errors import BanwuError
-from banwu.stage.studio import BROWSERS, film
+from banwu.stage.headless import BROWSERS, film
 from banwu.stage.video import write_video
 from banwu.terms import LyricLine, Syllable
 from tests.songs import RATE, write_audio
@@ -64,7 +64,7 @@ def test_a_film_goes_on_after_a_crash_with_the_same_frames(program):
 
 def test_a_gpu_that_keeps_crashing_ends_the_film_with_no_blank_frame(program, monkeypatch):
     program(*BROWSERS)
-    monkeypatch.setattr("banwu.stage.studio.MOST_STARTS", 2)
+    monkeypatch.setattr("banwu.stage.headless.MOST_STARTS", 2)
 
     def watch(pictures):
         for picture in pictures:
@@ -77,6 +77,6 @@ def test_a_gpu_that_keeps_crashing_ends_the_film_with_no_blank_frame(program, mo
 
 
 def test_a_missing_chromium_is_named_with_its_install_line(monkeypatch, tmp_path):
-    monkeypatch.setattr("banwu.stage.studio.BROWSERS", ["no-such-browser"])
+    monkeypatch.setattr("banwu.stage.headless.BROWSERS", ["no-such-browser"])
     with pytest.raises(BanwuError, match="apt install chromium"):
         write_video(drill(1), 30, tmp_path / "x.mp4")

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from banwu.box.decisions.songs import Change, Decided, decide, decided_for
 from banwu.box.decisions.store import Store
-from banwu.box.song_file import SongFile
+from banwu.box.songs.song_file import SongFile
 from banwu.errors import NotStored
 from banwu.music.label_words import read_changes
 from banwu.music.labels import Labels
 
 if TYPE_CHECKING:
     from banwu.music.analysis import Analysis
-    from banwu.music.hearing import Hearing
+    from banwu.music.hearing.hear import Hearing
 
 
 def analyze_labelled(path: Path, state: Path | None = None, *, hearing: "Hearing | None" = None) -> "Analysis":

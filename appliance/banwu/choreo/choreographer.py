@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from banwu.choreo.bake import Piece, bake_in_pieces, frame_count
+from banwu.choreo.baking.bake import Piece, bake_in_pieces, frame_count
 from banwu.choreo.brief import Brief
 from banwu.choreo.dance import FPS, Dance
 from banwu.choreo.long_tracks import tracks_from
-from banwu.choreo.planner import plan
+from banwu.choreo.planning.planner import plan
 from banwu.fingerprint import code_fingerprint
-from banwu.library.move import Library
+from banwu.library.move import MoveLibrary
 from banwu.library.pack import GENERATOR
 from banwu.library.starter import starter_moves
 from banwu.motion.blend import blend, ease
 from banwu.motion.track import Track
 from banwu.music.analysis import Analysis
-from banwu.music.networks import model_id
+from banwu.music.hearing.networks import model_id
 
 HANDOVER = 1.0  # seconds over which a kept dance goes over to the new one
 DANCE_CODE = ("banwu.choreo", "banwu.library", "banwu.motion", "banwu.music")  # the packages that shape a dance
@@ -25,7 +25,7 @@ DANCE_CODE = ("banwu.choreo", "banwu.library", "banwu.motion", "banwu.music")  #
 def choreograph(
     analysis: Analysis,
     brief: Brief | None = None,
-    moves: Library | None = None,
+    moves: MoveLibrary | None = None,
     *,
     keep: tuple[Dance, float] | None = None,
 ) -> Dance:
@@ -48,7 +48,7 @@ def choreograph(
     )
 
 
-def dance_version(moves: Library | None = None) -> str:
+def dance_version(moves: MoveLibrary | None = None) -> str:
     """Changes whenever the code, the generator or the moves would give another dance."""
     return f"{code_fingerprint(*DANCE_CODE)}-{model_id(GENERATOR)}-{(moves or starter_moves()).version}"
 

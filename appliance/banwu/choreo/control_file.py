@@ -14,7 +14,7 @@ from banwu.choreo.dance import Dance
 from banwu.choreo.plan import Choice
 from banwu.errors import BanwuError, FileError, unreadable
 from banwu.files import replacing
-from banwu.library import sketchbook
+from banwu.library import generated
 from banwu.motion import quaternion as q
 from banwu.motion.skeleton import BONES, CHANNELS, OFFSETS, PARENTS
 from banwu.motion.track import Track
@@ -138,8 +138,8 @@ def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
 
 def _read_phrase(archive: zipfile.ZipFile, name: str) -> bytes:
     try:
-        content = _read(archive, name, sketchbook.LARGEST)
-        sketchbook.decode_phrase(content)
+        content = _read(archive, name, generated.LARGEST)
+        generated.decode_phrase(content)
     except BanwuError as error:
         raise ValueError(f"{name} {error}") from error
     return content

@@ -7,19 +7,19 @@ failed. All the dancers stand in a line and dance a few small starter moves in u
 import numpy as np
 from msgspec.structs import replace
 
-from banwu.choreo.bake import bake_in_pieces, frame_count
+from banwu.choreo.baking.bake import bake_in_pieces, frame_count
 from banwu.choreo.brief import Brief
 from banwu.choreo.dance import FPS, Dance
-from banwu.choreo.formations import mark
+from banwu.choreo.groups.formations import mark
 from banwu.choreo.long_tracks import tracks_from
 from banwu.choreo.plan import Choice, Plan, joined, lay
-from banwu.library.move import Library, Move
+from banwu.library.move import Move, MoveLibrary
 from banwu.library.starter import starter_moves
-from banwu.music.beats import find_beats
-from banwu.music.hearing import Hearing
+from banwu.music.hearing.hear import Hearing
+from banwu.music.hearing.spectrogram import FPS as HEARING_FPS
 from banwu.music.labels import Labels
-from banwu.music.meter import count_bars
-from banwu.music.spectrogram import FPS as HEARING_FPS
+from banwu.music.pulse.beats import find_beats
+from banwu.music.pulse.meter import count_bars
 from banwu.terms import BEATS_PER_BAR, STYLES, Meter, Section, Style
 
 SLOWEST, FASTEST = 60.0, 150.0  # counts a minute; outside them the dance is in double or half time
@@ -106,7 +106,7 @@ def _at_easy_pace(beats: np.ndarray, bar: int) -> np.ndarray:
     return beats
 
 
-def _small_moves(library: Library, meter: Meter, style: Style, tempo: float, banned: tuple[str, ...]) -> list[Move]:
+def _small_moves(library: MoveLibrary, meter: Meter, style: Style, tempo: float, banned: tuple[str, ...]) -> list[Move]:
     """Moves that stay on the spot and face the room. With all of those banned, the dancers only shift their weight."""
 
     def unsuitability(move: Move) -> tuple[float, bool, bool, float]:

@@ -8,7 +8,7 @@ from itertools import cycle, groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from banwu.library.move import Library, Move
+from banwu.library.move import Move, MoveLibrary
 from banwu.terms import LyricLine, Style
 
 NEAR = 0.01  # seconds within which two times are one
@@ -53,7 +53,7 @@ class Choice(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Plan:
     """All that baking needs."""
 
-    library: Library  # it has every move that the choices name
+    library: MoveLibrary  # it has every move that the choices name
     parts: tuple[Sequence[Choice], ...]  # each dancer's choices in time order, the lead's first
     duration: float
     style: Style

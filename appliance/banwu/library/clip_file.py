@@ -14,7 +14,7 @@ from msgspec.structs import astuple, replace
 from banwu.errors import BanwuError, FileError
 from banwu.files import replacing
 from banwu.fingerprint import fingerprint
-from banwu.library.move import Library, Move, Pin
+from banwu.library.move import Move, MoveLibrary, Pin
 from banwu.motion.rig import COLUMNS, Rig
 from banwu.terms import EMBEDDING_SIZE
 from banwu.text import read_limited
@@ -39,8 +39,8 @@ class Clip:
             yield replace(move, first_frame=first_frame, window=replace(move.window, row=first_row + move.window.row))
             first_frame += move.frame_count
 
-    def library(self) -> Library:
-        return Library(tuple(self.numbered(0, 0)), np.zeros((0, COLUMNS), np.float16), "", self.frames, self.pins)
+    def library(self) -> MoveLibrary:
+        return MoveLibrary(tuple(self.numbered(0, 0)), np.zeros((0, COLUMNS), np.float16), "", self.frames, self.pins)
 
 
 class _Version(Struct):

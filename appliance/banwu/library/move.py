@@ -86,7 +86,7 @@ class Move(Tags, frozen=True, kw_only=True):
 
 
 @dataclass(frozen=True, eq=False)
-class Library:
+class MoveLibrary:
     moves: tuple[Move, ...]
     frames: np.ndarray  # [frames, rig COLUMNS], float16, mapped from disk
     version: str  # changes with any move

@@ -20,10 +20,10 @@ from banwu.errors import FileError
 from banwu.files import replacing, stamp_of
 from banwu.fingerprint import code_fingerprint, fingerprint
 from banwu.library import clip_file
-from banwu.library.compiler import compile_move
+from banwu.library.authoring.compiler import compile_move
+from banwu.library.authoring.move_file import Source
 from banwu.library.measure import measure
-from banwu.library.move import Library, Move, Pin, Tags
-from banwu.library.source import Source
+from banwu.library.move import Move, MoveLibrary, Pin, Tags
 from banwu.motion.rig import COLUMNS, Rig
 from banwu.text import read_limited
 
@@ -64,11 +64,11 @@ class _Pack:
         yield from (b"%d %d %d" % stamp for stamp in map(stamp_of, self.clips) if stamp)
 
 
-def load_pack(folder: str | PathLike[str]) -> Library:
+def load_pack(folder: str | PathLike[str]) -> MoveLibrary:
     return load_packs([folder])
 
 
-def load_packs(folders: Iterable[str | PathLike[str]], cache: Path | None = None) -> Library:
+def load_packs(folders: Iterable[str | PathLike[str]], cache: Path | None = None) -> MoveLibrary:
     """Packs stacked: a later move, take or pin replaces an earlier one of its name or song, and so does a generator.
 
     `cache` is a folder for this stack's compiled form and nothing else; by default, one in the user's cache.
@@ -96,21 +96,21 @@ def pack_files(folder: Path) -> list[Path]:
     return list(map(Path, _files(folder)))
 
 
-def compile_file(path: Path) -> Library:
+def compile_file(path: Path) -> MoveLibrary:
     """One file's moves, with no cache."""
     return assemble(_compile(_with_vocabulary([path])), "")
 
 
-def assemble(rigs: Iterable[tuple[Tags, Rig]], version: str) -> Library:
+def assemble(rigs: Iterable[tuple[Tags, Rig]], version: str) -> MoveLibrary:
     moves, frames, filled = [], [], 0
     for tags, rig in rigs:
         moves.append(measure(tags, rig, filled))
         frames.append(rig.values.astype(np.float16))
         filled += len(rig)
-    return Library(tuple(moves), np.concatenate(frames) if frames else Rig.blank(0).values, version)
+    return MoveLibrary(tuple(moves), np.concatenate(frames) if frames else Rig.blank(0).values, version)
 
 
-def save_library(library: Library, stem: Path) -> None:
+def save_library(library: MoveLibrary, stem: Path) -> None:
     """The index goes last, so whoever finds it finds the frames."""
     for suffix, frames in ((".npy", library.frames), (".takes", library.takes)):
         with replacing(stem.with_suffix(suffix)) as scratch, scratch.open("wb") as file:
@@ -120,13 +120,13 @@ def save_library(library: Library, stem: Path) -> None:
         scratch.write_bytes(msgspec.msgpack.encode(index))
 
 
-def open_library(stem: Path) -> Library:
+def open_library(stem: Path) -> MoveLibrary:
     index = msgspec.msgpack.decode(stem.with_suffix(".index").read_bytes(), type=_Index)
     frames, takes = (np.load(stem.with_suffix(suffix), mmap_mode="r") for suffix in (".npy", ".takes"))
-    return Library(index.moves, frames, index.version, takes, index.pins, index.generator)
+    return MoveLibrary(index.moves, frames, index.version, takes, index.pins, index.generator)
 
 
-def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> Library:
+def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> MoveLibrary:
     """The takes' frames pass through `spill`, so that only one take is in memory at a time."""
     sheets = [{tags.name: (tags, rig) for tags, rig in _compile(pack.texts)} for pack in packs]
     authored = assemble({name: move for own in sheets for name, move in own.items()}.values(), "")
@@ -156,7 +156,7 @@ def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> Library:
         takes = np.frombuffer(spill.getvalue(), np.int16).reshape(rows, COLUMNS)
     else:
         takes = np.memmap(spill, np.int16, "r", shape=(rows, COLUMNS)) if rows else authored.takes
-    return Library(
+    return MoveLibrary(
         tuple(moves.values()), authored.frames, fingerprint(contents), takes, tuple(pins.values()), generator
     )
 

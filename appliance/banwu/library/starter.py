@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from banwu.library.move import Library
+from banwu.library.move import MoveLibrary
 from banwu.library.pack import STARTER, load_pack
 
 
 @cache
-def starter_moves() -> Library:
+def starter_moves() -> MoveLibrary:
     return load_pack(STARTER)

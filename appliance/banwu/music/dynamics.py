@@ -4,9 +4,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from banwu.music.analysis import ACCENTS_PER_BEAT
-from banwu.music.bars import Grid, means_between
-from banwu.music.hearing import QUIETEST, Hearing
-from banwu.music.spectrogram import FPS
+from banwu.music.hearing.hear import QUIETEST, Hearing
+from banwu.music.hearing.spectrogram import FPS
+from banwu.music.pulse.bars import Grid, means_between
 
 # Mastering flattens loudness, so how much is being struck counts too.
 ATTACK_WEIGHT = 0.5  # dB of energy for each dB of attacks

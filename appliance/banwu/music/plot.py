@@ -11,8 +11,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from banwu.files import replacing
 from banwu.music.analysis import Analysis
-from banwu.music.hearing import Hearing
-from banwu.music.spectrogram import FPS
+from banwu.music.hearing.hear import Hearing
+from banwu.music.hearing.spectrogram import FPS
 from banwu.music.timestamps import clock
 from banwu.terms import Label
 

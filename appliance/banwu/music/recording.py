@@ -8,9 +8,9 @@ from typing import NamedTuple
 import av
 
 from banwu.errors import FileError, unreadable
+from banwu.music.hearing.media import open_media
 from banwu.music.identity import song_id
 from banwu.music.karaoke.sidecars import SCORE_SUFFIXES
-from banwu.music.media import open_media
 
 
 class Recording(NamedTuple):

@@ -6,10 +6,9 @@ from pathlib import Path
 from banwu.fingerprint import code_fingerprint, fingerprint
 from banwu.music import dynamics
 from banwu.music.analysis import Analysis, Bar
-from banwu.music.bars import Grid, lay_bars, with_downbeat
 from banwu.music.form.sections import find_sections, marked_sections
 from banwu.music.form.weights import shipped
-from banwu.music.hearing import Hearing, hear, hear_samples
+from banwu.music.hearing.hear import Hearing, hear, hear_samples
 from banwu.music.karaoke import midi
 from banwu.music.karaoke.band import play
 from banwu.music.karaoke.enclosed import enclosed_in
@@ -18,7 +17,8 @@ from banwu.music.karaoke.score_pulse import score_pulse
 from banwu.music.karaoke.sidecars import SCORE_SUFFIXES, SONG_SUFFIXES, evidence_stamp
 from banwu.music.labels import Labels
 from banwu.music.one_core import one_core
-from banwu.music.pulse import Pulse, track
+from banwu.music.pulse.bars import Grid, lay_bars, with_downbeat
+from banwu.music.pulse.tracking import Pulse, track
 from banwu.music.style import embed, prototypes, style_scores
 from banwu.terms import SOFT_STYLES, Style
 from banwu.text import read_limited

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from banwu.music import networks
 from banwu.music.analysis import Prototypes
-from banwu.music.features import pool
-from banwu.music.hearing import COARSE_FPS, Hearing
+from banwu.music.hearing import networks
+from banwu.music.hearing.features import pool
+from banwu.music.hearing.hear import COARSE_FPS, Hearing
 from banwu.terms import STYLES, Meter, Style
 from banwu.vectors import unit
 

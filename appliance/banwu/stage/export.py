@@ -55,7 +55,7 @@ def export(dance: Dance, path: str | PathLike[str], fps: int = 30, song: str | P
 
                 write_video(dance, fps, scratch, Path(song) if song else None)
             case ".png":
-                from banwu.stage.sheet import write_sheet
+                from banwu.stage.contact_sheet import write_sheet
 
                 write_sheet(dance, scratch)
 

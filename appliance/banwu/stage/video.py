@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.progress import track
 
 from banwu.choreo.dance import Dance
-from banwu.music.decode import open_audio
-from banwu.stage.studio import film
+from banwu.music.hearing.decode import open_audio
+from banwu.stage.headless import film
 
 SIZE = (1280, 720)
 SAMPLE_RATE = 48_000

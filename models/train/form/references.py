@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from banwu.files import replacing
-from banwu.music.hearing import Hearing, hear, hear_bands, hearing_version
+from banwu.music.hearing.hear import Hearing, hear, hear_bands, hearing_version
+from banwu.music.hearing.spectrogram import level, spectrogram
 from banwu.music.karaoke import lines, lrc, ultrastar
-from banwu.music.spectrogram import level, spectrogram
 from banwu.music.timestamps import clock
 from banwu.terms import LyricLine
 

@@ -6,10 +6,10 @@ from itertools import permutations
 import mir_eval
 import numpy as np
 
-from banwu.music.bars import lay_bars
 from banwu.music.form.sections import find_sections
 from banwu.music.karaoke.fit import misfit
-from banwu.music.pulse import track
+from banwu.music.pulse.bars import lay_bars
+from banwu.music.pulse.tracking import track
 from banwu.terms import Section
 
 from ..places import Places

@@ -9,14 +9,14 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, softmax
 
 from banwu.files import replacing
-from banwu.music.bars import lay_bars
 from banwu.music.form.boundaries import boundary_signs
 from banwu.music.form.chorus import Candidates, chorus_candidates
 from banwu.music.form.chorus_signs import chorus_signs
 from banwu.music.form.cues import Cues, measure
 from banwu.music.form.outline import boundary_odds
 from banwu.music.form.weights import FormModel, Weights
-from banwu.music.pulse import track
+from banwu.music.pulse.bars import lay_bars
+from banwu.music.pulse.tracking import track
 
 from ..places import SHIPPED, Places
 from .references import Reference, renders

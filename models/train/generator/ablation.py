@@ -9,10 +9,10 @@ from banwu.choreo.generate.cue import cue_at, phrase_shape
 from banwu.choreo.generate.joints import from_points, rig_of, traces_of
 from banwu.choreo.generate.network import network_of
 from banwu.choreo.generate.phrases import DRAFTS, finished, muddle, unrest
-from banwu.choreo.grid import count_song
-from banwu.choreo.poses import centred, standing
-from banwu.choreo.repertoire import Repertoire
-from banwu.library.move import FRAMES_PER_COUNT, Library
+from banwu.choreo.planning.grid import count_song
+from banwu.choreo.planning.poses import centred, standing
+from banwu.choreo.planning.repertoire import Repertoire
+from banwu.library.move import FRAMES_PER_COUNT, MoveLibrary
 from banwu.motion import quaternion as q
 from banwu.motion.kinematics import forward
 from banwu.motion.legs import solve
@@ -22,7 +22,7 @@ from ..chance import seeded
 from .evaluate import GENERATE, LIMBS, print_row, songs_in
 
 
-def compare(libraries: dict[str, Library], folder: Path) -> None:
+def compare(libraries: dict[str, MoveLibrary], folder: Path) -> None:
     """The raw drafts of each network for the first phrase of every passage, with the same latents."""
     print_row("", "danceable", "muddle, cm", "unrest", "limbs, m/s", "jerk, m/s³")
     songs = songs_in(folder).values()
@@ -30,7 +30,7 @@ def compare(libraries: dict[str, Library], folder: Path) -> None:
         print_row(name, *np.mean([figures for song in songs for figures in _drafted(library, song)], 0))
 
 
-def _drafted(library: Library, song: Analysis) -> Iterable[tuple[float, ...]]:
+def _drafted(library: MoveLibrary, song: Analysis) -> Iterable[tuple[float, ...]]:
     repertoire, pose = Repertoire(library, song, GENERATE), traces_of(centred(standing()))[0]
     for stretch in count_song(song, repertoire.style, repertoire.bar, repertoire.quickest):
         for passage in stretch:

@@ -9,7 +9,7 @@ import numpy as np
 from banwu.errors import BanwuError
 from banwu.files import make_folder, replacing
 from banwu.fingerprint import fingerprint
-from banwu.library.move import Library
+from banwu.library.move import MoveLibrary
 from banwu.music.analysis import Analysis
 from banwu.music.style import prototypes
 
@@ -27,7 +27,7 @@ class Course:
     examples: Examples
 
     @staticmethod
-    def of(library: Library, songs: dict[str, Analysis], work: Path) -> "Course":
+    def of(library: MoveLibrary, songs: dict[str, Analysis], work: Path) -> "Course":
         if not songs:
             raise BanwuError("there is no song to learn on: each must be a recording of 45 s or more")
         named = msgspec.msgpack.encode((prototypes().model, list(songs), library.moves))

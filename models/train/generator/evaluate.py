@@ -10,8 +10,8 @@ import numpy as np
 from banwu import Brief, analyze, choreograph
 from banwu.choreo.dance import FPS, Dance
 from banwu.errors import FileError
-from banwu.library.move import Library
-from banwu.library.sketchbook import Sketchbook
+from banwu.library.generated import LibraryWithPhrases
+from banwu.library.move import MoveLibrary
 from banwu.motion import quaternion as q
 from banwu.motion.kinematics import forward
 from banwu.motion.skeleton import BONE, SIDES
@@ -28,7 +28,7 @@ LIMBS = [BONE[side + part] for side in SIDES for part in ("LowerArm", "Hand", "L
 NUDGE = 0.01  # a change of the features that no ear would notice
 
 
-def report(library: Library, course: Course, folder: Path) -> None:
+def report(library: MoveLibrary, course: Course, folder: Path) -> None:
     songs = songs_in(folder)
     dances = {name: choreograph(song, GENERATE, library) for name, song in songs.items()}
     print_row("", "least", "median", "most")
@@ -46,7 +46,7 @@ def report(library: Library, course: Course, folder: Path) -> None:
     _novelty(library, course.examples, dances, course.folder / "nearest.tsv")
 
 
-def _listening(library: Library, songs: list[Analysis], dances: list[Dance]) -> None:
+def _listening(library: MoveLibrary, songs: list[Analysis], dances: list[Dance]) -> None:
     """Each song keeps its beats, sections and seed, and so its latents, and is given the next song's features."""
     others = [*songs[1:], songs[0]]
     changes = {
@@ -80,10 +80,10 @@ def _with_features(song: Analysis, other: Analysis) -> Analysis:
     return replace(song, bars=tuple(bars), styles=other.styles)
 
 
-def _novelty(library: Library, examples: Examples, dances: dict[str, Dance], table: Path) -> None:
+def _novelty(library: MoveLibrary, examples: Examples, dances: dict[str, Dance], table: Path) -> None:
     names, made = [], []
     for song, dance in dances.items():
-        for move in (phrases := Sketchbook.alone(dance.phrases)).moves:
+        for move in (phrases := LibraryWithPhrases.alone(dance.phrases)).moves:
             made.append(bars_of(phrases.rig(move), move.counts // move.every))
             names += [(song, move.name, number) for number, _ in enumerate(made[-1], 1)]
     moves = [bars_of(library.rig(m), m.counts // m.every) for m in library.moves if m.role == "dance"]
@@ -123,8 +123,8 @@ def _apart(one: Dance, other: Dance) -> float:
     return 100 * np.sqrt(np.square(a - b).sum(2).mean())
 
 
-def _generated_share(dance: Dance, library: Library) -> float:
-    moves = Sketchbook(library, dance.phrases)
+def _generated_share(dance: Dance, library: MoveLibrary) -> float:
+    moves = LibraryWithPhrases(library, dance.phrases)
     danced = [choice for choice in dance.plan if moves[choice.move].role == "dance"]
     return np.average([c.move in moves.phrases for c in danced], weights=[len(c.counts) for c in danced])
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from banwu.choreo.generate.joints import FRAMES, MOST_STEPS, POINTS, TRACES, to_points, traces_of
-from banwu.choreo.poses import centred
+from banwu.choreo.planning.poses import centred
 from banwu.library.capture.tagging import BIG
-from banwu.library.move import FRAMES_PER_COUNT, Library
+from banwu.library.move import FRAMES_PER_COUNT, MoveLibrary
 from banwu.motion import quaternion as q
 from banwu.motion.blend import ease
 from banwu.motion.clearance import keep_arms_clear
@@ -45,7 +45,7 @@ class Examples:
     odds: np.ndarray  # [lessons], of being drawn: a favourite move would crowd out the rest
 
 
-def examples_of(library: Library, lessons: Sequence[Lesson]) -> Examples:
+def examples_of(library: MoveLibrary, lessons: Sequence[Lesson]) -> Examples:
     peers = defaultdict(list)
     for lesson in lessons:
         peers[_kind(lesson)].append(lesson)
@@ -73,7 +73,7 @@ def _kind(lesson: Lesson) -> tuple:
     return cue.style, cue.section in BIG, cue.counts, cue.every, round(cue.tempo / NEAR_TEMPO)
 
 
-def _varied(library: Library, lesson: Lesson, peers: list[Lesson], rng: np.random.Generator) -> Rig:
+def _varied(library: MoveLibrary, lesson: Lesson, peers: list[Lesson], rng: np.random.Generator) -> Rig:
     """A lender is taken on the side on which it was written, or the other, as the lesson is: so arm goes with leg."""
     rig = lesson.rig(library)
     if rng.random() < OWN_ARMS:

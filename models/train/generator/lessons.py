@@ -7,14 +7,14 @@ from itertools import product
 import msgspec
 import numpy as np
 
-from banwu.choreo.bars import select_bars
 from banwu.choreo.brief import Brief
 from banwu.choreo.generate.cue import PLAIN_ACCENTS, Cue, cue_at, phrase_counts
 from banwu.choreo.generate.joints import FRAMES
-from banwu.choreo.grid import Passage, count_song
 from banwu.choreo.plan import Choice
-from banwu.choreo.repertoire import SECTION_SIZE, Repertoire
-from banwu.library.move import Library, Move, frames_at
+from banwu.choreo.planning.grid import Passage, count_song
+from banwu.choreo.planning.repertoire import SECTION_SIZE, Repertoire
+from banwu.choreo.selectors.bars import select_bars
+from banwu.library.move import Move, MoveLibrary, frames_at
 from banwu.motion import quaternion as q
 from banwu.motion.rig import Rig
 from banwu.music.analysis import Analysis
@@ -36,7 +36,7 @@ class Lesson:
     first_count: int
     previous: tuple[int, bool]  # the library's frame for the pose before, and whether it is mirrored
 
-    def rig(self, library: Library) -> Rig:
+    def rig(self, library: MoveLibrary) -> Rig:
         """FRAMES long, from the point between the feet."""
         (first,) = frames_at([self.move], [self.first_count - 1])
         frames = first + np.minimum(np.arange(FRAMES), self.cue.frames - 1)
@@ -47,7 +47,7 @@ class Lesson:
         return rig
 
 
-def choreographed(library: Library, songs: Iterable[tuple[str, Analysis]]) -> Iterator[Lesson]:
+def choreographed(library: MoveLibrary, songs: Iterable[tuple[str, Analysis]]) -> Iterator[Lesson]:
     for (name, analysis), (turn, label) in product(songs, enumerate(SECTIONS)):
         rng = seeded(name, turn)
         style = pick(rng, STYLES) if rng.random() < FORCED_STYLE else None
@@ -59,7 +59,7 @@ def choreographed(library: Library, songs: Iterable[tuple[str, Analysis]]) -> It
                 yield from _danced(repertoire, passage, rng)
 
 
-def captured(library: Library) -> Iterator[Lesson]:
+def captured(library: MoveLibrary) -> Iterator[Lesson]:
     """The captured phrases that know their own music, on both sides. A pack does not keep the music's accents."""
     for move in library.moves:
         if (

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from banwu.choreo.generate.joints import from_points, rig_of
-from banwu.choreo.poses import distances
+from banwu.choreo.planning.poses import distances
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion.kinematics import forward
 from banwu.motion.legs import solve

@@ -8,7 +8,7 @@ from typing import Any
 from banwu.errors import FileError
 from banwu.files import make_folder, replacing
 from banwu.music.analysis import Analysis
-from banwu.music.hearing import Hearing, hear_bands, hearing_version
+from banwu.music.hearing.hear import Hearing, hear_bands, hearing_version
 from banwu.music.identity import song_id
 from banwu.music.karaoke.sidecars import RECORDING_SUFFIXES
 from banwu.music.song import analyze

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy import signal
 
-from banwu.music.spectrogram import SAMPLE_RATE
+from banwu.music.hearing.spectrogram import SAMPLE_RATE
 
 from ..chance import pick
 from ..clips import read_sound

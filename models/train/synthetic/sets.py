@@ -8,7 +8,7 @@ from pathlib import Path
 import mido
 import numpy as np
 
-from banwu.music.spectrogram import SAMPLE_RATE
+from banwu.music.hearing.spectrogram import SAMPLE_RATE
 
 from ..chance import pick, seeded
 from ..clips import CLIP_FPS, Clip, clip_of, keep, unknown

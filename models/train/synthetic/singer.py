@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import signal
 
-from banwu.music.spectrogram import SAMPLE_RATE
+from banwu.music.hearing.spectrogram import SAMPLE_RATE
 
 from .score import PITCH, START
 

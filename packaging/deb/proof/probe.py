@@ -32,7 +32,7 @@ def settings(changes: str) -> None:
 
 def song(path: str, seconds: str) -> None:
     """The demo song, cut or repeated to that length."""
-    from banwu.music.demo_song import write_demo_song
+    from banwu.music.synth.demo_song import write_demo_song
 
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     with (

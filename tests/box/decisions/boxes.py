@@ -7,8 +7,8 @@ import msgspec
 from banwu.box.decisions.exchange import Answer, Offer, answer, exchange
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.songs import Change, decide, decided_for, labelled_songs
-from banwu.box.settings_file import SettingsFile
-from banwu.box.sharing import decode
+from banwu.box.hub.messages import decode
+from banwu.box.state.settings_file import SettingsFile
 
 
 class StateFolder:

@@ -1,8 +1,8 @@
 import pytest
 
-from banwu.box.config import TEMPLATE
 from banwu.box.decisions.table import RecordTable
-from banwu.box.settings_file import SettingsFile
+from banwu.box.state.config import TEMPLATE
+from banwu.box.state.settings_file import SettingsFile
 from banwu.errors import BanwuError, Conflict
 
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import pytest
 
-from banwu.box.bundle import export_bundle, import_bundle
 from banwu.box.decisions.exchange import exchange
 from banwu.box.decisions.records import SONG
 from banwu.box.decisions.songs import decided_for
+from banwu.box.hub.bundle import export_bundle, import_bundle
 from tests.box.decisions.boxes import StateFolder
 
 SONGS, WORDS = ["a", "b", "c"], ["anthem", "hymn", "dirge"]

@@ -5,12 +5,12 @@ from fractions import Fraction
 import av
 import pytest
 
-from banwu.music import demo_song
-from banwu.music.hearing import Hearing
+from banwu.music.hearing.hear import Hearing
 from banwu.music.karaoke.evidence import gather
 from banwu.music.karaoke.lines import LARGEST
 from banwu.music.karaoke.sidecars import evidence_stamp
 from banwu.music.song import analyze, listen
+from banwu.music.synth import demo_song
 from tests.songs import song_samples, write_audio, write_song
 
 LRC = "[00:01.00]今晚的灯亮起来\n[00:04.00]把烦恼留在门外\n"

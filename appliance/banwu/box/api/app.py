@@ -8,19 +8,19 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
-from banwu.box.api import devices, history, hub, operating, pairing, playing, songs
-from banwu.box.api.access import Access
-from banwu.box.api.guard import Guard
-from banwu.box.api.invitations import Invitations
-from banwu.box.api.pages import add_pages
-from banwu.box.api.routing import Refusal, add_routes, reply
+from banwu.box.api.access.credentials import Access
+from banwu.box.api.access.guard import Guard
+from banwu.box.api.access.invitations import Invitations
+from banwu.box.api.routes import devices, history, hub, operating, pairing, playing, songs
+from banwu.box.api.routes.pages import add_pages
+from banwu.box.api.routing import ErrorReply, add_routes, reply
+from banwu.box.catalogue.database import CatalogueError
 from banwu.box.daemon import Box
-from banwu.box.database import CatalogueError
-from banwu.box.device_file import DevicesUnreadable
-from banwu.box.devices import Devices, NoSuchDevice
-from banwu.box.locator import Missing, Outside
-from banwu.box.naming import readable
-from banwu.box.show import NoSong
+from banwu.box.live.show import NoSong
+from banwu.box.songs.locator import Missing, Outside
+from banwu.box.songs.titles import readable
+from banwu.box.state.device_file import DevicesUnreadable
+from banwu.box.state.devices import Devices, NoSuchDevice
 from banwu.errors import BanwuError, Conflict, NotStored
 
 ERRORS: dict[type[Exception], tuple[int, str]] = {
@@ -57,14 +57,14 @@ def make_app(box: Box) -> ASGIApp:
 
 
 async def _refuse(status: int, code: str, _: Request, error: Exception) -> Response:
-    return reply(Refusal(readable(str(error)), code), status)
+    return reply(ErrorReply(readable(str(error)), code), status)
 
 
 async def _refuse_http(_: Request, error: HTTPException) -> Response:
     code = {404: "missing", 413: "size"}.get(error.status_code, "invalid")
-    return reply(Refusal(error.detail, code), error.status_code)
+    return reply(ErrorReply(error.detail, code), error.status_code)
 
 
 async def _refuse_query(_: Request, error: RequestValidationError) -> Response:
     first = error.errors()[0]
-    return reply(Refusal(f"{first['loc'][-1]}: {first['msg']}", "invalid"), 422)
+    return reply(ErrorReply(f"{first['loc'][-1]}: {first['msg']}", "invalid"), 422)

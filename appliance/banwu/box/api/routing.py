@@ -14,7 +14,7 @@ from fastapi import FastAPI, Request, Response
 from msgspec import Struct
 from starlette.concurrency import run_in_threadpool
 
-from banwu.box.naming import readable
+from banwu.box.songs.titles import readable
 from banwu.errors import BanwuError
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -23,7 +23,7 @@ LONGEST_NAME = 60  # characters of an unknown name that a refusal quotes
 _GIVEN = ("box", "body", "now", "request")  # a handler's other parameters come from the path and the query
 
 
-class Refusal(Struct, frozen=True):
+class ErrorReply(Struct, frozen=True):
     error: str
     code: str
 
@@ -124,7 +124,10 @@ def _decode(body: bytes, kind: Any, fields: list[str] | None) -> Any:
 
 def _described(document: dict[str, Any], routes: list[Route]) -> dict[str, Any]:
     """Add the schemas of bodies and replies to what FastAPI knows of paths and queries."""
-    kinds = [Refusal, *(kind for route in routes for name, kind in route.hints.items() if name in ("body", "return"))]
+    kinds = [
+        ErrorReply,
+        *(kind for route in routes for name, kind in route.hints.items() if name in ("body", "return")),
+    ]
     kinds = [kind for kind in kinds if kind is not Response]
     schemas, components = msgspec.json.schema_components(
         kinds,
@@ -145,7 +148,7 @@ def _described(document: dict[str, Any], routes: list[Route]) -> dict[str, Any]:
             operation["requestBody"] = content(route.hints["body"])
         operation["responses"] = {
             "200": {"description": "Done", **content(route.hints["return"], route.sends)},
-            "4XX": {"description": "Refused", **content(Refusal)},
+            "4XX": {"description": "Refused", **content(ErrorReply)},
         }
     security = {"token": {"type": "http", "scheme": "bearer", "description": "Needed from other hosts than the box"}}
     return document | {

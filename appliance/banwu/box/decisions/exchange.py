@@ -8,13 +8,13 @@ import msgspec
 from msgspec import Meta, Struct
 
 from banwu.box.decisions.fields import ROOMS_OWN, check_records
-from banwu.box.decisions.records import SETTING, Record, Row, Word, encoded
+from banwu.box.decisions.records import SETTING, Record, StoredRecord, Word, encoded
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import FORMAT, PAGE_RECORDS, RecordTable
 
 Serial = Annotated[int, Meta(ge=0, lt=1 << 62)]
 Records = Annotated[list[Record], Meta(max_length=PAGE_RECORDS)]
-PROGRESS = "hub"  # the note in which a room keeps its `Progress`
+PROGRESS = "hub"  # the note in which a room keeps its `ExchangeProgress`
 
 
 class Offer(Struct, frozen=True, kw_only=True):
@@ -35,15 +35,15 @@ class Answer(Struct, frozen=True, kw_only=True):
     receipt: Word = ""
 
 
-class Progress(Struct, frozen=True):
+class ExchangeProgress(Struct, frozen=True):
     sent: int = 0  # the last of the room's rows that the hub has had
     fetched: int = 0
     receipt: str = ""
 
 
 class _Unsent(NamedTuple):
-    progress: Progress
-    page: list[Row]
+    progress: ExchangeProgress
+    page: list[StoredRecord]
     own_receipt: str
 
 
@@ -80,11 +80,11 @@ def exchange(store: Store, ask_hub: Callable[[Offer], Answer]) -> None:
         more = store.write(partial(_take_in, unsent=unsent, reply=reply))
 
 
-def _progress(table: RecordTable) -> Progress:
+def _progress(table: RecordTable) -> ExchangeProgress:
     try:
-        return msgspec.json.decode(table.note(PROGRESS), type=Progress)
+        return msgspec.json.decode(table.note(PROGRESS), type=ExchangeProgress)
     except msgspec.DecodeError:  # there is none yet
-        return Progress()
+        return ExchangeProgress()
 
 
 def _unsent(table: RecordTable) -> _Unsent:
@@ -103,5 +103,5 @@ def _take_in(table: RecordTable, unsent: _Unsent, reply: Answer) -> bool:
     table.add(reply.records)
     if all_sent:  # what has just come from the hub need not go back to it
         sent = table.revision()
-    table.keep_note(PROGRESS, encoded(Progress(sent, reply.last, reply.receipt)))
+    table.keep_note(PROGRESS, encoded(ExchangeProgress(sent, reply.last, reply.receipt)))
     return reply.more or not all_sent

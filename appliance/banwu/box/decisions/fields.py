@@ -6,8 +6,8 @@ from typing import Annotated, Any, get_type_hints
 import msgspec
 from msgspec import Meta
 
-from banwu.box.config import DEFAULTS, ListEntry, Settings
 from banwu.box.decisions.records import SETTING, SONG, TAKEN_BACK, Key, Record
+from banwu.box.state.config import DEFAULTS, ListEntry, Settings
 from banwu.errors import BanwuError
 from banwu.music.labels import Labels
 from banwu.terms import STYLES

@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 from banwu.box.decisions.fields import DEFAULT_SETTINGS, LABEL_FIELDS, ROOMS_OWN, Take, flattened
 from banwu.box.decisions.records import SETTING, SONG, Key, Record, clock_after, encoded
 from banwu.box.decisions.table import Damaged, RecordTable
-from banwu.box.stored import Stored
+from banwu.box.state.json_file import JsonFile
 from banwu.errors import FileError
 from banwu.music.labels import Labels
 
@@ -63,7 +63,7 @@ def label_records(table: RecordTable, state: Path) -> Iterator[Record]:
 
 
 def take_records(state: Path) -> list[Record]:
-    ours = Stored(state / TAKES, dict[str, Take]).load()
+    ours = JsonFile(state / TAKES, dict[str, Take]).load()
     if not (state / TAKES).exists():  # it was damaged, and has been set aside
         return []
     theirs = {song: take for house in _sources(state) for song, take in house.takes.items()}
@@ -96,7 +96,7 @@ def _dated(ours: Mapping[Key, Any], theirs: Mapping[Key, Any], file: Path) -> It
 def _sources(state: Path) -> Iterator[House]:
     for name in SOURCES:
         with suppress(FileError):
-            yield Stored(state / name, House).load()
+            yield JsonFile(state / name, House).load()
 
 
 def _labels_of(songs: list[Labelled]) -> dict[Key, Any]:

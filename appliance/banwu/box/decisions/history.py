@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from banwu.box.decisions.fields import FACT_TYPES, flattened, unflattened
 from banwu.box.decisions.live_settings import LiveSettings
-from banwu.box.decisions.records import SETTING, SONG, Row, latest_by_field
+from banwu.box.decisions.records import SETTING, SONG, StoredRecord, latest_by_field
 from banwu.box.decisions.settings import rows_in_force
 from banwu.box.decisions.songs import Change, Decided, decide, rows_of
 from banwu.box.decisions.store import Store
@@ -52,7 +52,7 @@ def bring_back(number: int, settings: LiveSettings) -> None:
         raise BanwuError(f"there is no value number {number} in the history")
 
 
-def _versions(table: RecordTable, rows: Iterable[Row], in_room: bool) -> list[Version]:
+def _versions(table: RecordTable, rows: Iterable[StoredRecord], in_room: bool) -> list[Version]:
     settings = rows_in_force(table.of_settings(), in_room)
     versions = []
     for row in rows:

@@ -9,13 +9,13 @@ from typing import Any
 
 import msgspec
 
-from banwu.box.config import Settings, changed
 from banwu.box.decisions.fields import DEFAULT_SETTINGS, flattened, unflattened
 from banwu.box.decisions.records import Key, encoded
 from banwu.box.decisions.settings import differences, record_settings, rows_in_force, values_in_force
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import RecordTable
-from banwu.box.settings_file import SettingsFile
+from banwu.box.state.config import Settings, changed
+from banwu.box.state.settings_file import SettingsFile
 from banwu.errors import BanwuError, Conflict, FileError
 from banwu.files import stamp_of
 

@@ -45,11 +45,11 @@ class Record(Struct, frozen=True, array_like=True):
         return self.clock, self.digest
 
     def bare(self) -> "Record":
-        """Without what a `Row` adds, which means nothing on another box."""
+        """Without what a `StoredRecord` adds, which means nothing on another box."""
         return Record(self.kind, self.subject, self.field, self.value, self.clock, self.box, self.salt)
 
 
-class Row(Record, frozen=True):
+class StoredRecord(Record, frozen=True):
     """A record as one store holds it."""
 
     own: bool  # it was made on this box

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from banwu.box.decisions.fields import DEFAULT_SETTINGS
-from banwu.box.decisions.records import SETTING, Key, Row, clock_after, new_record
+from banwu.box.decisions.records import SETTING, Key, StoredRecord, clock_after, new_record
 from banwu.box.decisions.table import RecordTable
 
 
-def rows_in_force(rows: list[Row], in_room: bool) -> dict[Key, Row]:
+def rows_in_force(rows: list[StoredRecord], in_room: bool) -> dict[Key, StoredRecord]:
     """`rows` are in the order of their serials.
 
     The venue's latest record of each setting is in force. In a room of a hub, the box's own records are not the
     venue's: each stands, whatever the clocks say, until the venue changes the same thing.
     """
-    venue: dict[Key, Row] = {}
-    in_force: dict[Key, Row] = {}
+    venue: dict[Key, StoredRecord] = {}
+    in_force: dict[Key, StoredRecord] = {}
     for row in rows:
         replaced = venue.get(row.key)
         if in_room and row.own:
@@ -27,7 +27,7 @@ def rows_in_force(rows: list[Row], in_room: bool) -> dict[Key, Row]:
     return in_force
 
 
-def values_in_force(rows: list[Row], in_room: bool) -> dict[Key, Any]:
+def values_in_force(rows: list[StoredRecord], in_room: bool) -> dict[Key, Any]:
     values = DEFAULT_SETTINGS | {key: row.content for key, row in rows_in_force(rows, in_room).items()}
     styles = [key for key in DEFAULT_SETTINGS if key[0] == "styles"]
     if all(values[key] is False for key in styles):  # two people have each switched off what the other left on

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from banwu.box.decisions.fields import FACT_TYPES, LABEL_FIELDS, SONG_TYPES, check_records
-from banwu.box.decisions.records import SONG, TAKEN_BACK, Row, clock_after, latest_by_field, new_record
+from banwu.box.decisions.records import SONG, TAKEN_BACK, StoredRecord, clock_after, latest_by_field, new_record
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import RecordTable
 from banwu.errors import BanwuError, Conflict
@@ -64,7 +64,7 @@ def labelled_songs(store: Store) -> list[Decided]:
     return sorted(songs.values(), key=lambda song: (song.name, song.id))
 
 
-def rows_of(table: RecordTable, song: str, aliases: Sequence[str] = ()) -> list[Row]:
+def rows_of(table: RecordTable, song: str, aliases: Sequence[str] = ()) -> list[StoredRecord]:
     """The song's records, and those of every other file of its recording."""
     ids = {song, *aliases}
     rows = table.of_songs(sorted(ids))
@@ -82,7 +82,7 @@ def _under_latest_ids(table: RecordTable, ids: Sequence[str]) -> list[Decided]:
     return songs
 
 
-def _decided(song: str, aliases: Sequence[str], rows: list[Row]) -> Decided:
+def _decided(song: str, aliases: Sequence[str], rows: list[StoredRecord]) -> Decided:
     values = {name: row.content for name, row in latest_by_field(rows).items() if row.value != TAKEN_BACK}
     return Decided(
         id=song,
@@ -103,7 +103,7 @@ def _decide(table: RecordTable, change: Change, box: str) -> Decided:
     return _decided(change.song, aliases, rows_of(table, change.song, aliases))
 
 
-def _new_values(change: Change, rows: list[Row]) -> Iterator[tuple[str, Any]]:
+def _new_values(change: Change, rows: list[StoredRecord]) -> Iterator[tuple[str, Any]]:
     """Those that differ from what is in force. A fact is about one file, and a decision about all of its recording."""
     decisions = latest_by_field(rows)
     facts = latest_by_field(row for row in rows if row.subject == change.song)

@@ -15,9 +15,9 @@ from typing import TypeVar
 from banwu.box.decisions import format1
 from banwu.box.decisions.backups import Backups, copy_database, salvage
 from banwu.box.decisions.fields import check_records
-from banwu.box.decisions.records import Record, Row
+from banwu.box.decisions.records import Record, StoredRecord
 from banwu.box.decisions.table import FORMAT, Damaged, RecordTable, open_table
-from banwu.box.state import default_state_dir, make_state_dir
+from banwu.box.state.folder import default_state_dir, make_state_dir
 from banwu.errors import FileError, NotStored, unreadable
 from banwu.files import Stamp, locked, make_folder, replacing, stamp_of
 
@@ -59,10 +59,10 @@ class Store:
         check_records(records)
         return self.write(lambda table: table.add(records)) if records else 0
 
-    def page_after(self, serial: int) -> list[Row]:
+    def page_after(self, serial: int) -> list[StoredRecord]:
         return self.read(lambda table: table.page_after(serial), [])
 
-    def pages(self) -> Iterator[list[Row]]:
+    def pages(self) -> Iterator[list[StoredRecord]]:
         serial = 0
         while page := self.page_after(serial):
             yield page

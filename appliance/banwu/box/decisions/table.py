@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from banwu.box.decisions.records import SETTING, SONG, Record, Row, encoded
+from banwu.box.decisions.records import SETTING, SONG, Record, StoredRecord, encoded
 from banwu.errors import FileError, too_new
 
 if TYPE_CHECKING:
@@ -58,13 +58,17 @@ class RecordTable:
         return self.database.execute("PRAGMA user_version").fetchone()[0]
 
     def add(self, records: Iterable[Record], own: bool = False) -> int:
-        """Return how many were new. A `Row` from a backup still knows whether it was this box's own."""
+        """Return how many were new. A `StoredRecord` from a backup still knows whether it was this box's own."""
         before = self.revision()
         self.database.conn.executemany(
             "INSERT OR IGNORE INTO records (kind, subject, field, value, clock, box, salt, own, digest, nonce)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, random())",
             (
-                (*msgspec.structs.astuple(record.bare()), record.own if isinstance(record, Row) else own, record.digest)
+                (
+                    *msgspec.structs.astuple(record.bare()),
+                    record.own if isinstance(record, StoredRecord) else own,
+                    record.digest,
+                )
                 for record in records
             ),
         )
@@ -85,8 +89,8 @@ class RecordTable:
         found = self.database.execute("SELECT 1 FROM records WHERE serial = ? AND nonce = ?", [serial, nonce])
         return not receipt or found.fetchone() is not None
 
-    def page_after(self, serial: int) -> list[Row]:
-        page: list[Row] = []
+    def page_after(self, serial: int) -> list[StoredRecord]:
+        page: list[StoredRecord] = []
         size = 0
         for row in self._select("serial > ? ORDER BY serial LIMIT ?", serial, PAGE_RECORDS):
             size += len(msgspec.msgpack.encode(row))
@@ -95,19 +99,19 @@ class RecordTable:
             page.append(row)
         return page
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[StoredRecord]:
         return self._select("true ORDER BY serial")
 
-    def row(self, serial: int) -> Row | None:
+    def row(self, serial: int) -> StoredRecord | None:
         return next(self._select("serial = ?", serial), None)
 
-    def of_songs(self, ids: Sequence[str]) -> list[Row]:
+    def of_songs(self, ids: Sequence[str]) -> list[StoredRecord]:
         return list(self._select("kind = ? AND subject IN (SELECT value FROM json_each(?))", SONG, encoded(ids)))
 
-    def of_settings(self) -> list[Row]:
+    def of_settings(self) -> list[StoredRecord]:
         return sorted(self._select("kind = ?", SETTING), key=lambda row: row.serial)
 
-    def newest(self, fields_left_out: Sequence[str], most: int) -> list[Row]:
+    def newest(self, fields_left_out: Sequence[str], most: int) -> list[StoredRecord]:
         where = "NOT (kind = ? AND field IN (SELECT value FROM json_each(?))) ORDER BY serial DESC LIMIT ?"
         return list(self._select(where, SONG, encoded(fields_left_out), most))
 
@@ -143,9 +147,9 @@ class RecordTable:
             for _ in self.rows():
                 pass
 
-    def _select(self, where: str, *parameters: object) -> Iterator[Row]:
+    def _select(self, where: str, *parameters: object) -> Iterator[StoredRecord]:
         for *columns, digest in self.database.execute(f"SELECT {_COLUMNS} FROM records WHERE {where}", parameters):
-            row = Row(*columns)
+            row = StoredRecord(*columns)
             if row.digest != digest:
                 raise Damaged(self.path, f"is damaged: record {row.serial} is not what was written")
             yield row

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
-from banwu.box.locator import Name
+from banwu.box.songs.locator import Name
 from banwu.errors import BanwuError
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class Follower:
         self._queued: dict[str, str] = {}  # the player's path → the song's id
 
     def __enter__(self) -> Self:
-        self._box.backstage.untroubled("player", self._address)
+        self._box.background.untroubled("player", self._address)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -38,10 +38,10 @@ class Follower:
         self._path, self._retry_at = path, 0.0
         try:
             self._box.show.report(now, self._box.playing(Name(path=path)), position, playing, rate)
-            self._box.backstage.untroubled("player", self._address)
+            self._box.background.untroubled("player", self._address)
         except BanwuError as error:
             self._retry_at = time.monotonic() + RETRY
-            self._box.backstage.troubled("player", self._address, BanwuError(f"plays what cannot be danced: {error}"))
+            self._box.background.troubled("player", self._address, BanwuError(f"plays what cannot be danced: {error}"))
 
     def stopped(self) -> None:
         if self._path:

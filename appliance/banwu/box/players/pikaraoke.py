@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import requests
 import socketio
 
-from banwu.box.naming import readable
 from banwu.box.players.follower import Follower
+from banwu.box.songs.titles import readable
 from banwu.errors import BanwuError
 from banwu.text import plain
 

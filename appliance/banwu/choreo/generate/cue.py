@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from banwu.choreo.generate.joints import MOST_STEPS
-from banwu.choreo.grid import Passage
-from banwu.choreo.repertoire import SECTION_SIZE, Repertoire, wanted_sizes
+from banwu.choreo.planning.grid import Passage
+from banwu.choreo.planning.repertoire import SECTION_SIZE, Repertoire, wanted_sizes
 from banwu.library.cells import Cell
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion import quaternion as q

@@ -9,19 +9,19 @@ from banwu.choreo.dance import Dance
 from banwu.choreo.generate.cue import plain_cue
 from banwu.choreo.generate.network import network_of
 from banwu.choreo.generate.phrases import phrases_for
-from banwu.choreo.poses import standing
-from banwu.choreo.rehearsal import rehearse_all
+from banwu.choreo.planning.poses import standing
+from banwu.choreo.previews import rehearse_all
 from banwu.errors import BanwuError
 from banwu.library.cells import Cell
-from banwu.library.move import Library
-from banwu.library.sketchbook import Sketchbook
+from banwu.library.generated import LibraryWithPhrases
+from banwu.library.move import MoveLibrary
 
 MOST_DRAFTS = 300  # at a slow tempo, more would outlast the longest control file
 
 
-def draft_phrases(library: Library, cells: Iterable[Cell], count: int, tempo: float | None, seed: int) -> Dance:
+def draft_phrases(library: MoveLibrary, cells: Iterable[Cell], count: int, tempo: float | None, seed: int) -> Dance:
     """Up to `count` for each cell, one after another: a draft that cannot be danced at the tempo is left out."""
-    sketchbook, network, rng = Sketchbook(library), network_of(library), np.random.default_rng(seed % 2**64)
+    sketchbook, network, rng = LibraryWithPhrases(library), network_of(library), np.random.default_rng(seed % 2**64)
     cues = [plain_cue(cell, tempo) for cell in cells]
     if len(cues) * count > MOST_DRAFTS:
         raise BanwuError(f"{count} phrases for each of {len(cues)} cells are past the limit of {MOST_DRAFTS}")

@@ -9,9 +9,9 @@ import numpy as np
 from banwu.choreo.generate.cue import CUE_SIZE, Cue
 from banwu.choreo.generate.joints import POINTS, TRACES
 from banwu.errors import BanwuError
-from banwu.library.move import Library
+from banwu.library.move import MoveLibrary
 from banwu.library.pack import GENERATOR
-from banwu.music import networks
+from banwu.music.hearing import networks
 
 FORMAT = "1"  # of the inputs and outputs; a model's metadata has it, and the id of its music encoder
 KEYS = slice(None, None, 2)  # the points that the latent has: one each half step
@@ -48,7 +48,7 @@ class Network:
         return points
 
 
-def network_of(library: Library) -> Network:
+def network_of(library: MoveLibrary) -> Network:
     """A pack's own network, or else the shipped one."""
     return _loaded(library.generator)
 

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from banwu.choreo.generate.cue import Cue
 from banwu.choreo.generate.joints import IS_POSITION, TRACES, from_points, rig_of, traces_of
 from banwu.choreo.generate.network import Network
-from banwu.choreo.poses import as_vectors, centred, distances
+from banwu.choreo.planning.poses import as_vectors, centred, distances
 from banwu.fingerprint import fingerprint
-from banwu.library.capture.reel import EASY_SEAMS, Reel
 from banwu.library.capture.tagging import danceable_tempi
+from banwu.library.capture.windows import EASY_SEAMS, Reel
 from banwu.library.clip_file import Clip
 from banwu.library.measure import measure
 from banwu.library.move import FRAMES_PER_COUNT, Tags, Window

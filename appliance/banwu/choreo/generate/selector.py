@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from banwu.choreo.bars import search_bars
 from banwu.choreo.generate.cue import cue_at, phrase_shape
 from banwu.choreo.generate.network import network_of
 from banwu.choreo.generate.phrases import phrases_for
-from banwu.choreo.grid import Passage
 from banwu.choreo.plan import Choice, lay
-from banwu.choreo.repertoire import Repertoire
-from banwu.choreo.returns import with_returns
+from banwu.choreo.planning.grid import Passage
+from banwu.choreo.planning.repertoire import Repertoire
+from banwu.choreo.planning.returns import with_returns
+from banwu.choreo.selectors.bars import search_bars
 from banwu.library.move import Move, frames_at
 
 

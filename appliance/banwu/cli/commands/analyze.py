@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from banwu.cli.box_options import state_option
+from banwu.cli.options.box import state_option
 from banwu.errors import BanwuError, FileError
 
 if TYPE_CHECKING:

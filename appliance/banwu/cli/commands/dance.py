@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.box_options import state_option
-from banwu.cli.export_options import chosen_moves, fps_option, pack_option
+from banwu.cli.options.box import state_option
+from banwu.cli.options.export import chosen_moves, fps_option, pack_option
 from banwu.terms import MOST_DANCERS, SELECTORS, STYLES, Selector, Style
 
 
@@ -33,7 +33,7 @@ def dance(
     """Make a song's dance, as a control file or an export."""
     from banwu.box.decisions.store import Store
     from banwu.box.labelling import decided_for_file
-    from banwu.box.song_file import SongFile
+    from banwu.box.songs.song_file import SongFile
     from banwu.choreo.brief import Brief
     from banwu.choreo.choreographer import choreograph
     from banwu.choreo.explain import explain_plan

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from banwu.cli.box_options import state_option
+from banwu.cli.options.box import state_option
 
 if TYPE_CHECKING:
-    from banwu.box.devices import Role
+    from banwu.box.state.devices import Role
 
 
 @click.group()
@@ -25,7 +25,7 @@ def list_(state: Path, as_json: bool) -> None:
     """Show each device's id, role, last use and name."""
     import msgspec
 
-    from banwu.box.devices import Devices, listed
+    from banwu.box.state.devices import Devices, listed
 
     found = Devices(state).all()
     if not found and not as_json:
@@ -50,8 +50,8 @@ def list_(state: Path, as_json: bool) -> None:
 @state_option
 def add(name: str, role: "Role", state: Path) -> None:
     """Make a credential for the device NAME, and print its secret. It is shown only this once."""
-    from banwu.box.devices import Devices
-    from banwu.box.state import make_state_dir
+    from banwu.box.state.devices import Devices
+    from banwu.box.state.folder import make_state_dir
 
     make_state_dir(state)
     device, secret = Devices(state).add(name, role)
@@ -64,7 +64,7 @@ def add(name: str, role: "Role", state: Path) -> None:
 @state_option
 def revoke(id: str, state: Path) -> None:
     """Shut out the device with that ID, and the screens that paired themselves with its secret."""
-    from banwu.box.devices import Devices
+    from banwu.box.state.devices import Devices
 
     for device in Devices(state).revoke(id):
         click.echo(f"Shut out {device.name} ({device.id})")
@@ -74,8 +74,8 @@ def revoke(id: str, state: Path) -> None:
 @state_option
 def replace_token(state: Path) -> None:
     """Write a new token into the state folder. Whatever relies on the old one is shut out."""
-    from banwu.box.devices import Devices
-    from banwu.box.state import make_state_dir
+    from banwu.box.state.devices import Devices
+    from banwu.box.state.folder import make_state_dir
 
     make_state_dir(state)
     known = Devices(state)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.box_options import config_option, state_option
+from banwu.cli.options.box import config_option, state_option
 
 
 @click.command()
@@ -12,7 +12,7 @@ from banwu.cli.box_options import config_option, state_option
 @click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="[default: where the box last listened]")
 def doctor(state: Path, config: Path | None, songs: tuple[Path, ...], port: int | None) -> None:
     """Find what is wrong with this box, and say what to do. It exits 1 if anything is."""
-    from banwu.box.doctor import examine
+    from banwu.box.system.doctor import examine
 
     told = set()
     for subject, problems in examine(state, config, songs, port):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.export_options import fps_option
+from banwu.cli.options.export import fps_option
 
 
 @click.command()

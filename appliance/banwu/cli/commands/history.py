@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from banwu.cli.box_options import config_option, settings_of, state_option
+from banwu.cli.options.box import config_option, settings_of, state_option
 
 if TYPE_CHECKING:
     from banwu.box.decisions.history import Version
@@ -28,7 +28,7 @@ def history(
     from banwu.box.decisions.history import bring_back, versions
     from banwu.box.decisions.store import merge_file
     from banwu.box.labelling import decided_for_file
-    from banwu.box.song_file import SongFile
+    from banwu.box.songs.song_file import SongFile
 
     settings = settings_of(state, config)
     store = settings.store

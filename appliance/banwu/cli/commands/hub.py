@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.box_options import config_option, settings_of, state_option
+from banwu.cli.options.box import config_option, settings_of, state_option
 
 
 @click.group()
@@ -16,7 +16,7 @@ def hub() -> None:
 @config_option
 def export(file: Path, state: Path, config: Path | None) -> None:
     """Write what this box has heard, and what people have decided on it."""
-    from banwu.box.bundle import export_bundle
+    from banwu.box.hub.bundle import export_bundle
 
     contents = export_bundle(file, settings_of(state, config))
     click.echo(f"Exported {contents.hearings} hearings, {contents.labels} labelled songs and the settings")
@@ -28,7 +28,7 @@ def export(file: Path, state: Path, config: Path | None) -> None:
 @config_option
 def import_(file: Path, state: Path, config: Path | None) -> None:
     """Merge an export with what this box has. The box may be running."""
-    from banwu.box.bundle import import_bundle
+    from banwu.box.hub.bundle import import_bundle
 
     contents = import_bundle(file, settings_of(state, config))
     click.echo(f"Imported {contents.hearings} hearings, {contents.labels} labelled songs and the settings")

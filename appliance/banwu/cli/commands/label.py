@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.box_options import state_option
+from banwu.cli.options.box import state_option
 from banwu.errors import BanwuError, FileError
 
 
@@ -36,7 +36,7 @@ def label(
     """
     from banwu.box.decisions.songs import labelled_songs
     from banwu.box.decisions.store import Store
-    from banwu.box.label_sheet import export_labels, import_labels
+    from banwu.box.songs.label_sheet import export_labels, import_labels
 
     sheets += tuple(song for song in songs if song.suffix.lower() in (".csv", ".tsv"))
     songs = tuple(song for song in songs if song not in sheets)
@@ -69,7 +69,7 @@ def label(
 def _label(song: Path, written: dict[str, str], state: Path) -> str:
     from banwu.box.decisions.store import Store
     from banwu.box.labelling import decided_for_file, label_song
-    from banwu.box.song_file import SongFile
+    from banwu.box.songs.song_file import SongFile
     from banwu.music.label_words import write_labels
 
     labels = label_song(song, written, state) if written else decided_for_file(SongFile(song), Store(state)).labels

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.box_options import state_option
-from banwu.cli.export_options import chosen_moves, fps_option, pack_option
-from banwu.cli.move_generate import from_option, generate, keep, phrases_in
-from banwu.cli.move_import import import_moves
-from banwu.cli.move_sync import COMMANDS
+from banwu.cli.moves.generate import from_option, generate, keep, phrases_in
+from banwu.cli.moves.importing import import_moves
+from banwu.cli.moves.packs import COMMANDS
+from banwu.cli.options.box import state_option
+from banwu.cli.options.export import chosen_moves, fps_option, pack_option
 
 LISTED = ("name", "family", "role", "meters", "styles", "sections", "counts", "tempo", "vigour", "artistry", "travel")
 
@@ -45,7 +45,7 @@ def preview(
     name: str, output: Path | None, tempo: float | None, source: Path | None, pack: Path | None, state: Path, fps: int
 ) -> None:
     """Draw one move and its mirror image, or export them."""
-    from banwu.choreo.rehearsal import rehearse
+    from banwu.choreo.previews import rehearse
     from banwu.stage.export import export
 
     output = output or Path(f"{Path(name).name}.png")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.box_options import config_option, state_option, zmq_option
+from banwu.cli.options.box import config_option, state_option, zmq_option
 
 
 @click.command()
@@ -16,9 +16,9 @@ from banwu.cli.box_options import config_option, state_option, zmq_option
 @config_option
 def play(song: Path, device: str | None, state: Path, port: int | None, zmq: str | None, config: Path | None) -> None:
     """Play a song through the sound card, and publish its dance."""
-    from banwu.box import serving
-    from banwu.box.settings_file import SettingsFile
+    from banwu.box import serve
+    from banwu.box.state.settings_file import SettingsFile
 
     settings = SettingsFile(state, config)
-    chosen = serving.overridden(settings.config, [song], port, zmq)
-    serving.play(song, device, state, settings, chosen, move_on=port is None and zmq is None, say=click.echo)
+    chosen = serve.overridden(settings.config, [song], port, zmq)
+    serve.play(song, device, state, settings, chosen, move_on=port is None and zmq is None, say=click.echo)

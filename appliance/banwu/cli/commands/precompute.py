@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.box_options import config_option, state_option
+from banwu.cli.options.box import config_option, state_option
 
 
 @click.command()
@@ -27,13 +27,13 @@ def precompute(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from banwu.box.batch import executor_for
-    from banwu.box.catalogue import Catalogue
-    from banwu.box.naming import readable
-    from banwu.box.precompute import Precompute, current_version
-    from banwu.box.scan import scan
-    from banwu.box.settings_file import SettingsFile
-    from banwu.box.state import make_state_dir, song_folders
+    from banwu.box.catalogue.catalogue import Catalogue
+    from banwu.box.songs.scan import scan
+    from banwu.box.songs.titles import readable
+    from banwu.box.state.folder import make_state_dir, song_folders
+    from banwu.box.state.settings_file import SettingsFile
+    from banwu.box.workers.precompute import Precompute, current_version
+    from banwu.box.workers.precompute_now import executor_for
 
     library = SettingsFile(state, config).config.library
     make_state_dir(state)

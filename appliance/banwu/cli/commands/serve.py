@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.box_options import config_option, state_option, zmq_option
+from banwu.cli.options.box import config_option, state_option, zmq_option
 
 
 @click.command()
@@ -27,21 +27,21 @@ def serve(
     check: bool,
 ) -> None:
     """Run the box: follow a player, and publish the dance."""
-    from banwu.box import serving
-    from banwu.box.settings_file import SettingsFile
-    from banwu.box.supervision import start_logging
+    from banwu.box.serve import demo_songs, overridden, run_box
+    from banwu.box.state.settings_file import SettingsFile
+    from banwu.box.system.systemd import start_logging
 
     start_logging()
     settings, songs = SettingsFile(state, config), (*songs, song) if song else songs
     if demo:
-        songs = songs or (serving.demo_songs(state),)
+        songs = songs or (demo_songs(state),)
         for path in songs:
             if not path.exists():
                 raise click.ClickException(f"{path}: no such file or folder")
-    chosen = serving.overridden(settings.config, songs, port, zmq)
+    chosen = overridden(settings.config, songs, port, zmq)
     if not chosen.folders:
         raise click.ClickException(
             f"there is no song folder: give --songs DIR, or set library.folders in {settings.path}"
         )
     if not check:
-        serving.serve(state, settings, chosen, demo, click.echo)
+        run_box(state, settings, chosen, demo, click.echo)

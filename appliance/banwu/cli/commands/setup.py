@@ -10,9 +10,9 @@ import click
 @click.option("--check", is_flag=True, help="Say what would change, and change nothing.")
 def setup(answers: Path, check: bool) -> None:
     """Set an installed box up from a file of ANSWERS: its room, songs, player, hub and keys."""
-    from banwu.box.provisioning.answers import read_answers
-    from banwu.box.provisioning.changes import apply, work_out
-    from banwu.box.provisioning.machine import Machine
+    from banwu.box.system.provisioning.answers import read_answers
+    from banwu.box.system.provisioning.changes import apply, work_out
+    from banwu.box.system.provisioning.machine import Machine
 
     given, machine = read_answers(answers), Machine()
     if os.geteuid() != 0:

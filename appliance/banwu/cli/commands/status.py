@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from banwu.cli.box_options import state_option
+from banwu.cli.options.box import state_option
 
 FAILURES_SHOWN = 5
 
@@ -17,7 +17,7 @@ FAILURES_SHOWN = 5
 @click.option("--pair", is_flag=True, help="Print a QR code that lets one phone into the console.")
 def status(state: Path, port: int | None, as_json: bool, pair: bool) -> None:
     """Show what the running box is doing. It exits 1 if the box is not running."""
-    from banwu.box.visit import NotRunning, ask_box
+    from banwu.box.system.client import NotRunning, ask_box
 
     try:
         answer = ask_box(state, port, "/api/pairing", "POST") if pair else ask_box(state, port, "/api/status")

@@ -6,9 +6,9 @@ from itertools import groupby
 import numpy as np
 
 from banwu.errors import BanwuError
-from banwu.library.capture.reel import EASY_SEAMS, Limits, Reel
 from banwu.library.capture.request import PinRequest
 from banwu.library.capture.tagging import Tagger
+from banwu.library.capture.windows import EASY_SEAMS, Limits, Reel
 from banwu.library.move import FILL_DURATIONS, Move, Pin, Role
 
 PHRASES = (1, 2, 4, 8)  # bars

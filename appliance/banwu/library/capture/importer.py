@@ -7,13 +7,14 @@ import numpy as np
 
 from banwu.errors import BanwuError
 from banwu.library.capture.cutter import Cutter
-from banwu.library.capture.reel import EASY_SEAMS, ROUGH_SEAMS, Reel
 from banwu.library.capture.request import Request
 from banwu.library.capture.tagging import Tagger
 from banwu.library.capture.timing import Timing, time_take
+from banwu.library.capture.windows import EASY_SEAMS, ROUGH_SEAMS, Reel
 from banwu.library.clip_file import Clip
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion import quaternion as q
+from banwu.motion.capture import Capture, check_size
 from banwu.motion.placing import FARTHEST, expanded, fixed_point
 from banwu.motion.retarget.bones import match_bones
 from banwu.motion.retarget.cleaning import clean
@@ -21,7 +22,6 @@ from banwu.motion.retarget.figure import Figure, figure_of
 from banwu.motion.retarget.posing import pose
 from banwu.motion.retarget.repair import FPS, is_too_quick, junk_frames, repaired, resampled
 from banwu.motion.rig import Rig
-from banwu.motion.take import Take, check_size
 
 ODD_COUNT = 1.4  # times longer or shorter than the usual one, where the music drops or adds beats
 
@@ -35,7 +35,7 @@ class Imported:
     notes: list[str]
 
 
-def import_take(take: Take, name: str, request: Request) -> Imported:
+def import_capture(take: Capture, name: str, request: Request) -> Imported:
     """Raises BanwuError, with a cause that reads on from "cannot be imported: "."""
     try:
         with np.errstate(all="ignore"):  # lost markers are not finite
@@ -60,7 +60,7 @@ def import_take(take: Take, name: str, request: Request) -> Imported:
     )
 
 
-def _figure(take: Take, request: Request) -> tuple[Figure, float, np.ndarray, list[str]]:
+def _figure(take: Capture, request: Request) -> tuple[Figure, float, np.ndarray, list[str]]:
     """The repaired figure, the seconds skipped before it, those in which it is lost, and what was done to it."""
     figure = figure_of(take, match_bones(take, request.bones), request.fps or take.fps or FPS)
     notes = [] if request.fps or take.fps else [f"it states no frame rate, so {FPS} is assumed: give --fps if not"]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from banwu.library.capture.reel import Reel
 from banwu.library.capture.request import Request
 from banwu.library.capture.timing import Timing
+from banwu.library.capture.windows import Reel
 from banwu.library.move import FRAMES_PER_COUNT, Role, Tags
 from banwu.motion import quaternion as q
 from banwu.terms import LABELS, SOFT_STYLES, Label, Style

@@ -8,8 +8,8 @@ from banwu.errors import BanwuError
 from banwu.library.capture.counting import SLACK, arrivals, estimate_tempo, even_measures, lag_behind, on_take_clock
 from banwu.library.capture.request import Measure, Request
 from banwu.library.move import FRAMES_PER_COUNT
+from banwu.motion.capture import Capture
 from banwu.motion.retarget.figure import Figure
-from banwu.motion.take import Take
 from banwu.terms import BEATS_PER_BAR, Meter
 
 NOTICED_LAG = 0.04  # seconds
@@ -43,7 +43,7 @@ class Timing:
         return np.interp(steps, np.arange(len(knots)), knots)
 
 
-def time_take(take: Take, figure: Figure, skipped: float, request: Request) -> Timing:
+def time_take(take: Capture, figure: Figure, skipped: float, request: Request) -> Timing:
     """`skipped` is the seconds of the take that come before the figure."""
     pulse, seconds, notes = arrivals(figure), (len(figure) - 1) / figure.fps, []
     start = skipped + next((time for time in (request.start, take.start) if time is not None), 0)

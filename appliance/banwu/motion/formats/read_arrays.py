@@ -8,9 +8,9 @@ from tokenize import TokenError
 import numpy as np
 
 from banwu.motion import quaternion as q
+from banwu.motion.capture import Capture, articulate, check_size
 from banwu.motion.formats.plain_pickle import load_plain
 from banwu.motion.skeleton import BONES, OFFSETS, PARENTS
-from banwu.motion.take import Take, articulate, check_size
 from banwu.zips import read_member
 
 AIST_FPS = 60
@@ -35,7 +35,7 @@ _NAMES = ("joint_names", "names", "joints", "labels", "markers")
 _PLACES = ("positions", "joints", "joint_positions", "keypoints3d_optim", "keypoints3d", "points")
 
 
-def read_npz(content: bytes) -> list[Take]:
+def read_npz(content: bytes) -> list[Capture]:
     fields, room = {}, LARGEST_UNPACKED
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -49,7 +49,7 @@ def read_npz(content: bytes) -> list[Take]:
     return _takes(fields)
 
 
-def read_pickle(content: bytes) -> list[Take]:
+def read_pickle(content: bytes) -> list[Capture]:
     try:
         fields = load_plain(content)
     except ValueError as error:
@@ -65,7 +65,7 @@ def _array(content: bytes) -> np.ndarray | None:
         return None
 
 
-def _takes(fields: Mapping[str, np.ndarray | None]) -> list[Take]:
+def _takes(fields: Mapping[str, np.ndarray | None]) -> list[Capture]:
     arrays = {key.lower(): value for key, value in fields.items() if isinstance(value, np.ndarray)}
 
     def find(keys: tuple[str, ...], kinds: str = "fiu") -> np.ndarray | None:
@@ -94,7 +94,7 @@ def _takes(fields: Mapping[str, np.ndarray | None]) -> list[Take]:
         at_origin = ~places.any(2)  # where trackers put what they have lost; a root may stay there throughout
         places[at_origin & ~at_origin.all(0)] = np.nan
         joints = _joint_names(find(_NAMES, "US"), points.shape[1])
-    return [Take(joints, places, fps, turns, rest, parents, start=number("start"), tempo=number("bpm", "tempo"))]
+    return [Capture(joints, places, fps, turns, rest, parents, start=number("start"), tempo=number("bpm", "tempo"))]
 
 
 def _joint_names(names: np.ndarray | None, count: int) -> tuple[str, ...]:

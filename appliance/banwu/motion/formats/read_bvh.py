@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from banwu.motion import quaternion as q
-from banwu.motion.take import Take, articulate, check_size, held
+from banwu.motion.capture import Capture, articulate, check_size, held
 from banwu.text import encoding_of
 
 HEAD = 1 << 18  # bytes that tell the encoding: the names of a thousand joints
@@ -28,7 +28,7 @@ class _Joint:
     channels: list[str] = field(default_factory=list)
 
 
-def read_bvh(content: bytes) -> list[Take]:
+def read_bvh(content: bytes) -> list[Capture]:
     text = content.decode(encoding_of(content[:HEAD]), "replace")
     motion = _MOTION.search(text)
     if not motion:
@@ -61,7 +61,7 @@ def read_bvh(content: bytes) -> list[Take]:
     parents = tuple(joint.parent for joint in joints)
     places, world = articulate(parents, offsets, turns)
     at_rest = articulate(parents, rest, straight)[0]
-    return [Take(tuple(joint.name for joint in joints), places, fps, world, at_rest, parents)]
+    return [Capture(tuple(joint.name for joint in joints), places, fps, world, at_rest, parents)]
 
 
 def _hierarchy(text: str) -> list[_Joint]:

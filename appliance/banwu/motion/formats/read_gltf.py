@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from banwu.motion import quaternion as q
+from banwu.motion.capture import MOST_POSES, Capture, articulate, check_size, held
 from banwu.motion.formats.gltf import Gltf
 from banwu.motion.skeleton import BONE
-from banwu.motion.take import MOST_POSES, Take, articulate, check_size, held
 
 FPS = 30  # at which the curves are sampled
 BAKED = 2e-4  # seconds; keys this near the frames are the frames, but for the rounding of 32-bit times
@@ -16,7 +16,7 @@ _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
 
 
-def read_gltf(content: bytes) -> list[Take]:
+def read_gltf(content: bytes) -> list[Capture]:
     if content[:4] != b"glTF":
         raise ValueError("it is no binary glTF")
     gltf = Gltf.from_bytes(content)
@@ -37,7 +37,7 @@ def read_gltf(content: bytes) -> list[Take]:
     names = tuple(str(node.get("name", "")) for node in nodes)
     bones = {bone: joint_of[node] for bone, node in _humanoid(gltf.tree).items() if bone in BONE}
 
-    takes: list[Take] = []
+    takes: list[Capture] = []
     keys_read = 0
     for number, animation in enumerate(gltf.tree["animations"], 1):
         samplers = {}
@@ -61,7 +61,7 @@ def read_gltf(content: bytes) -> list[Take]:
         places, world = articulate(parents, posed["translation"] * stretch, q.unit(posed["rotation"]))
         name = str(animation.get("name") or number) if len(gltf.tree["animations"]) > 1 else ""
         from_rest = q.multiply(world, q.inverse(rest_turns))
-        takes.append(Take(names, places, FPS, from_rest, rest, tuple(parents), name, q.Y, bones))
+        takes.append(Capture(names, places, FPS, from_rest, rest, tuple(parents), name, q.Y, bones))
     return takes
 
 

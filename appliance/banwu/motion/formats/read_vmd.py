@@ -6,11 +6,11 @@ import unicodedata
 import numpy as np
 
 from banwu.motion import quaternion as q
+from banwu.motion.capture import Capture, articulate, check_size, held
 from banwu.motion.formats.humanoid import JOINTS, MIRROR, rest_positions
 from banwu.motion.formats.vmd import ARM_SLOPE, FPS, HANDEDNESS, PREFIXES, UNITS
 from banwu.motion.kinematics import two_bone
 from banwu.motion.skeleton import BONE, BONES, OFFSETS, PARENTS
-from banwu.motion.take import Take, articulate, check_size, held
 
 _KEY = np.dtype([("name", "S15"), ("frame", "<u4"), ("value", "<f4", 7), ("curve", "u1", 64)])
 _OTHER_KEY_BYTES = (23, 61, 28, 9)  # of the sections that follow the bones: morphs, cameras, lights and shadows
@@ -18,7 +18,7 @@ _REST = rest_positions(JOINTS)
 _CENTRE = np.array([0, 0.64, 0])  # metres: where a standard model's centre bone turns
 
 
-def read_vmd(content: bytes) -> list[Take]:
+def read_vmd(content: bytes) -> list[Capture]:
     if not content.startswith(b"Vocaloid Motion Data"):
         raise ValueError("it is no MikuMikuDance motion")
     start = 50 if content[21:25] == b"0002" else 40
@@ -53,7 +53,7 @@ def read_vmd(content: bytes) -> list[Take]:
     offsets = held(OFFSETS, len(turns))
     offsets[:, 0] = pelvis
     places, world = articulate(PARENTS, offsets, turns)
-    return [Take(BONES, places, FPS, world, np.array([_REST[bone] for bone in BONES]), PARENTS, up=q.Y)]
+    return [Capture(BONES, places, FPS, world, np.array([_REST[bone] for bone in BONES]), PARENTS, up=q.Y)]
 
 
 class _Curves:

@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from banwu.errors import FileError
+from banwu.motion.capture import Capture
 from banwu.motion.formats.read_arrays import read_npz, read_pickle
 from banwu.motion.formats.read_bvh import read_bvh
 from banwu.motion.formats.read_gltf import read_gltf
 from banwu.motion.formats.read_vmd import read_vmd
-from banwu.motion.take import Take
 from banwu.text import read_limited
 
 LARGEST = 256 << 20  # bytes
-READERS: dict[str, Callable[[bytes], list[Take]]] = {
+READERS: dict[str, Callable[[bytes], list[Capture]]] = {
     ".bvh": read_bvh,
     ".vmd": read_vmd,
     ".vrma": read_gltf,
@@ -27,7 +27,7 @@ READERS: dict[str, Callable[[bytes], list[Take]]] = {
 _MALFORMED = (LookupError, TypeError, AttributeError, ArithmeticError, EOFError, MemoryError, RuntimeError)
 
 
-def read_takes(path: Path) -> list[Take]:
+def read_captures(path: Path) -> list[Capture]:
     reader = READERS.get(path.suffix.lower())
     if not reader:
         raise FileError(path, f"is not in a format that can be imported: use {', '.join(READERS)}")

@@ -5,8 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 
+from banwu.motion.capture import Capture
 from banwu.motion.skeleton import BONE, SIDES
-from banwu.motion.take import Take
 
 # The names of each part, likeliest first. Parts choose in this order, and a joint serves once: so a "shoulder" is the
 # upper arm only where there is no "arm", and a "foot" is the toes where there is also an "ankle".
@@ -37,7 +37,7 @@ class UnknownSkeleton(ValueError):
         )
 
 
-def match_bones(take: Take, mapping: Mapping[str, str]) -> dict[str, int]:
+def match_bones(take: Capture, mapping: Mapping[str, str]) -> dict[str, int]:
     """Each bone's joint: by `mapping` from our names to the take's, by the file's own table, or by name."""
     index = {_spelling(name): joint for joint, name in reversed(list(enumerate(take.joints)))}
     mapped = {bone: index[_spelling(name)] for bone, name in mapping.items() if _spelling(name) in index}
@@ -57,7 +57,7 @@ def match_bones(take: Take, mapping: Mapping[str, str]) -> dict[str, int]:
     return found
 
 
-def ancestry(take: Take, joint: int) -> list[int]:
+def ancestry(take: Capture, joint: int) -> list[int]:
     """From the root down to the joint."""
     line = [joint]
     while take.parents[line[-1]] >= 0:

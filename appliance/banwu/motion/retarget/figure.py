@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from banwu.motion import quaternion as q
+from banwu.motion.capture import Capture
 from banwu.motion.legs import LEG
 from banwu.motion.retarget.bones import ancestry
 from banwu.motion.skeleton import BONE, BONES, OFFSETS, SIDES
-from banwu.motion.take import Take
 
 LIMBS = (("UpperArm", "LowerArm", "Hand"), ("UpperLeg", "LowerLeg", "Foot"))
 WILDEST, FARTHEST = 1e9, 1000.0  # in any unit, and in metres: a marker that is farther off was lost
@@ -47,7 +47,7 @@ def frame_of(left: np.ndarray, up: np.ndarray) -> np.ndarray:
     return q.from_axes(left, q.unit(up - left * q.dot(up, left)))
 
 
-def figure_of(take: Take, bones: Mapping[str, int], fps: float) -> Figure:
+def figure_of(take: Capture, bones: Mapping[str, int], fps: float) -> Figure:
     places = _by_bone(take.places, bones)
     places[np.abs(places) > WILDEST] = np.nan
     seen = places[np.isfinite(places).all((1, 2))]
@@ -104,7 +104,7 @@ def _standing(places: np.ndarray) -> np.ndarray:
     return np.nan_to_num(np.concatenate(cosines, -2).min((-2, -1)))
 
 
-def _turns(take: Take, bones: Mapping[str, int], up: np.ndarray) -> np.ndarray:
+def _turns(take: Capture, bones: Mapping[str, int], up: np.ndarray) -> np.ndarray:
     """Each bone's turn, as if the rest pose had been our T-pose."""
     assert take.turns is not None
     assert take.rest is not None
@@ -126,7 +126,7 @@ def _turns(take: Take, bones: Mapping[str, int], up: np.ndarray) -> np.ndarray:
     return q.multiply(turns, to_rest)
 
 
-def _turns_by_bone(take: Take, turns: np.ndarray, bones: Mapping[str, int]) -> np.ndarray:
+def _turns_by_bone(take: Capture, turns: np.ndarray, bones: Mapping[str, int]) -> np.ndarray:
     """The back is found by what hangs from it, and shared evenly among our three bones."""
 
     def fork(a: str, b: str) -> list[int]:

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from banwu.music.bars import means_between
 from banwu.music.form.cues import Cues
 from banwu.music.form.likeness import CONTEXT, MATCH, standard
+from banwu.music.pulse.bars import means_between
 
 NEAR, FAR = 4.0, 12.0  # seconds either side of a line that are compared
 RETURN = 10.0  # seconds of music that must match for a passage to have returned

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from banwu.music.bars import Grid, means_between
 from banwu.music.dynamics import intensity
 from banwu.music.form.likeness import Likeness, compare
 from banwu.music.form.singing import Singing, read_singing
-from banwu.music.hearing import COARSE_FPS, Hearing
+from banwu.music.hearing.hear import COARSE_FPS, Hearing
+from banwu.music.pulse.bars import Grid, means_between
 from banwu.music.style import embed
 from banwu.terms import LyricLine
 

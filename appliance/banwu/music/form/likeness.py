@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from banwu.music.bars import Grid, means_between
-from banwu.music.hearing import COARSE_FPS, Hearing
+from banwu.music.hearing.hear import COARSE_FPS, Hearing
+from banwu.music.pulse.bars import Grid, means_between
 from banwu.vectors import unit
 
 STEPS = 2  # a beat

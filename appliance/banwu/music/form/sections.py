@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from banwu.music.bars import Grid, means_between
 from banwu.music.form.cues import measure
 from banwu.music.form.naming import name_passages
 from banwu.music.form.outline import outline
 from banwu.music.form.weights import shipped
-from banwu.music.hearing import COARSE_FPS, Hearing
+from banwu.music.hearing.hear import COARSE_FPS, Hearing
 from banwu.music.labels import Mark
+from banwu.music.pulse.bars import Grid, means_between
 from banwu.terms import LABELS, Label, LyricLine, Section
 from banwu.vectors import unit
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from banwu.music.bars import Grid
 from banwu.music.karaoke.lines import ECHO, same_words
+from banwu.music.pulse.bars import Grid
 from banwu.terms import LyricLine
 
 PICKUP = 0.6  # of a bar; a line that starts later than this leads into the next bar

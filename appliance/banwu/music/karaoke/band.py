@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from banwu.music import synth
+from banwu.music.hearing.spectrogram import SAMPLE_RATE
 from banwu.music.karaoke.midi import DRUMS, LONGEST_NOTE, Score
-from banwu.music.spectrogram import SAMPLE_RATE
+from banwu.music.synth import instruments
 
 LENGTHS = np.geomspace(0.125, LONGEST_NOTE, 13)  # seconds; with few lengths, each sound is made once and reused
 PITCHES = (24, 108)
@@ -37,14 +37,14 @@ def play(score: Score) -> np.ndarray:
 def _sound(program: int, pitch: int, seconds: float) -> np.ndarray:
     if program == DRUMS:
         if pitch in KICKS or pitch in SNARES:
-            return 3 * (synth.kick() if pitch in KICKS else synth.snare())
-        return 1.5 * synth.cymbal(CYMBAL_SECONDS.get(pitch, 0.07))
+            return 3 * (instruments.kick() if pitch in KICKS else instruments.snare())
+        return 1.5 * instruments.cymbal(CYMBAL_SECONDS.get(pitch, 0.07))
     if program in BASSES:
-        return 1.5 * synth.bass(pitch, seconds)
+        return 1.5 * instruments.bass(pitch, seconds)
     if program in HELD or program in OVERDRIVEN:
-        return 0.7 * synth.pad(pitch, seconds, 16 if program in OVERDRIVEN else 4)
-    return synth.pluck(pitch, seconds + 0.15)
+        return 0.7 * instruments.pad(pitch, seconds, 16 if program in OVERDRIVEN else 4)
+    return instruments.pluck(pitch, seconds + 0.15)
 
 
 def _halve_rate(sound: np.ndarray) -> np.ndarray:
-    return sound[: len(sound) // 2 * 2].reshape(-1, synth.RATE // SAMPLE_RATE).mean(axis=1)
+    return sound[: len(sound) // 2 * 2].reshape(-1, instruments.RATE // SAMPLE_RATE).mean(axis=1)

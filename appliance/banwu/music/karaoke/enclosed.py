@@ -10,9 +10,9 @@ import av
 from av.container import InputContainer
 from av.subtitles.subtitle import AssSubtitle
 
+from banwu.music.hearing.media import open_media
 from banwu.music.karaoke.lines import LARGEST, MOST_LINES
 from banwu.music.karaoke.sidecars import LYRIC_SUFFIXES, SCORE_SUFFIXES
-from banwu.music.media import open_media
 from banwu.music.timestamps import clock
 from banwu.zips import ZIP_ERRORS, read_member
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from banwu.errors import BanwuError, FileError
-from banwu.music.hearing import Hearing
+from banwu.music.hearing.hear import Hearing
 from banwu.music.karaoke import krc, ksc, lrc, midi, ultrastar
 from banwu.music.karaoke.enclosed import subtitles_as_lrc
 from banwu.music.karaoke.fit import OVERRUN, misfit

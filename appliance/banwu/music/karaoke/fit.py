@@ -3,7 +3,7 @@
 import numpy as np
 
 from banwu.music.dynamics import decibels
-from banwu.music.hearing import COARSE_FPS, Hearing
+from banwu.music.hearing.hear import COARSE_FPS, Hearing
 from banwu.music.karaoke.lines import ECHO, same_words
 from banwu.music.timestamps import clock
 from banwu.terms import LyricLine

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from banwu.errors import BanwuError, FileError
-from banwu.music.decode import LONGEST_SONG
+from banwu.music.hearing.decode import LONGEST_SONG
 from banwu.music.karaoke.lines import line_of
 from banwu.terms import LyricLine, Meter
 from banwu.text import encoding_of, read_limited

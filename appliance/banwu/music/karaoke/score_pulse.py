@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from banwu.music.features import pool
-from banwu.music.hearing import COARSE_FPS, Hearing
+from banwu.music.hearing.features import pool
+from banwu.music.hearing.hear import COARSE_FPS, Hearing
+from banwu.music.hearing.spectrogram import FPS
 from banwu.music.karaoke.midi import DRUMS, Score
 from banwu.music.labels import Labels
-from banwu.music.pulse import Pulse
-from banwu.music.spectrogram import FPS
+from banwu.music.pulse.tracking import Pulse
 from banwu.terms import BEATS_PER_BAR
 
 ON_GRID = 0.3  # how far the notes gather on divisions of the beat: 1 if quantised, 0 if played with no click

@@ -1,0 +1,1 @@
+"""Who may call the box, and what each caller may reach."""

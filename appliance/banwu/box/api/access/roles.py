@@ -1,0 +1,34 @@
+"""What each role may reach. A request is written as in "GET /api/now"; one that no pattern names is refused."""
+
+import re
+
+from banwu.box.state.devices import Role
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.DOTALL)
+
+
+_AUDIO = "GET /api/songs/[^/]+/audio"
+
+# The pages hold no data, and must load for a browser that has yet to pair.
+PAGES = _any_of(r"(GET|HEAD) /(|console|pair|\w+\.html|licences\.txt|favicon\.ico|(assets|avatars)/[^/]+)")
+PAIRING = _any_of("POST /api/pair")
+BY_TICKET = _any_of(_AUDIO)
+
+_STAGE = _any_of("GET /ws", "GET /api/stage", "GET /api/now", "GET /api/avatars/[^/]+")
+_DEMO_STAGE = _any_of("GET /api/songs", "(GET|POST) /api/queue", "POST /api/playback", _AUDIO)  # it is the player
+_HUB = _any_of("(GET|POST) /api/hub/.+")
+
+
+def may_reach(role: Role, request: str, demo: bool) -> bool:
+    match role:
+        case "master":
+            return True
+        case "operator":
+            return not request.partition(" ")[2].startswith("/api/hub/")
+        case "room":
+            return bool(_HUB.fullmatch(request))
+        case "screen":
+            return bool(_STAGE.fullmatch(request) or (demo and _DEMO_STAGE.fullmatch(request)))
+    return False

@@ -1,0 +1,146 @@
+"""How a browser comes by a credential of its own.
+
+It opens `/pair?code=…`, and is sent on to a page with a one-time code after the `#`. The page trades that for a secret,
+and keeps it where only the box's own origin can read it. So no address in its history holds that secret, and an app
+that fetches a scanned address to vet it does not use the code up.
+"""
+
+import asyncio
+import socket
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal
+
+from fastapi import Request, Response
+from fastapi.responses import RedirectResponse
+from msgspec import Struct
+
+from banwu.box.api.access.callers import address_of, secret_of
+from banwu.box.api.access.credentials import Access, ticket_of
+from banwu.box.api.access.invitations import PAIRING_SECONDS, Invitation, Invitations
+from banwu.box.api.routing import Routes
+from banwu.box.daemon import Box
+from banwu.box.state.device_file import DevicesUnreadable
+from banwu.box.state.devices import LONGEST_NAME, Device, Role, checked_name
+from banwu.box.system.ports import is_loopback
+from banwu.errors import BanwuError
+
+BRIDGES = ("docker", "br-", "virbr", "veth")  # interfaces that no phone is on
+SYSTEMS = (
+    "iPhone",
+    "iPad",
+    "HarmonyOS",
+    "Android",
+    "Windows",
+    "Mac",
+    "Linux",
+)  # as browsers name them, narrowest first
+
+route = Routes()
+
+
+class LoopbackOnly(BanwuError):
+    """No phone could reach the box."""
+
+
+class BadCode(BanwuError):
+    """The code is wrong, used up or too old."""
+
+
+class Invitee(Struct, forbid_unknown_fields=True):
+    name: str = ""
+
+
+class Pairing(Struct):
+    url: str
+    qr: str
+    seconds: int
+
+
+class Acceptance(Struct, forbid_unknown_fields=True):
+    code: str
+    role: Literal["operator", "screen"] = "operator"
+
+
+class Credential(Struct):
+    secret: str
+    ticket: str
+
+
+@route("POST /api/pairing")
+async def pairing(box: Box, body: Invitee, request: Request) -> Pairing:
+    """An address that lets one phone or screen in, and its QR code."""
+    reached, port = request.scope["server"]
+    address = await asyncio.to_thread(next, _addresses(), None) if is_loopback(reached) else reached
+    if is_loopback(box.config.network.host) or not address:
+        raise LoopbackOnly('no phone can reach this box: join a network, and set network.host = "0.0.0.0"')
+    name = checked_name(body.name) if body.name.strip() else ""
+    code = request.app.state.invitations.offer(Invitation(request.state.device, name))
+    host = f"[{address}]" if ":" in address else address
+    url = f"http://{host}:{port}/pair?code={code}"
+    return Pairing(url, await asyncio.to_thread(_qr_code, url), PAIRING_SECONDS)
+
+
+async def open_invitation(request: Request, code: str = "", to: Literal["console", "stage"] = "console") -> Response:
+    """A credential is a code too, for a television on another host that must pair itself at every start."""
+    access: Access = request.app.state.access
+    invitations: Invitations = request.app.state.invitations
+    role: Role = "operator" if to == "console" else "screen"
+    if code not in invitations:
+        with suppress(DevicesUnreadable):
+            host = await access.by_secret(code)
+            if host and host.role in ("master", "operator", role):
+                access.note_use(host)
+                code = invitations.offer(Invitation(host, role=role, secret=code))
+    page = "/console" if to == "console" else "/"
+    return RedirectResponse(f"{page}#pair={code}" if code in invitations else page, 303, {"cache-control": "no-store"})
+
+
+@route("POST /api/pair")
+async def pair(body: Acceptance, request: Request) -> Credential:
+    """Trade a one-time code for a credential. It needs no other."""
+    access: Access = request.app.state.access
+    holding = await access.holding()
+    invitation = request.app.state.invitations.take(body.code)
+    if invitation is None or (invitation.host and invitation.host.digest not in holding):
+        raise BadCode("this code is wrong, used up or too old: ask for a new one")
+    device, secret = await asyncio.to_thread(_credential_for, invitation, invitation.role or body.role, request)
+    return Credential(secret, ticket_of(device))
+
+
+def _credential_for(invitation: Invitation, role: Role, request: Request) -> tuple[Device, str]:
+    devices = request.app.state.access.devices
+    name = invitation.name or _name_of(request)
+    if invitation.host and invitation.secret:
+        if invitation.host.role == role:  # the credential was made for this very browser
+            return invitation.host, invitation.secret
+        return devices.dependant(invitation.secret, name, role, address_of(request))
+    known: Device | None = request.state.device
+    if known and known.role == role and not invitation.name:  # it has scanned a second code, and stays one device
+        return known, secret_of(request)
+    return devices.add(name, role)
+
+
+def _name_of(request: Request) -> str:
+    """Such as "iPhone WeChat 192.168.1.20"."""
+    agent = request.headers.get("user-agent", "")
+    words = [system for system in SYSTEMS if system in agent][:1]
+    if "MicroMessenger" in agent:
+        words.append("WeChat")
+    return " ".join([*words, address_of(request)])[:LONGEST_NAME]
+
+
+def _qr_code(url: str) -> str:
+    import segno
+
+    return segno.make_qr(url).svg_data_uri(scale=8, light="white")
+
+
+def _addresses() -> Iterator[str]:
+    import psutil
+
+    up = [name for name, link in psutil.net_if_stats().items() if link.isup and not name.startswith(BRIDGES)]
+    for name, addresses in psutil.net_if_addrs().items():
+        for each in addresses:
+            if name in up and each.family == socket.AF_INET and not is_loopback(each.address):
+                yield each.address

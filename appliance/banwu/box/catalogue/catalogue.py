@@ -1,0 +1,182 @@
+"""What the box knows of its songs: where each one lies, and how it was heard or why it could not be."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+from sqlite_utils import Database
+
+from banwu.box.catalogue.database import CatalogueFile
+from banwu.box.catalogue.files import NANOSECONDS, Files, FolderScan, Sighting
+from banwu.box.catalogue.hearings import CURRENT_VERSION, Hearings, Outcome, as_path, read_warnings
+from banwu.box.catalogue.numbers import Numbers
+from banwu.box.songs.file_stamp import FileStamp
+from banwu.box.songs.titles import Song, search_forms
+from banwu.text import plain
+
+__all__ = ["Catalogue", "Census", "Folder", "Listing", "Outcome", "Sighting", "SongState"]
+
+SongState = Literal["new", "heard", "failed"]
+MOST_WORDS = 8  # of a query
+
+# Only these songs' files can differ from their song's outcome, so no other file's verdict is looked up.
+_IN_DOUBT = """(f.altered OR h.error NOTNULL OR d.warnings NOTNULL
+    OR f.song IN (SELECT song FROM verdicts WHERE coalesce(error, warnings) NOTNULL))"""
+# Each file `f`, with its song's outcome `h` and damage `d`, and with its own verdict `v` where that still holds.
+_JOINS = f"""
+    LEFT JOIN hearings h INDEXED BY outcomes ON h.song = f.song AND h.version = {CURRENT_VERSION}
+    LEFT JOIN damage d ON d.song = f.song
+    LEFT JOIN verdicts v ON v.path = iif({_IN_DOUBT}, f.path, NULL)
+        AND v.song = f.song AND v.version = {CURRENT_VERSION}
+        AND v.size = f.size AND v.modified = f.modified
+        AND (v.changed = f.changed OR coalesce(v.error, v.warnings) ISNULL)"""
+_FILES_BY_SONG = f"files f INDEXED BY files_by_song {_JOINS}"
+_NAMED_FILES = f"""files f {_JOINS}
+    LEFT JOIN numbers n
+        ON n.rowid = (SELECT rowid FROM numbers WHERE name = f.name AND folder IN (x'', f.folder) LIMIT 1)
+    LEFT JOIN lyric_warnings l ON l.path = f.path AND l.song = f.song"""
+_SIGHTED = f"""EXISTS (SELECT 1 FROM sightings s
+    WHERE s.name = f.name AND s.size = f.size AND s.modified = f.modified / {NANOSECONDS} AND s.song = f.song)"""
+# A file with no verdict shares its song's outcome, but a flawed one only if the box that sent it saw the same file.
+_SHARES_OUTCOME = f"(h.song NOTNULL AND NOT f.altered AND (coalesce(h.error, d.warnings) ISNULL OR {_SIGHTED}))"
+_ERROR = f"""CASE WHEN f.error NOTNULL THEN f.error
+    WHEN v.path NOTNULL THEN v.error WHEN {_SHARES_OUTCOME} THEN h.error END"""
+_DAMAGE = f"CASE WHEN v.path NOTNULL THEN v.warnings WHEN {_SHARES_OUTCOME} THEN d.warnings END"
+_STATE = f"""CASE WHEN f.error NOTNULL THEN 'failed'
+    WHEN v.path NOTNULL THEN iif(v.error ISNULL, 'heard', 'failed')
+    WHEN {_SHARES_OUTCOME} THEN iif(h.error ISNULL, 'heard', 'failed')
+    ELSE 'new' END"""
+_UNHEARD = f"{_STATE} = 'new'"
+_LACKS_RECORDING = f"f.song NOT IN (SELECT song FROM recordings) AND {_STATE} = 'heard'"
+_TITLE = "coalesce(n.title, f.title)"
+_LISTING = f"f.song, f.path, {_TITLE}, coalesce(n.artist, f.artist), {_STATE}, {_ERROR}, {_DAMAGE}, l.warnings"
+_MATCHES_WORD = "(instr(f.key, ?) OR instr(f.key, ?) OR instr(n.key, ?) OR instr(n.key, ?))"
+_LACKS_WORD_AS_WRITTEN = "instr(coalesce(n.key, '') || f.key, ?) = 0"
+
+
+class Listing(Song, frozen=True, kw_only=True):
+    state: SongState
+    error: str | None
+    warnings: tuple[str, ...] = ()  # each reads on from the file's name: "is cut off or damaged: …"
+
+
+class Folder(Struct, frozen=True):
+    path: Path
+    present: bool
+    songs: int
+
+
+class Census(Struct, frozen=True):
+    songs: int = 0
+    heard: int = 0
+    failed: int = 0
+    scanning: bool = False
+    folders: tuple[Folder, ...] = ()
+
+
+class Catalogue(Hearings):
+    """The hearings of all songs, and listings of those that are in `folders` now."""
+
+    def __init__(self, state: Path, folders: Sequence[Path] = ()) -> None:
+        super().__init__(CatalogueFile(state))
+        self.folders = tuple(folders)
+        self.files, self.numbers = Files(self.file), Numbers(self.file)
+        literals = ", ".join(f"x'{os.fsencode(folder).hex()}'" for folder in folders)
+        self._here = f"f.present AND f.folder IN ({literals})"
+
+    def note(self, name: str) -> str:
+        rows = self.file.rows("SELECT value FROM notes WHERE name = ?", name)
+        return rows[0][0] if rows else ""
+
+    def keep_note(self, name: str, value: str) -> None:
+        def store(database: Database) -> None:
+            database.table("notes").insert({"name": name, "value": value}, replace=True)
+
+        if self.note(name) != value:
+            self.file.change(store)
+
+    def search(
+        self, query: str = "", state: SongState | None = None, limit: int = 50, offset: int = 0
+    ) -> tuple[int, list[Listing]]:
+        """How many songs match, and a page of them. Those that match as written come before those that sound alike."""
+        words = plain(query).split()[:MOST_WORDS]
+        conditions, values = [self._here], []
+        for word in words:
+            conditions.append(_MATCHES_WORD)
+            values += [*search_forms(word), *search_forms(word)]
+        if state:
+            conditions.append(f"{_STATE} = ?")
+            values.append(state)
+        source = f"FROM {_NAMED_FILES} WHERE {' AND '.join(conditions)}"
+        order = ", ".join([*(_LACKS_WORD_AS_WRITTEN for _ in words), f"{_TITLE} COLLATE NOCASE", "f.path"])
+        page = f"SELECT {_LISTING} {source} ORDER BY {order} LIMIT ? OFFSET ?"
+        rows = self.file.rows(page, *values, *words, limit, offset)
+        page_has_all = not offset and len(rows) < limit
+        total = len(rows) if page_has_all else self.file.rows(f"SELECT count(*) {source}", *values)[0][0]
+        return total, [_listing(row) for row in rows]
+
+    def find(self, by: Literal["song", "path", "name"], value: str | bytes) -> list[Listing]:
+        rows = self.file.rows(f"SELECT {_LISTING} FROM {_NAMED_FILES} WHERE f.{by} = ? AND {self._here}", value)
+        return [_listing(row) for row in rows]
+
+    def paths_of(self, song: str) -> list[Path]:
+        """Where the last scans of any folder found it."""
+        return [as_path(path) for (path,) in self.file.rows("SELECT path FROM files WHERE song = ? AND present", song)]
+
+    def census(self) -> Census:
+        query = f"""SELECT f.folder, count(*), sum({_STATE} = 'heard'), sum({_STATE} = 'failed')
+            FROM {_FILES_BY_SONG} WHERE {self._here} GROUP BY f.folder"""
+        counts = self.file.rows(query)
+        songs = {as_path(folder): count for folder, count, _, _ in counts}
+        scans = {path: self.files.last_scan(path) or FolderScan(present=True, scanning=True) for path in self.folders}
+        return Census(
+            songs=sum(songs.values()),
+            heard=sum(heard for _, _, heard, _ in counts),
+            failed=sum(failed for _, _, _, failed in counts),
+            scanning=any(scan.scanning for scan in scans.values()),
+            folders=tuple(Folder(path, scan.present, songs.get(path, 0)) for path, scan in scans.items()),
+        )
+
+    def unheard(self, after: str = "", limit: int = 500) -> list[tuple[Song, FileStamp]]:
+        """A page of the songs that have a file to be heard, by id, each with one such file."""
+        return self._songs_where(_UNHEARD, after, limit)
+
+    def without_recording(self, after: str = "", limit: int = 500) -> list[tuple[Song, FileStamp]]:
+        """Likewise for the songs whose hearings come from format 1, which kept no recording's id."""
+        return self._songs_where(_LACKS_RECORDING, after, limit)
+
+    def count_unheard(self) -> int:
+        return self._count_songs(_UNHEARD)
+
+    def count_without_recording(self) -> int:
+        return self._count_songs(_LACKS_RECORDING)
+
+    def sightings_after(self, after: int, limit: int) -> tuple[int, list[Sighting]]:
+        """A page of the files, and the `after` of the next. With these, another box need not read the same library."""
+        return self.files.sightings_after(after, limit)
+
+    def keep_page(self, hearings: Sequence[Outcome], sightings: Sequence[Sighting], version: str) -> int:
+        """Keep what another box has sent, and return how many of its hearings are of our own version."""
+        self.files.keep_sightings(sightings)
+        return self.keep_shared(hearings, version)
+
+    def _count_songs(self, condition: str) -> int:
+        return self.file.rows(
+            f"SELECT count(DISTINCT f.song) FROM {_FILES_BY_SONG} WHERE {self._here} AND {condition}"
+        )[0][0]
+
+    def _songs_where(self, condition: str, after: str, limit: int) -> list[tuple[Song, FileStamp]]:
+        query = f"""SELECT f.song, f.title, f.artist, f.path, f.size, f.modified, f.changed FROM {_FILES_BY_SONG}
+            WHERE f.song > ? AND {self._here} AND {condition} GROUP BY f.song ORDER BY f.song LIMIT ?"""
+        return [
+            (Song(id, as_path(path), title, artist), FileStamp(path, *stamp))
+            for id, title, artist, path, *stamp in self.file.rows(query, after, limit)
+        ]
+
+
+def _listing(row: Sequence[Any]) -> Listing:
+    song, path, title, artist, state, error, damage, lyric_warnings = row
+    warnings = read_warnings(damage) + read_warnings(lyric_warnings)
+    return Listing(song, as_path(path), title, artist, state=state, error=error, warnings=warnings)

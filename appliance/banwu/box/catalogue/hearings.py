@@ -1,0 +1,224 @@
+"""The catalogue's hearings, and which files each one can be trusted for.
+
+A song's id comes from samples of its file, so a damaged copy and a whole one may share it. The catalogue therefore
+keeps one outcome for each song, and also a verdict for each file that was heard: how that very file sounded.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlite_utils import Database
+
+from banwu.box.catalogue.database import CatalogueFile
+from banwu.box.songs.file_stamp import FileStamp
+from banwu.box.songs.titles import Song, search_key
+
+CURRENT_VERSION = "(SELECT value FROM notes WHERE name = 'hearing')"
+_OUTCOME = "h.song, h.version, h.error, h.data, h.title, h.artist, coalesce(r.recording, ''), d.warnings"
+_OUTCOMES = "hearings h LEFT JOIN recordings r ON r.song = h.song LEFT JOIN damage d ON d.song = h.song"
+# A song's own tags are always searched. They are shown where they name an artist and the file's name does not.
+SHOW_TAGS = """UPDATE files SET key = files.key || char(10) || h.key,
+    title = iif(files.artist = '' AND h.artist != '' AND h.title != '', h.title, files.title),
+    artist = iif(files.artist = '', h.artist, files.artist)
+    FROM hearings h WHERE h.song = ?1 AND files.song = ?1 AND h.key != '' AND NOT instr(files.key, h.key)"""
+
+
+class Outcome(NamedTuple):
+    """A song's hearing, or else why there is none."""
+
+    song: str
+    version: str
+    error: str | None
+    data: bytes | None
+    title: str = ""  # from the file's own tags
+    artist: str = ""
+    recording: str = ""  # the id of its sound alone, which an edit of its tags leaves as it is
+    warnings: tuple[str, ...] = ()  # of damage; each reads on from the file's name
+
+    @property
+    def flawed(self) -> bool:
+        return self.error is not None or bool(self.warnings)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.blake2b(self.data or b"", digest_size=16).hexdigest()
+
+
+class _Verdict(NamedTuple):
+    stamp: FileStamp
+    version: str
+    error: str | None
+    flawed: bool
+    digest: str  # of the hearing that the file gave
+
+    def holds_for(self, file: FileStamp) -> bool:
+        """A repair may keep a file's size and time, so any touch at all ends the verdict on a flawed one."""
+        if self.flawed:
+            return file == self.stamp
+        return (file.size, file.modified) == (self.stamp.size, self.stamp.modified)
+
+
+class Hearings:
+    def __init__(self, file: CatalogueFile) -> None:
+        self.file = file
+
+    def outcome(self, song: str, version: str) -> Outcome | None:
+        """The latest, whichever file or box it came from."""
+        return self.file.run(lambda database: _outcome(database, song, version))
+
+    def outcome_for(self, song: str, file: FileStamp, version: str) -> Outcome | None:
+        """The outcome that can be trusted for one file of a song. None means that the file must be heard."""
+
+        def look_up(database: Database) -> Outcome | None:
+            outcome, verdict = _outcome(database, song, version), _verdict(database, song, file.path)
+            if verdict and verdict.version == version and verdict.holds_for(file):
+                if verdict.error is not None:
+                    return Outcome(song, version, verdict.error, None)
+                return outcome if outcome and outcome.digest == verdict.digest else None
+            if not outcome or outcome.flawed or is_altered(database, song, file):
+                return None
+            return outcome
+
+        return self.file.run(look_up)
+
+    def keep(self, *outcomes: Outcome, heard_from: FileStamp | None = None) -> None:
+        """`heard_from` is the file's stamp from before it was read. A flawed outcome is trusted for no other."""
+
+        def store(database: Database) -> None:
+            for outcome in outcomes:
+                _keep(database, outcome)
+                if heard_from:
+                    _keep_verdict(database, outcome, heard_from)
+
+        self.file.change(store)
+
+    def keep_shared(self, outcomes: Sequence[Outcome], version: str) -> int:
+        """Keep another box's outcomes of our own version, and return their number. A flawed one undoes none here."""
+        usable = [outcome for outcome in outcomes if outcome.version == version and (outcome.data or outcome.error)]
+
+        def store(database: Database) -> None:
+            for theirs in usable:
+                ours = _outcome(database, theirs.song, version)
+                ours_is_better = ours and ours.data and (not theirs.data or (theirs.flawed and not ours.flawed))
+                if not ours_is_better:
+                    _keep(database, theirs)
+
+        self.file.change(store)
+        return len(usable)
+
+    def hearings_after(self, after: int, limit: int) -> tuple[int, list[Outcome]]:
+        """A page of the outcomes in the order in which they were kept, and the `after` of the next page."""
+        query = f"SELECT serial, {_OUTCOME} FROM {_OUTCOMES} WHERE serial > ? AND h.version = {CURRENT_VERSION}"
+        rows = self.file.rows(f"{query} ORDER BY serial LIMIT ?", after, limit)
+        return rows[-1][0] if rows else after, [_as_outcome(row[1:]) for row in rows]
+
+    def forget_failures(self) -> None:
+        def delete(database: Database) -> None:
+            database.table("hearings").delete_where("error NOTNULL")
+            database.table("verdicts").delete_where("error NOTNULL")
+
+        self.file.change(delete)
+
+    def recording_of(self, song: str) -> str:
+        """Empty until the song has been heard."""
+        rows = self.file.rows("SELECT recording FROM recordings WHERE song = ?", song)
+        return rows[0][0] if rows else ""
+
+    def songs_of(self, recording: str) -> list[str]:
+        """The ids that a recording's files have had, whether or not those files are still there."""
+        rows = self.file.rows("SELECT song FROM recordings WHERE recording = ? ORDER BY song", recording)
+        return [song for (song,) in rows]
+
+    def keep_recording(self, song: str, recording: str) -> None:
+        """For a hearing that came without. It moves to the end of the pages, so that rooms fetch it again."""
+
+        def store(database: Database) -> None:
+            for row in database.execute(f"SELECT {_OUTCOME} FROM {_OUTCOMES} WHERE h.song = ?", [song]).fetchall():
+                _keep(database, _as_outcome(row)._replace(recording=recording))
+
+        self.file.change(store)
+
+    def tags_of(self, song: str) -> tuple[str, ...]:
+        """The title and artist in a song's own tags, once it has been heard."""
+        rows = self.file.rows("SELECT title, artist FROM hearings WHERE song = ?", song)
+        return tuple(tag for row in rows for tag in row if tag)
+
+    def keep_lyric_warnings(self, song: Song, warnings: Sequence[str]) -> None:
+        """Why lyrics or scores were ignored. They lie beside a file, so these go by its path."""
+        path = os.fsencode(song.path)
+        rows = self.file.rows("SELECT warnings FROM lyric_warnings WHERE path = ? AND song = ?", path, song.id)
+        if read_warnings(rows[0][0] if rows else None) != tuple(warnings):
+            row = {"path": path, "song": song.id, "warnings": _written(warnings)}
+            self.file.change(lambda database: database.table("lyric_warnings").insert(row, replace=True))
+
+
+def is_altered(database: Database, song: str, file: FileStamp) -> bool:
+    """Whether a file has changed and kept its song's id, and has not been heard since."""
+    verdict = _verdict(database, song, file.path)
+    if verdict:
+        return not verdict.holds_for(file)
+    # Either its own path is known with another size or time, or it was found altered under an earlier name.
+    query = """SELECT 1 FROM files WHERE song = :song
+        AND iif(size = :size AND modified = :modified, altered, path = :path)"""
+    return database.execute(query, {"song": song, **file._asdict()}).fetchone() is not None
+
+
+def read_warnings(written: str | None) -> tuple[str, ...]:
+    return tuple(json.loads(written)) if written else ()
+
+
+def as_path(stored: bytes) -> Path:
+    return Path(os.fsdecode(stored))
+
+
+def _written(warnings: Sequence[str]) -> str | None:
+    return json.dumps(list(warnings)) if warnings else None
+
+
+def _as_outcome(row: Sequence[Any]) -> Outcome:
+    return Outcome._make([*row[:-1], read_warnings(row[-1])])
+
+
+def _outcome(database: Database, song: str, version: str) -> Outcome | None:
+    query = f"SELECT {_OUTCOME} FROM {_OUTCOMES} WHERE h.song = ? AND h.version = ?"
+    row = database.execute(query, [song, version]).fetchone()
+    return _as_outcome(row) if row else None
+
+
+def _verdict(database: Database, song: str, path: bytes) -> _Verdict | None:
+    query = "SELECT size, modified, changed, version, error, warnings, digest FROM verdicts WHERE path = ? AND song = ?"
+    row = database.execute(query, [path, song]).fetchone()
+    if not row:
+        return None
+    size, modified, changed, version, error, warnings, digest = row
+    flawed = error is not None or warnings is not None
+    return _Verdict(FileStamp(path, size, modified, changed), version, error, flawed, digest)
+
+
+def _keep(database: Database, outcome: Outcome) -> None:
+    row = outcome._asdict() | {"key": search_key(outcome.title, outcome.artist, "").strip()}
+    del row["recording"], row["warnings"]
+    database.table("hearings").insert(row, replace=True)
+    database.execute(SHOW_TAGS, [outcome.song])
+    database.execute("DELETE FROM damage WHERE song = ?", [outcome.song])
+    if outcome.warnings:
+        database.table("damage").insert({"song": outcome.song, "warnings": _written(outcome.warnings)})
+    if outcome.recording:
+        database.table("recordings").insert({"song": outcome.song, "recording": outcome.recording}, replace=True)
+
+
+def _keep_verdict(database: Database, outcome: Outcome, file: FileStamp) -> None:
+    verdict = {
+        "song": outcome.song,
+        "version": outcome.version,
+        "error": outcome.error,
+        "warnings": _written(outcome.warnings),
+        "digest": outcome.digest,
+    }
+    database.table("verdicts").insert(file._asdict() | verdict, replace=True)
+    heard = "UPDATE files SET altered = 0 WHERE song = ? AND size = ? AND modified = ? AND altered"
+    database.execute(heard, [outcome.song, file.size, file.modified])

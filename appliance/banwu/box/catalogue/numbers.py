@@ -1,0 +1,51 @@
+"""The catalogue's copy of a player's list of song numbers."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from banwu.box.catalogue.database import CatalogueFile
+from banwu.box.catalogue.hearings import as_path
+from banwu.box.songs.titles import search_key
+
+
+class Numbered(NamedTuple):
+    path: str  # as the list writes it, with its prefix mapped
+    folder: Path | None  # None for a relative path, which names no song folder
+    name: str  # within the folder, as `naming.loose` writes it
+    title: str
+    artist: str
+
+
+class Numbers:
+    def __init__(self, file: CatalogueFile) -> None:
+        self._file = file
+
+    def get(self, number: str) -> Numbered | None:
+        rows = self._file.rows("SELECT path, folder, name, title, artist FROM numbers WHERE number = ?", number)
+        if not rows:
+            return None
+        path, folder, name, title, artist = rows[0]
+        return Numbered(os.fsdecode(path), as_path(folder) if folder else None, name, title or "", artist or "")
+
+    def replace(self, songs: Mapping[str, Numbered]) -> None:
+        def store(database: Database) -> None:
+            database.table("numbers").delete_where()
+            database.table("numbers").insert_all(_row(number, song) for number, song in songs.items())
+
+        self._file.change(store)
+
+
+def _row(number: str, song: Numbered) -> dict[str, object]:
+    return {
+        "number": number,
+        "path": os.fsencode(song.path),
+        "folder": os.fsencode(song.folder or ""),
+        "name": song.name,
+        "title": song.title or None,
+        "artist": song.artist or None,
+        "key": search_key(song.title, song.artist, number),
+    }

@@ -1,0 +1,73 @@
+"""What one box hands to others, over the network or in a file: hearings, and what people have decided."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from banwu.box.catalogue.catalogue import Catalogue, Outcome
+from banwu.box.decisions.exchange import Records
+from banwu.errors import BanwuError, too_new
+
+FORMAT = 2
+HEARINGS_A_PAGE, SIGHTINGS_A_PAGE = 6, 3000  # under 0.5 MB each, since a hub holds one for each room that asks
+MOST_HEARINGS, MOST_SIGHTINGS = 2500, 500_000  # on a page that is taken in
+
+Whole = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]  # as SQLite stores them
+
+
+class Versioned(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+
+
+class CatalogueIdentity(Versioned, frozen=True, kw_only=True):
+    """The catalogue that a hub's pages come from."""
+
+    birth: str = ""  # the numbers that pages go by start again with it
+    version: str = ""  # of the hearings
+
+
+class RecordPage(Versioned, frozen=True, kw_only=True):
+    records: Records
+
+
+class Page(Versioned, frozen=True, kw_only=True):
+    last: Whole  # ask for what comes after this
+    hearings: Annotated[list[Outcome], Meta(max_length=MOST_HEARINGS)] = []
+    # A file's name, size and second of change, and its song.
+    sightings: Annotated[list[tuple[str, Whole, Whole, str]], Meta(max_length=MOST_SIGHTINGS)] = []
+
+
+def decode(data: bytes, kind: type[Any]) -> Any:
+    try:
+        if (version := msgspec.msgpack.decode(data, type=Versioned).format) > FORMAT:
+            raise BanwuError(too_new(version))
+        return msgspec.msgpack.decode(data, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BanwuError(f"is damaged, or is not banwu's: {error}") from error
+
+
+def source_of(catalogue: Catalogue) -> CatalogueIdentity:
+    return CatalogueIdentity(birth=catalogue.note("birth"), version=catalogue.note("hearing"))
+
+
+def hearings_after(catalogue: Catalogue, after: int) -> Page:
+    last, hearings = catalogue.hearings_after(after, HEARINGS_A_PAGE)
+    return Page(last=last, hearings=hearings)
+
+
+def sightings_after(catalogue: Catalogue, after: int) -> Page:
+    last, sightings = catalogue.sightings_after(after, SIGHTINGS_A_PAGE)
+    return Page(last=last, sightings=sightings)
+
+
+PAGES = {"sightings": sightings_after, "hearings": hearings_after}
+
+
+def every_page(catalogue: Catalogue) -> Iterator[Page]:
+    for pages in PAGES.values():
+        after = 0
+        while (page := pages(catalogue, after)).last != after:
+            yield page
+            after = page.last

@@ -1,0 +1,130 @@
+"""The loop that publishes 60 frames a second. It waits for nothing but its next frame."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+from msgspec.structs import replace
+
+from banwu.box.live.fades import Fader
+from banwu.box.live.now_playing import NowPlaying
+from banwu.box.state.config import Settings
+from banwu.motion.track import Track
+from banwu.stage import wire
+from banwu.stage.vmc import VMCPublisher
+from banwu.stage.websocket import WebSocketPublisher
+from banwu.stage.zeromq import ZeroMQPublisher
+
+RATE = 60  # frames a second
+REPEAT = 1.0  # seconds between repeats of the skeleton and the state
+SYNC_TEST_SECONDS, SYNC_TEST_PERIOD = 120.0, 1.0
+GAPS_KEPT = 30 * RATE
+
+log = logging.getLogger(__name__)
+
+
+class FrameLoop:
+    def __init__(
+        self,
+        idle: Track,
+        now_playing: Callable[[], NowPlaying],
+        settings: Callable[[], Settings],
+        zeromq: ZeroMQPublisher,
+        vmc: VMCPublisher,
+    ) -> None:
+        self.zeromq, self.websockets = zeromq, WebSocketPublisher()
+        self._vmc, self._now_playing, self._settings, self._idle = vmc, now_playing, settings, idle
+        self._fader = Fader(idle)
+        self._sync_test: wire.SyncTest | None = None
+        self._notice: tuple[wire.Notice | None, float] = None, 0.0  # and until when
+        self._gaps: deque[float] = deque([1 / RATE], maxlen=GAPS_KEPT)
+        self._skeleton = wire.encode(wire.Skeleton())
+        self._state, self._repeat_at, self._seq = wire.State(), 0.0, 0
+        self._stopped = False
+        self._thread = threading.Thread(target=self._run, name="frames", daemon=True)
+        self.started = self.last_frame = time.monotonic()
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stopped = True
+        self._thread.join()
+
+    def test_sync(self, on: bool) -> wire.SyncTest | None:
+        start = time.monotonic() + SYNC_TEST_PERIOD
+        self._sync_test = wire.SyncTest(start, start + SYNC_TEST_SECONDS, SYNC_TEST_PERIOD) if on else None
+        return self._sync_test
+
+    def give_notice(self, notice: wire.Notice, seconds: float) -> None:
+        self._notice = notice, time.monotonic() + seconds
+
+    def pace(self) -> tuple[float, float]:
+        """Frames a second, and the 99th percentile of the gap between them in seconds, over the last half minute."""
+        gaps = np.array([*self._gaps.copy(), max(time.monotonic() - self.last_frame, 1 / RATE)])
+        return float(1 / gaps.mean()), float(np.sort(gaps)[int(0.99 * len(gaps))])
+
+    def _run(self) -> None:
+        due, failing = time.monotonic(), False
+        while not self._stopped:
+            now = time.monotonic()
+            try:
+                self._publish(now)
+                self._gaps.append(now - self.last_frame)
+                self.last_frame, failing = now, False
+            except Exception:  # one bad dance must not end the frames for good
+                if not failing:
+                    log.exception("a frame could not be published")
+                self._fader, failing = Fader(self._idle), True
+            due = max(due + 1 / RATE, now + 0.5 / RATE)  # after a stall, don't send the missed frames in a burst
+            time.sleep(max(due - time.monotonic(), 0))
+
+    def _publish(self, now: float) -> None:
+        settings, now_playing = self._settings(), self._now_playing()
+        offset = settings.offset_ms / 1000
+        at = now_playing.reading(now + offset)
+        now_playing = now_playing.at(at)
+        mode, song, dance = now_playing.mode(at), now_playing.song, now_playing.dance
+        if dance and mode == "dancing":
+            poses, beat = self._fader.dance(now, dance, now_playing.reading, offset), wire.beat_at(dance.beats, at)
+        else:
+            poses, beat = self._fader.idle(now, settings.dancers), None
+        test, (notice, until) = self._sync_test, self._notice
+        state = wire.State(
+            mode=mode,
+            song=wire.Billing(song.id, song.title, song.artist) if song else None,
+            revision=now_playing.revision,
+            avatar=settings.avatar,
+            offset_ms=settings.offset_ms,
+            sync_test=test if test and now < test.end else None,
+            notice=notice if now < until else None,
+        )
+        self._announce(now, wire.state_at(dance, at, state) if dance else state)
+        frame = wire.Frame(
+            seq=self._seq,
+            clock=now,
+            unix=time.time() - (time.monotonic() - now),
+            song=song.id if song else None,
+            time=at if song else None,
+            rate=now_playing.reading.rate,
+            beat=beat,
+            dancers=wire.dancers_of(poses),
+        )
+        self._seq += 1
+        self._send(wire.encode(frame))
+        self._vmc.send(poses, now - self.started)
+
+    def _announce(self, now: float, state: wire.State) -> None:
+        if repeat := self.zeromq.joined() | self.websockets.joined() | (now >= self._repeat_at):
+            self._repeat_at = now + REPEAT - 1 / RATE
+            self._send(self._skeleton)
+        if repeat or state != self._state:
+            self._state = state
+            self._send(wire.encode(replace(state, clock=now)))
+
+    def _send(self, message: bytes) -> None:
+        self.zeromq.send(message)
+        self.websockets.send(message)

@@ -1,0 +1,1 @@
+"""The pack of moves that a box dances from, and installing another."""

@@ -1,0 +1,145 @@
+"""Keeping the catalogue in step with a song folder."""
+
+import hashlib
+import logging
+import os
+import time
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from banwu.box.catalogue.catalogue import Catalogue
+from banwu.box.catalogue.files import UNKNOWN_TIME, File, FolderScan
+from banwu.box.catalogue.hearings import as_path
+from banwu.box.songs.file_stamp import FileStamp, file_stamp
+from banwu.box.songs.titles import loose, search_key, title_and_artist
+from banwu.box.workers.read_limits import ReadCap
+from banwu.errors import FileError
+from banwu.music.identity import BLOCK_BYTES, BLOCKS, song_id
+from banwu.music.karaoke.sidecars import RECORDING_SUFFIXES, SCORE_SUFFIXES
+
+SETTLE = 2.0  # seconds for which a new file must stay as it is, or it is still being copied
+OLD = 86400  # seconds; a file untouched for so long is not being copied, however wrong its server's clock
+BATCH = 1.0  # seconds of work between commits, and so the most that a kill undoes
+BINS = {b"$RECYCLE.BIN", b"System Volume Information", b"@eaDir", b"#recycle", b"lost+found", b"__MACOSX"}
+_RECORDINGS, _SCORES = (tuple(map(os.fsencode, suffixes)) for suffixes in (RECORDING_SUFFIXES, SCORE_SUFFIXES))
+
+log = logging.getLogger(__name__)
+
+
+def scan(catalogue: Catalogue, folder: Path, read_cap: float = 0, settle: float = SETTLE) -> int:
+    """Note what has come, changed or gone, and return how many files are still being copied."""
+    known = catalogue.files.in_folder(folder)
+    gone = {path for path, file in known.items() if file.present}
+    to_read, half_stamped, presence, found = [], [], {}, False
+    for stamp in _walk(os.fsencode(folder), os.fsencode(catalogue.file.path.parent.resolve())):
+        found = True
+        gone.discard(stamp.path)
+        file = known.get(stamp.path)
+        if not file or file.unreadable or not file.is_still(stamp):
+            to_read.append(stamp)
+            continue
+        if file.changed == UNKNOWN_TIME:
+            half_stamped.append(stamp)
+        if not file.present:
+            presence[stamp.path] = True
+    presence |= dict.fromkeys(gone, False)
+    if half_stamped:
+        catalogue.files.complete_stamps(half_stamped)
+
+    last_scan, this_scan = catalogue.files.last_scan(folder), FolderScan(present=found, scanning=bool(to_read))
+    if not found and (last_scan is None or last_scan.present):
+        log.warning("%s is missing, unreadable or has no songs", folder)
+    if presence or this_scan != last_scan:
+        catalogue.files.note_scan(folder, this_scan, presence)
+    if not to_read:
+        return 0
+    settled = _settled(to_read, settle, own_clock=_same_disk(folder, catalogue.file.path))
+    _admit(catalogue, folder, settled, known, ReadCap(read_cap))
+    catalogue.files.note_scan(folder, FolderScan(present=True, scanning=False), {})
+    return len(to_read) - len(settled)
+
+
+def holds_songs(folder: Path) -> bool:
+    return any(_walk(os.fsencode(folder), b""))
+
+
+def identity_of(folder: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = folder.stat()
+        return status.st_dev, status.st_ino
+    return None
+
+
+def _same_disk(a: Path, b: Path) -> bool:
+    """Files on the catalogue's disk were stamped by our own clock."""
+    disks = [identity and identity[0] for identity in map(identity_of, (a, b))]
+    return disks[0] is not None and disks[0] == disks[1]
+
+
+def _settled(files: list[FileStamp], settle: float, own_clock: bool) -> list[FileStamp]:
+    """Wait until the files have had time to change, and return those that did not."""
+    untouched = time.time() - max(file.changed for file in files) / 1e9
+    if untouched < OLD:
+        already_waited = max(untouched, 0) if own_clock else 0
+        time.sleep(max(settle - already_waited, 0))
+    return [file for file in files if file_stamp(file.path) == file]
+
+
+def _walk(root: bytes, state: bytes) -> Iterator[FileStamp]:
+    return filter(None, map(file_stamp, _song_paths(root, state)))
+
+
+def _song_paths(root: bytes, state: bytes) -> Iterator[bytes]:
+    """Links are not followed: what they point to is either found anyway, or outside. The root may be one song."""
+    folders = [root]
+    while folders:
+        try:
+            entries = list(os.scandir(folders.pop()))
+        except NotADirectoryError:
+            yield root
+            continue
+        except OSError:
+            continue
+        names = (entry.name.lower() for entry in entries)
+        recorded = {name.rpartition(b".")[0] for name in names if name.endswith(_RECORDINGS)}
+        for entry in entries:
+            if entry.name.startswith(b".") or entry.name in BINS or entry.path == state:
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(entry.path)
+            elif _is_song(entry.name.lower(), recorded) and entry.is_file(follow_symlinks=False):
+                yield entry.path
+
+
+def _is_song(name: bytes, recorded: set[bytes]) -> bool:
+    """A score beside a recording of its name belongs to that."""
+    return name.endswith(_RECORDINGS) or (name.endswith(_SCORES) and name.rpartition(b".")[0] not in recorded)
+
+
+def _admit(catalogue: Catalogue, folder: Path, files: list[FileStamp], known: Container[bytes], cap: ReadCap) -> None:
+    has_sightings = catalogue.files.has_sightings()
+    root, batch, due = os.fsencode(folder), [], time.monotonic() + BATCH
+    for stamp in files:
+        path = as_path(stamp.path)
+        name = loose(os.fsdecode(stamp.path.removeprefix(root)) or path.name)
+        # A known file that has changed is read here, since the hub may have seen it before the change.
+        sighted = catalogue.files.sighted_as(name, stamp) if has_sightings and stamp.path not in known else ""
+        song, error = (sighted, None) if sighted else _identify(stamp, cap)
+        title, artist = title_and_artist(path)
+        batch.append(File(stamp, song, name, title, artist, search_key(title, artist, name), error))
+        if time.monotonic() > due:
+            catalogue.files.admit(folder, batch)
+            batch, due = [], time.monotonic() + BATCH
+    catalogue.files.admit(folder, batch)
+
+
+def _identify(file: FileStamp, cap: ReadCap) -> tuple[str, str | None]:
+    """A file's song. One that cannot be read gets an id from its path, and the reason."""
+    rest = cap.wait_for(min(file.size, BLOCKS * BLOCK_BYTES))
+    if rest:
+        time.sleep(rest)
+    try:
+        return song_id(as_path(file.path)), None
+    except FileError as unreadable:
+        return hashlib.blake2b(file.path, digest_size=16).hexdigest(), unreadable.cause

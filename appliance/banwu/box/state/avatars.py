@@ -1,0 +1,117 @@
+"""The VRM avatars that an operator has added."""
+
+import hashlib
+import struct
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from banwu.box.songs.locator import Missing
+from banwu.box.state.json_file import JsonFile
+from banwu.errors import BanwuError
+from banwu.files import replacing
+
+LARGEST = 100 << 20  # bytes
+LARGEST_JSON = 8 << 20  # bytes; a rich avatar's description is under 1 MB
+MOST = 50
+ID_DIGITS, LONGEST_NAME = 16, 100
+_GLB = struct.Struct("<4sIII4s")  # magic, version, length; then the first chunk's length and type
+
+
+class Avatar(Struct, frozen=True):
+    id: str
+    name: str
+    vrm: Literal["0", "1"]
+    bytes: int
+
+
+class _Source(Struct):
+    uri: str = "data:"
+
+
+class _Vrm(Struct):
+    humanoid: dict[str, Any]
+    meta: dict[str, Any] = {}
+
+
+class _Extensions(Struct):
+    VRM: _Vrm | None = None
+    VRMC_vrm: _Vrm | None = None
+
+
+class _Gltf(Struct):
+    extensions: _Extensions = msgspec.field(default_factory=_Extensions)
+    buffers: list[_Source] = []
+    images: list[_Source] = []
+
+
+class Avatars:
+    def __init__(self, state: Path) -> None:
+        self._folder = state / "avatars"
+        self._index = JsonFile(state / "avatars.json", dict[str, Avatar])
+        self._lock = threading.Lock()
+
+    def all(self) -> list[Avatar]:
+        return list(self._load().values())
+
+    def file(self, id: str) -> Path:
+        if id not in self._load() or not (path := self._folder / f"{id}.vrm").is_file():
+            raise Missing(f"there is no avatar {id[:40]!r}")
+        return path
+
+    def add(self, upload: IO[bytes], name: str = "") -> Avatar:
+        """The same file added twice is one avatar."""
+        size = upload.seek(0, 2)
+        vrm, own_name = _describe(upload, size)
+        upload.seek(0)
+        id = hashlib.file_digest(upload, "sha256").hexdigest()[:ID_DIGITS]  # type: ignore[call-overload]
+        avatar = Avatar(id, (name.strip() or own_name or id)[:LONGEST_NAME], vrm, size)
+        with self._lock:
+            if len(index := self._load() | {id: avatar}) > MOST:
+                raise BanwuError(f"a box holds at most {MOST} avatars: remove one first")
+            self._folder.mkdir(exist_ok=True)
+            upload.seek(0)
+            with replacing(self._folder / f"{id}.vrm") as scratch, scratch.open("wb") as file:
+                file.writelines(iter(lambda: upload.read(1 << 20), b""))
+            self._index.save(index)
+        return avatar
+
+    def remove(self, id: str) -> None:
+        with self._lock:
+            self.file(id).unlink()
+            self._index.save({key: avatar for key, avatar in self._load().items() if key != id})
+
+    def _load(self) -> dict[str, Avatar]:
+        """An avatar that the index has lost is still there, under the name that its own file gives it."""
+        index = self._index.load()
+        for path in sorted(self._folder.glob(f"{'[0-9a-f]' * ID_DIGITS}.vrm")):
+            if path.stem not in index:
+                with suppress(OSError, BanwuError), path.open("rb") as file:
+                    size = path.stat().st_size
+                    vrm, name = _describe(file, size)
+                    index[path.stem] = Avatar(path.stem, (name or path.stem)[:LONGEST_NAME], vrm, size)
+        return index
+
+
+def _describe(upload: IO[bytes], size: int) -> tuple[Literal["0", "1"], str]:
+    upload.seek(0)
+    magic, version, length, json_length, kind = _GLB.unpack(upload.read(_GLB.size).ljust(_GLB.size))
+    if (magic, version, kind) != (b"glTF", 2, b"JSON"):
+        raise BanwuError("this is no VRM file")
+    if length > size:
+        raise BanwuError("this VRM file is cut short")
+    if json_length > LARGEST_JSON:
+        raise BanwuError(f"this VRM file's description is larger than {LARGEST_JSON >> 20} MB")
+    try:
+        gltf = msgspec.json.decode(upload.read(json_length).rstrip(b"\0"), type=_Gltf)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BanwuError(f"this VRM file is damaged: {error}") from error
+    if not (vrm := gltf.extensions.VRMC_vrm or gltf.extensions.VRM) or not vrm.humanoid.get("humanBones"):
+        raise BanwuError("this is a glTF model with no VRM humanoid: export it as VRM")
+    if not all(source.uri.startswith("data:") for source in gltf.buffers + gltf.images):
+        raise BanwuError("this VRM file refers to other files: export it with everything inside")
+    return "1" if gltf.extensions.VRMC_vrm else "0", str(vrm.meta.get("name") or vrm.meta.get("title") or "")

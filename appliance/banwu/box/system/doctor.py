@@ -1,0 +1,160 @@
+"""Looking a box over, whether or not it runs. Nothing is changed."""
+
+import os
+import sqlite3
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+
+from banwu.box.catalogue import database
+from banwu.box.decisions.store import Store
+from banwu.box.packs.current import installed_pack, verify_installed
+from banwu.box.songs.scan import holds_songs
+from banwu.box.songs.titles import readable
+from banwu.box.state.config import Config
+from banwu.box.state.devices import Devices
+from banwu.box.state.folder import running_record
+from banwu.box.state.settings_file import settings_in_use
+from banwu.box.system.client import NotRunning, ask_box
+from banwu.box.system.ports import open_http, open_zeromq
+from banwu.box.system.provisioning.machine import SHARE_FOLDER, Machine
+from banwu.box.system.status import PACK_FIX, Problem, device_problems, disk_problems, folder_problem, pack_title
+from banwu.box.workers.pool import CONFIRM_SECONDS
+from banwu.box.workers.process import WorkerLost, once
+from banwu.box.workers.requests import tasks
+from banwu.errors import BanwuError, FileError
+from banwu.stage.pages import BUILT
+from banwu.stage.vmc import VMCPublisher
+
+SHARE_SECONDS = 20  # for a folder to show a song
+CHECK_SECONDS = 60  # of looking through a database; a large one is passed on what was seen by then
+
+Finding = tuple[str, list[Problem]]  # what was looked at, and what is wrong with it
+
+
+def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: int | None) -> Iterator[Finding]:
+    config = None
+    try:
+        config = settings_in_use(state, config_file).config
+        yield "settings", []
+    except BanwuError as error:
+        yield (
+            "settings",
+            [Problem("settings", readable(str(error)), "Correct that, or delete the line for its default.")],
+        )
+    yield "state folder and disk", [*_state_problems(state), *disk_problems(state)]
+    yield "catalogue and labels", list(_database_problems(state))
+    yield "paired devices and the token", list(_device_problems(Devices(state)))
+    last_used = [Path(os.fsdecode(folder)) for folder in running_record(state).load().folders]
+    yield "song folders", list(_folder_problems(songs or last_used or (config.folders if config else ())))
+    yield _moves(state)
+    yield "a trial song is heard and danced", list(_trial_problems())
+    missing = Problem("pages", "The stage and console pages are not built", "Run scripts/setup, or install the wheel.")
+    yield "stage and console pages", [] if (BUILT / "index.html").is_file() else [missing]
+    yield "the running box, its player and its hub", list(_running_problems(state, config, port))
+
+
+def _state_problems(state: Path) -> Iterator[Problem]:
+    nearest = next(folder for folder in (state, *state.parents) if os.path.exists(folder))  # noqa: PTH110
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        fix = "Run this as the box's own user; or give that user the folder, and check that its disk is not read-only."
+        yield Problem("disk", f"{readable(state)} cannot be written: {error.strerror}", fix)
+
+
+def _database_problems(state: Path) -> Iterator[Problem]:
+    catalogue = state / database.FILE_NAME
+    if os.path.exists(catalogue) and (verdict := _verdict(catalogue)) != "ok":  # noqa: PTH110
+        fix = "Delete it: it is rebuilt, and labels and settings are not in it."
+        yield Problem("catalogue", f"{readable(catalogue)} is damaged: {verdict.splitlines()[-1]}", fix)
+    if fault := Store(state).fault():
+        fix = (
+            "Start the box, or run `banwu history`: either restores it from its backups. "
+            "A hub or its rooms, `banwu hub import` and `banwu history --merge FILE` bring back the rest."
+        )
+        yield Problem("decisions", f"{readable(Store(state).path)} {fault}", fix)
+
+
+def _verdict(path: Path) -> str:
+    # Immutable, and so with no lock: a long look must not hold up a running box. What that box changes meanwhile
+    # may look like damage, so a verdict counts only if the file has stayed as it was.
+    before, deadline = path.stat().st_mtime_ns, time.monotonic() + CHECK_SECONDS
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as connection:
+            connection.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    except sqlite3.Error as error:
+        verdict = "ok" if time.monotonic() > deadline else str(error)
+    return verdict if path.stat().st_mtime_ns == before and not Path(f"{path}-journal").exists() else "ok"
+
+
+def _device_problems(devices: Devices) -> Iterator[Problem]:
+    yield from device_problems(devices)
+    if devices.token_is_exposed():
+        what = "The box's token is from release 0.1, which gave it to every phone and screen that paired"
+        fix = (
+            "Give each room, player and screen that uses it a credential of its own with `banwu devices add`. "
+            "Then run `banwu devices replace-token`, and look through `banwu devices list` for strangers."
+        )
+        yield Problem("devices", what, fix)
+
+
+def _folder_problems(folders: Sequence[Path]) -> Iterator[Problem]:
+    if not folders:
+        yield Problem("folder", "No song folder is set", "Set library.folders, or start `banwu serve --songs DIR`.")
+    for folder in folders:
+        try:
+            if folder == SHARE_FOLDER and not once(SHARE_SECONDS, os.path.ismount, folder):
+                fix = "Check the file server and the answers file: `sudo journalctl -u banwu-share` gives the cause."
+                yield Problem("folder", "The song share is not mounted; the box keeps trying", fix)
+            elif not once(SHARE_SECONDS, holds_songs, folder):
+                yield folder_problem(folder)
+        except WorkerLost:
+            yield Problem("folder", f"{readable(folder)} does not answer", "Check the network and the file server.")
+
+
+def _moves(state: Path) -> Finding:
+    subject = "moves"
+    try:
+        subject = f"moves: {pack_title(pack := installed_pack(state))}"
+        if pack:
+            verify_installed(state)
+    except FileError as error:
+        return subject, [Problem("pack", readable(str(error)), PACK_FIX)]
+    return subject, []
+
+
+def _trial_problems() -> Iterator[Problem]:
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            once(CONFIRM_SECONDS, tasks.trial, Path(folder))
+    except (BanwuError, OSError) as error:
+        yield Problem("worker", f"The trial song failed: {error}", "Free some disk and memory, or install banwu again.")
+
+
+def _running_problems(state: Path, config: Config | None, port: int | None) -> Iterator[Problem]:
+    try:
+        yield from msgspec.convert(ask_box(state, port, "/api/status")["problems"], list[Problem])
+    except NotRunning as error:
+        start = "run `sudo systemctl restart banwu`" if state == Machine().state else "start `banwu serve`"
+        yield Problem("box", f"The box is not running: {error}", f"Put right any other problem, then {start}.")
+        if config:
+            yield from _port_problems(config, port)
+    except BanwuError as error:
+        yield Problem("box", str(error), "Run this as the box's own user, with its --state.")
+
+
+def _port_problems(config: Config, port: int | None) -> Iterator[Problem]:
+    network = msgspec.structs.replace(config.network, port=port or config.network.port)
+    try:
+        open_http(network, move_on=False).close()
+        VMCPublisher(network.vmc).close()
+        with tempfile.TemporaryDirectory() as keys:
+            open_zeromq(network, Path(keys), move_on=False).close()
+    except BanwuError as error:
+        yield Problem("network", str(error), "Or change the [network] settings.")

@@ -1,0 +1,54 @@
+"""Opening the box's ports."""
+
+import errno
+import ipaddress
+import itertools
+import socket
+from pathlib import Path
+
+from banwu.box.state.config import NetworkConfig
+from banwu.errors import BanwuError
+from banwu.stage.zeromq import BusyEndpoint, ZeroMQPublisher
+
+NEARBY = 20  # ports tried after a busy one, before any free one will do
+KEYS = "curve"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host.strip("[]"))
+    except ValueError:
+        return host in ("localhost", "lo")
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def open_http(network: NetworkConfig, move_on: bool) -> socket.socket:
+    """`move_on` takes a free port in place of a busy one, and leaves ZeroMQ's usual neighbour alone."""
+    family = socket.AF_INET6 if ":" in network.host else socket.AF_INET
+    others = [*range(network.port + 2, min(network.port + NEARBY, 1 << 16), 2), 0] if move_on else []
+    for port in itertools.chain([network.port], others):
+        try:
+            return socket.create_server((network.host, port), family=family)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise BanwuError(f"cannot listen on {network.host} port {port}: {error.strerror}") from error
+    raise BanwuError(f"port {network.port} is in use: stop what listens there, or give another --port")
+
+
+def open_zeromq(network: NetworkConfig, state: Path, move_on: bool) -> ZeroMQPublisher:
+    endpoint = network.zmq.replace("://localhost:", "://127.0.0.1:")
+    transport, _, address = endpoint.partition("://")
+    if transport not in ("tcp", "ipc"):
+        raise BanwuError(f"{endpoint!r} is no ZeroMQ endpoint: write tcp://127.0.0.1:8771 or ipc://PATH")
+    host = address.rpartition(":")[0]
+    if transport == "tcp" and not is_loopback(host) and not network.zmq_remote:
+        raise BanwuError(
+            f"other hosts could reach {endpoint}: use 127.0.0.1, or set network.zmq_remote = true for CURVE"
+        )
+    keys = state / KEYS if network.zmq_remote else None
+    try:
+        return ZeroMQPublisher(endpoint, keys)
+    except BusyEndpoint:
+        if not move_on:
+            raise
+    return ZeroMQPublisher(f"tcp://{host}:*", keys)

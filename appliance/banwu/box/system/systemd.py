@@ -1,0 +1,130 @@
+"""Running under systemd: readiness, the watchdog, reload and the journal."""
+
+import faulthandler
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from banwu.box.songs.titles import readable
+from banwu.box.state.folder import Running, running_record
+from banwu.box.state.settings_file import SettingsFile
+from banwu.errors import BanwuError, FileError
+
+if TYPE_CHECKING:
+    from banwu.box.daemon import Box
+
+LOOK = 0.25  # seconds between looks at the frames, and for a reload
+FEEDS = 4  # in each of the watchdog's periods
+
+log = logging.getLogger(__name__)
+
+
+def start_logging() -> None:
+    """Where standard error leads to the journal, each record goes there whole, with its priority."""
+    stream = os.fstat(2)
+    if os.environ.get("JOURNAL_STREAM") == f"{stream.st_dev}:{stream.st_ino}" and find_spec("systemd"):
+        logging.basicConfig(format="%(message)s", handlers=[_Journal()])
+        logging.getLogger("banwu").setLevel(logging.INFO)
+    else:
+        logging.basicConfig(format="%(message)s")
+
+
+class _Journal(logging.Handler):
+    """systemd-python's own handler fails on a file name that is not UTF-8."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        from systemd import journal
+
+        priority = journal.JournalHandler.map_priority(record.levelno)
+        with suppress(OSError):
+            journal.send(readable(self.format(record)), PRIORITY=priority, SYSLOG_IDENTIFIER="banwu")
+
+
+class Supervision:
+    """It does nothing unless a service manager is listening."""
+
+    def __init__(self) -> None:
+        self._reload_asked = self._starting_again = False
+        self._finished = threading.Event()
+        if _supervised():
+            faulthandler.enable(2)  # the watchdog's SIGABRT then leaves each thread's stack in the journal
+            signal.signal(signal.SIGHUP, self._ask_for_reload)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGHUP])
+
+    def ready(self, box: "Box", url: str, stop: Callable[[], None]) -> None:
+        """`stop` ends the serving, for a reload that needs the box put together anew."""
+        if _supervised():
+            _publish(url)
+            _notify(f"READY=1\nSTATUS={url}")
+            threading.Thread(target=self._watch, args=[box, stop], name="supervision", daemon=True).start()
+
+    def finish(self, interrupted: bool) -> None:
+        """Once the box has closed. After a reload it does not return: the same process begins again."""
+        self._finished.set()
+        if self._starting_again and not interrupted:
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])  # another waits for the new handler
+            os.execv(sys.executable, sys.orig_argv)
+        if _supervised():
+            _notify("STOPPING=1")
+
+    def _ask_for_reload(self, *_: object) -> None:
+        self._reload_asked = True
+
+    def _watch(self, box: "Box", stop: Callable[[], None]) -> None:
+        """Only published frames feed the watchdog. The call is made here, since it may wait and the frames may not."""
+        period, fed_for = int(os.environ.get("WATCHDOG_USEC", 0)) / 1e6, 0.0
+        while not self._finished.wait(LOOK):
+            if period and (frame := box.frame_loop.last_frame) > fed_for + period / FEEDS:
+                fed_for = frame
+                _notify("WATCHDOG=1")
+            if self._reload_asked and not self._starting_again:
+                self._reload_asked = False
+                _notify("RELOADING=1")
+                if self._tables_changed(box):
+                    self._starting_again = True
+                    stop()
+                else:
+                    _notify("READY=1")
+
+    def _tables_changed(self, box: "Box") -> bool:
+        in_force = box.settings_file
+        box.live.refresh()
+        try:
+            changed = SettingsFile(box.state, in_force.path).config != in_force.config
+        except BanwuError as error:
+            log.error("%s; the settings in force stay", error)
+            return False
+        log.info("Reloaded %s%s", in_force.path, ", and starting again with its new tables" * changed)
+        return changed
+
+
+@cache
+def _supervised() -> bool:
+    if "NOTIFY_SOCKET" not in os.environ:
+        return False
+    if not (found := bool(find_spec("systemd"))):
+        log.warning("systemd will not hear from this box: install banwu's `systemd` extra")
+    return found
+
+
+def _notify(state: str) -> None:
+    from systemd import daemon
+
+    with suppress(OSError):  # systemd may be restarting itself
+        daemon.notify(state)
+
+
+def _publish(url: str) -> None:
+    """The state folder is private. The kiosk, and `banwu status` without sudo, find the address here."""
+    if folder := os.environ.get("RUNTIME_DIRECTORY"):
+        with suppress(FileError, OSError):
+            (record := running_record(Path(folder))).save(Running(url))
+            record.path.chmod(0o644)

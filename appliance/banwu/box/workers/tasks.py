@@ -1,0 +1,264 @@
+"""The work that runs in a worker process: hearing a song, and making its dance."""
+
+import logging
+import math
+import wave
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import cast
+
+import msgspec
+import numpy as np
+
+from banwu.box.catalogue.catalogue import Catalogue, Outcome
+from banwu.box.catalogue.database import CatalogueError
+from banwu.box.packs.current import Pack, moves_of
+from banwu.box.songs.audio import sound_of
+from banwu.box.songs.file_stamp import FileStamp, file_stamp
+from banwu.box.songs.titles import Song, from_tag, readable
+from banwu.box.workers.cache import Cache
+from banwu.box.workers.long_dances import SUFFIXES, fold_if_long, load_cached, save_cached, suffix_for
+from banwu.box.workers.requests import DanceRequest, Findings, Heard, OutOfReach, PreparedDance
+from banwu.choreo.choreographer import choreograph, dance_version
+from banwu.choreo.control_file import save_dance
+from banwu.choreo.dance import Dance
+from banwu.choreo.fallback import plain_dance
+from banwu.errors import BanwuError, FileError, Unreadable
+from banwu.files import replacing
+from banwu.music.hearing.hear import Hearing, hearing_version
+from banwu.music.hearing.media import open_media
+from banwu.music.identity import song_id
+from banwu.music.karaoke.evidence import Evidence, gather
+from banwu.music.karaoke.sidecars import sidecars
+from banwu.music.recording import recording_id
+from banwu.music.song import analysis_version, analyze, evidence_stamp, listen
+from banwu.stage import wire
+from banwu.stage.timeline import Timeline, timeline_of
+from banwu.terms import Style
+
+AUDIO_RATE = 44100
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Material:
+    """All that a song itself gives to its dance."""
+
+    hearing: Hearing
+    key: tuple[object, ...]  # changes with the hearing, and with what was read of the lyrics and the score
+    findings: Findings
+
+
+def version() -> str:
+    """Of the hearing. Asking also has the worker do its imports before the first song comes."""
+    dance_version()
+    return hearing_version()
+
+
+def hear(song: Song) -> Outcome:
+    """It needs nothing but the song's file, so it can run on another machine."""
+    try:
+        hearing, recording = listen(song.path), _recording(song.path)
+        outcome = Outcome(
+            song.id, hearing_version(), None, hearing.to_bytes(), *_tags(song.path), recording, hearing.warnings
+        )
+    except Unreadable as error:
+        raise OutOfReach(error.path, error.cause) from error
+    except FileError as error:
+        outcome = Outcome(song.id, hearing_version(), error.cause, None)
+    confirm(song)
+    return outcome
+
+
+def examine(song: Song) -> Heard:
+    """Hear a song, and try the lyrics and scores that go with it."""
+    outcome = hear(song)
+    if not outcome.data:
+        return Heard(outcome)
+    return Heard(outcome, _lyric_warnings(_evidence(song, Hearing.from_bytes(outcome.data))))
+
+
+def identify(song: Song) -> str:
+    """The id of a song's recording."""
+    try:
+        recording = _recording(song.path)
+    except FileError as error:
+        raise OutOfReach(error.path, error.cause) from error
+    confirm(song)
+    return recording
+
+
+def confirm(song: Song) -> None:
+    """A verdict on a file holds for its song only if the file is still there, and still the same."""
+    try:
+        same = song_id(song.path) == song.id
+    except FileError as error:
+        raise OutOfReach(error.path, error.cause) from error
+    if not same:
+        raise OutOfReach(song.path, "changed while it was being read")
+
+
+def prepare_dance(request: DanceRequest, deliver: bool) -> PreparedDance:
+    material = _material(request)
+    versions = analysis_version(), dance_version(moves_of(request.pack))
+    pinned = {id for pin in moves_of(request.pack).pins for id in (pin.song, pin.recording)}
+    brief = msgspec.structs.replace(request.brief, aliases=tuple(id for id in request.brief.aliases if id in pinned))
+    inputs = material.key, request.labels, brief, versions
+    for suffix in SUFFIXES:
+        file = request.cache.place(suffix, *inputs)
+        with suppress(FileError):  # not made yet, or damaged
+            dance = load_cached(file)
+            return PreparedDance(file, dance if deliver else None, material.findings)
+    dance, findings = _make_dance(request, material)
+    # A plain dance lies where the look above does not find it, so the song's own is tried again next time.
+    file = request.cache.place(suffix_for(dance), *inputs, *(["plain"] if findings.fault else []))
+    try:
+        save_cached(dance, file)
+    except FileError:
+        return PreparedDance(None, dance if deliver else None, findings)
+    finally:
+        request.cache.trim(spare=file)
+    return PreparedDance(file, dance if deliver else None, findings)
+
+
+def prepare_plain_dance(request: DanceRequest, fault: str) -> PreparedDance:
+    """For a song whose own dance has cost a worker its life."""
+    material = _material(request)
+    return PreparedDance(None, *_plain(request, material, fault))
+
+
+def replan(request: DanceRequest, dance: Dance, after: float) -> PreparedDance:
+    """A dance that is on stage, changed from the first bar after a time. It is one night's, and is not kept."""
+    return PreparedDance(None, *_make_dance(request, _material(request), keep=(dance, after)))
+
+
+def timeline(request: DanceRequest) -> Timeline:
+    return timeline_of(_dance(request), request.brief.seed)
+
+
+def preview(request: DanceRequest, start: float, seconds: float) -> bytes:
+    """A list of the wire's frames."""
+    dance = _dance(request)
+    first, end = (math.ceil(min(time, dance.duration) * dance.fps) for time in (start, start + seconds))
+    return wire.encode([wire.frame_at(dance, frame / dance.fps, request.song.id) for frame in range(first, end)])
+
+
+def move_styles(pack: Pack | None) -> dict[str, tuple[Style, ...]]:
+    return {move.name: tuple(move.styles) for move in moves_of(pack).moves}
+
+
+def write_audio(song: Song, cache: Cache) -> Path:
+    """Plain samples: a browser seeks in them exactly, and no second decoder shifts time 0."""
+    file = cache.audio_of(song)
+    if not file.exists():
+        with replacing(file) as scratch, wave.open(str(scratch), "wb") as sound:
+            sound.setparams((2, 2, AUDIO_RATE, 0, "NONE", ""))
+            for block in sound_of(song.path, AUDIO_RATE):
+                sound.writeframesraw((np.clip(block.T, -1, 1) * 32767).astype("<i2").tobytes())
+        cache.trim(spare=file)
+    return file
+
+
+def trial(folder: Path) -> None:
+    """Everything that a song needs, end to end."""
+    from banwu.music.synth.demo_song import write_demo_song
+
+    save_dance(choreograph(analyze(write_demo_song(folder))), folder / "trial.dance")
+
+
+def _recording(path: Path) -> str:
+    """A song that can be heard is never lost for the want of this id: its file's own stands in."""
+    try:
+        return recording_id(path)
+    except Unreadable:
+        raise
+    except FileError:
+        return song_id(path)
+
+
+def _tags(path: Path) -> tuple[str, str]:
+    """Title and artist. Ogg keeps them on its stream."""
+    with suppress(FileError), open_media(path) as media:
+        own = media.streams.audio[0].metadata if media.format.name == "ogg" else media.metadata
+        tags = {name.lower(): from_tag(text) for name, text in own.items() if name.lower() in ("title", "artist")}
+        return tags.get("title", ""), tags.get("artist", "")
+    return "", ""
+
+
+def _dance(request: DanceRequest) -> Dance:
+    return cast(Dance, prepare_dance(request, deliver=True).dance)
+
+
+def _make_dance(
+    request: DanceRequest, material: _Material, keep: tuple[Dance, float] | None = None
+) -> tuple[Dance, Findings]:
+    """Every song that can be heard is danced: if not as it should be, then plainly on the beat."""
+    try:
+        analysis = analyze(request.song.path, hearing=material.hearing, labels=request.labels)
+        return fold_if_long(choreograph(analysis, request.brief, moves_of(request.pack), keep=keep)), material.findings
+    except Exception as error:
+        log.exception("%s: its own dance has failed, and a plain one stands in", request.song.path)
+        fault = f"{type(error).__name__}: {error}"
+    return _plain(request, material, fault)
+
+
+def _plain(request: DanceRequest, material: _Material, fault: str) -> tuple[Dance, Findings]:
+    dance = plain_dance(material.hearing, request.brief, request.labels)
+    return fold_if_long(dance), replace(material.findings, fault=fault)
+
+
+def _material(request: DanceRequest) -> _Material:
+    song, catalogue = request.song, Catalogue(request.state)
+    file = file_stamp(song.path)
+    beside = filter(None, map(file_stamp, [song.path.parent, *sidecars(song.path)]))
+    sources, sidecar_stamp = (*([file] if file else []), *beside), evidence_stamp(song.path)
+    outcome, hearing = _hearing(song, file, catalogue)
+    evidence = _evidence(song, hearing)
+    lyric_warnings = _lyric_warnings(evidence)
+    with suppress(CatalogueError):
+        catalogue.keep_lyric_warnings(song, lyric_warnings)
+    key = outcome.digest, sidecar_stamp, evidence.lyrics, lyric_warnings
+    findings = Findings((outcome.title, outcome.artist), (*hearing.warnings, *lyric_warnings), sources=sources)
+    return _Material(hearing, key, findings)
+
+
+def _evidence(song: Song, hearing: Hearing) -> Evidence:
+    try:
+        return gather(song.path, hearing)
+    except Exception:  # the analysis will meet the same fault, and reports it
+        return Evidence()
+
+
+def _lyric_warnings(evidence: Evidence) -> tuple[str, ...]:
+    """They quote the names of files, which need not be UTF-8."""
+    return tuple(map(readable, evidence.warnings))
+
+
+def _hearing(song: Song, file: FileStamp | None, catalogue: Catalogue) -> tuple[Outcome, Hearing]:
+    """From the catalogue where it can be trusted for this file, or where the file is out of reach."""
+    outcome = None
+    with suppress(CatalogueError):
+        if file:
+            outcome = catalogue.outcome_for(song.id, file, hearing_version())
+        else:
+            outcome = catalogue.outcome(song.id, hearing_version())
+    if outcome and outcome.data:
+        with suppress(BanwuError):  # stored bytes that are garbled are heard again
+            return outcome, Hearing.from_bytes(outcome.data)
+    known_to_fail = file and outcome and outcome.error
+    if not outcome or not known_to_fail:
+        outcome = _heard_lately(song, file) if file else hear(song)
+        with suppress(CatalogueError):
+            catalogue.keep(outcome, heard_from=file)
+    if not outcome.data:
+        raise FileError(song.path, outcome.error or "")
+    return outcome, Hearing.from_bytes(outcome.data)
+
+
+@lru_cache(maxsize=16)
+def _heard_lately(song: Song, file: FileStamp) -> Outcome:
+    """For when a full disk can keep nothing. The stamp is there to make a changed file another key."""
+    return hear(song)

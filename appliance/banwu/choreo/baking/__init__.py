@@ -1,0 +1,1 @@
+"""Plan → Dance: turning chosen moves into frames."""

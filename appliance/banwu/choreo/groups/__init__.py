@@ -1,0 +1,1 @@
+"""Backing dancers: their formations, and how they follow the lead."""

@@ -1,0 +1,1 @@
+"""Analysis → Plan: which move goes on which beats."""

@@ -1,0 +1,128 @@
+"""The moves that one song may draw on, and what each is worth to it."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+import numpy as np
+
+from banwu.choreo.brief import Brief
+from banwu.choreo.planning.grid import Passage
+from banwu.errors import BanwuError
+from banwu.library.generated import LibraryWithPhrases
+from banwu.library.move import Move, MoveLibrary, Role
+from banwu.motion import quaternion as q
+from banwu.music.analysis import Analysis
+from banwu.terms import BEATS_PER_BAR, STYLES, Label
+
+# How big each kind of section is danced, 0 to 1, at middling loudness.
+SECTION_SIZE: dict[Label, float] = {
+    "intro": 0.3, "verse": 0.15, "chorus": 0.85, "bridge": 0.45, "interlude": 0.55, "outro": 0.5,
+}  # fmt: skip
+LOUDNESS_SWAY = 0.35  # of size, from the song's quietest bar to its loudest
+FREE_TIME_SIZE = 0.4  # times the size, where there is no beat
+QUICK_CHOICES = 40  # captured moves that must keep up with a song, or a third of them, for it to be danced in full time
+PLENTY, UNSEEN_WARP = 24, 0.2  # moves; and the logarithm of a change of tempo that nobody notices
+FEWEST_CHOICES = 3  # below it, the nearest cells join in
+
+
+class Repertoire:
+    """Arrays here run parallel to `moves`."""
+
+    def __init__(self, library: MoveLibrary, analysis: Analysis, brief: Brief, phrases: Iterable[bytes] = ()) -> None:
+        self.library, self.analysis, self.banned = LibraryWithPhrases(library, phrases), analysis, brief.banned
+        wanted = [style for style in analysis.styles if style in brief.styles] or analysis.styles
+        self.style = brief.style or wanted[0]
+        self._styles = [self.style, *(style for style in wanted if style != self.style)]
+
+        allowed = [move for move in library.moves if move.name not in brief.banned]
+        dances = [move for move in allowed if move.role == "dance"]
+        if not dances:
+            raise BanwuError("there is no move to dance: the pack has none, or all are banned")
+        meters = sorted({meter for move in dances for meter in move.meters})
+        self.meter = min(meters, key=lambda meter: (meter != analysis.meter, meter[0] != analysis.meter[0]))
+        self.bar = BEATS_PER_BAR[self.meter]
+        self.moves = [move for move in allowed if self.meter in move.meters or move.role in ("idle", "bow")]
+        self.seed = [brief.seed % 2**64, round(1000 * analysis.duration), round(10 * analysis.tempo)]
+        self._cells: dict[tuple, np.ndarray] = {}
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {move.name: index for index, move in enumerate(self.moves)}
+
+    @cached_property
+    def quickest(self) -> float:
+        """Counts a minute that enough of the dances can keep up with. Only captures cannot be hurried."""
+        dances = [move for move in self.moves if move.role == "dance"]
+        if not all(move.window for move in dances):
+            return np.inf
+        tops = sorted((move.tempo[1] for move in dances), reverse=True)
+        return tops[min(len(tops) // 3, QUICK_CHOICES)]
+
+    @cached_property
+    def taste(self) -> np.ndarray:
+        """0 to 1: this song's own dislike of each move, so that no two songs get one dance."""
+        return np.random.default_rng(self.seed).random(len(self.moves))
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """0 to 1: each move's vigour among this style's dances."""
+        vigour = np.array([move.vigour * move.every for move in self.moves])
+        peers = np.sort(vigour[self._cell("dance", None, None)])
+        return np.interp(vigour, peers, np.linspace(0, 1, len(peers)))
+
+    @cached_property
+    def embeddings(self) -> np.ndarray:
+        """Of a move's own music; or, lacking that from this model, the typical bar of its styles at its size."""
+        prototypes = self.analysis.prototypes
+        styles = np.array([[style in move.styles for style in STYLES] for move in self.moves], float)
+        styles[:, STYLES.index(self.style)] *= 2
+        levels = prototypes.embeddings.shape[1]
+        nearness = np.maximum(1 - np.abs(self.sizes[:, None] * (levels - 1) - np.arange(levels)), 0)
+        weights = (styles[:, :, None] * nearness[:, None]).reshape(len(styles), -1)
+        embeddings = weights @ prototypes.embeddings.reshape(weights.shape[1], -1)
+        own = [index for index, move in enumerate(self.moves) if move.embedding and move.model == prototypes.model]
+        if own:
+            embeddings[own] = [self.moves[index].embedding for index in own]
+        return q.unit(embeddings)
+
+    def suited(self, role: Role, passage: Passage | None = None) -> np.ndarray:
+        """The moves of a role for this style, section and tempo; where those are few, of the nearest cells too."""
+        return self._cell(role, *((passage.section.label, round(passage.tempo)) if passage else (None, None)))
+
+    def favourite(self, role: Role, passage: Passage | None, turn: int = 0) -> Move | None:
+        """The song's first choice of a role, or on a later turn its next."""
+        suited = self.suited(role, passage)
+        return self.moves[suited[self.taste[suited].argsort()[turn % len(suited)]]] if len(suited) else None
+
+    def _cell(self, role: Role, label: Label | None, tempo: int | None) -> np.ndarray:
+        if (role, label, tempo) not in self._cells:
+            members = np.array([index for index, move in enumerate(self.moves) if move.role == role], int)
+            fewest = FEWEST_CHOICES if role == "dance" else 1
+            wishes: list[Callable[[Move], float]] = [
+                lambda move: max(move.tempo[0] - tempo, tempo - move.tempo[1], 0) if tempo else 0,
+                lambda move: next((rank for rank, s in enumerate(self._styles) if s in move.styles), len(STYLES)),
+                lambda move: label is not None and label not in move.sections and not _stands_in(label, move),
+            ]
+            for wish in wishes if len(members) else ():
+                misses = np.array([wish(self.moves[index]) for index in members])
+                members = members[misses <= np.sort(misses)[:fewest][-1]]
+            self._cells[role, label, tempo] = self._least_warped(members, tempo) if tempo else members
+        return self._cells[role, label, tempo]
+
+    def _least_warped(self, members: np.ndarray, tempo: int) -> np.ndarray:
+        """A capture looks most danced near its own tempo, so where there are plenty, the others are left out."""
+        if not len(self.library.takes) or len(members) <= PLENTY:
+            return members
+        warps = np.abs(np.log([(self.moves[index].own_tempo or tempo) / tempo for index in members]))
+        return members[warps <= max(np.sort(warps)[PLENTY], UNSEEN_WARP)]
+
+
+def wanted_sizes(passage: Passage) -> np.ndarray:
+    """How big each slot should be danced, 0 to 1."""
+    energies = np.array([slot.energy for slot in passage.slots])
+    sizes = np.clip(SECTION_SIZE[passage.section.label] + LOUDNESS_SWAY * (energies - 0.5), 0, 1)
+    return sizes if passage.steady else FREE_TIME_SIZE * sizes
+
+
+def _stands_in(label: Label, move: Move) -> bool:
+    return label == "bridge" and "verse" in move.sections

@@ -1,0 +1,82 @@
+"""When music returns, so does its dance: a chorus just as it was, any other section in mirror image."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+
+from banwu.choreo.plan import NEAR, Choice, lay
+from banwu.choreo.planning.grid import SAME_TEMPO, Passage
+from banwu.choreo.planning.repertoire import Repertoire
+from banwu.library.move import Move
+
+REMEMBERED = 4  # returns of a section; each holds what it recalled of those before
+HOOK_MEMORY = 150.0  # seconds; a chorus this soon after another, at its tempo, is taken for the same song's
+SHORTEST_HOOK = 2  # slots; a chorus that outlasts its hook, in whole lengths of this, starts it again on the other side
+
+
+def with_returns(
+    afresh: Callable[[range, Sequence[Choice]], list[Choice]],
+    suits: Callable[[Move], bool],
+    repertoire: Repertoire,
+    passage: Passage,
+    span: range,
+    past: Sequence[Choice],
+    heard: Sequence[Passage],
+) -> list[Choice]:
+    """Dance the slots in `span` as this music was danced before, where that move still suits, and afresh elsewhere."""
+    earlier = [other for other in heard if _is_return(passage, other)][-REMEMBERED:]
+    choices: list[Choice] = []
+    slot = span.start
+    for first, after, choice in _recall(suits, repertoire, passage, span, past, earlier):
+        if slot < first:
+            choices += afresh(range(slot, first), [*past, *choices])
+        choices.append(choice)
+        slot = after
+    if slot < span.stop:
+        choices += afresh(range(slot, span.stop), [*past, *choices])
+    return choices
+
+
+def _recall(
+    suits: Callable[[Move], bool],
+    repertoire: Repertoire,
+    passage: Passage,
+    span: range,
+    past: Sequence[Choice],
+    earlier: Sequence[Passage],
+) -> list[tuple[int, int, Choice]]:
+    """The earlier choices that fit in `span`, laid on this passage: each with its first slot and the one after it."""
+    danced: dict[int, tuple[Choice, Passage]] = {}
+    for other in earlier:  # the latest wins
+        starts = [slot.start for slot in other.slots]
+        for choice in past[bisect_left(past, other.start - NEAR, key=lambda choice: choice.start) :]:
+            if choice.start >= other.end - NEAR:
+                break
+            if not choice.first_count and suits(repertoire.library[choice.move]):
+                danced[bisect_left(starts, choice.start - NEAR)] = choice, other
+
+    chorus = passage.section.label == "chorus"
+    hook = max((len(other.slots) for other in earlier), default=0) // SHORTEST_HOOK * SHORTEST_HOOK
+    recalled, slot = [], span.start
+    while slot < span.stop:
+        again, known = divmod(slot, hook) if chorus and hook and slot not in danced else (0, slot)
+        if known not in danced:
+            slot += 1
+            continue
+        choice, other = danced[known]
+        move = repertoire.library[choice.move]
+        after = slot + move.counts // repertoire.bar
+        if after > span.stop and not move.interruptible:
+            break
+        after, flips = min(after, span.stop), not chorus or again % 2 == 1
+        reason = f"{'mirrors' if flips else 'repeats'} the {other.section.label} at {other.start:.0f} s"
+        (laid,) = lay([(move, choice.mirrored != flips)], passage.counts(slot, after), reason)
+        recalled.append((slot, after, laid))
+        slot = after
+    return recalled
+
+
+def _is_return(passage: Passage, other: Passage) -> bool:
+    this, that = passage.section, other.section
+    if this is that or this.label != that.label or abs(passage.tempo - other.tempo) > SAME_TEMPO * other.tempo:
+        return False
+    return this.theme == that.theme or (this.label == "chorus" and this.start - that.end < HOOK_MEMORY)

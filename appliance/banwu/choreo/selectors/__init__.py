@@ -1,0 +1,1 @@
+"""Ways of choosing the moves for one passage of a song."""

@@ -1,0 +1,146 @@
+"""The `bars` selector: candidates by embedding, then the cheapest path through each passage."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from banwu.choreo.plan import Choice
+from banwu.choreo.planning.grid import Passage
+from banwu.choreo.planning.poses import distances, pose_vectors
+from banwu.choreo.planning.repertoire import Repertoire, wanted_sizes
+from banwu.choreo.planning.returns import with_returns
+from banwu.choreo.planning.steering import place_after
+from banwu.choreo.selectors.search import WINDOW, Problem, cheapest_path
+from banwu.library.move import Move
+from banwu.motion import quaternion as q
+
+TOP_K, THRESHOLD, MOST_CANDIDATES = 24, 0.9, 48  # a bar's candidates: the top k by cosine, and more above the threshold
+PHRASE = 8  # slots; a move starts on a multiple of its length, up to this
+
+# Weights of the costs, beside REPEAT and CENTRE in the search.
+MUSIC, SEAM, ENERGY, ACCENTS, TASTE = 1.5, 0.12, 1.2, 0.15, 0.4
+STALE = 0.5  # a move that another section has had
+MISPLACED, CUT_SHORT, UNCUTTABLE = 3.0, 0.1, 6.0
+UNANSWERED, UNMIRRORED, OTHER_FAMILY = 0.8, 0.3, 0.12
+
+
+def select_bars(
+    repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice], heard: Sequence[Passage]
+) -> list[Choice]:
+    suited = {repertoire.moves[index].name for index in repertoire.suited("dance", passage)}
+    afresh = partial(search_bars, repertoire, passage)
+    return with_returns(afresh, lambda move: move.name in suited, repertoire, passage, span, past, heard)
+
+
+def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice]) -> list[Choice]:
+    pool = repertoire.suited("dance", passage)
+    lengths = np.array([repertoire.moves[index].counts // repertoire.bar for index in pool])
+    embeddings = np.array([slot.embedding for slot in passage.slots[span.start : span.stop]])
+    cosines = _ahead(embeddings @ repertoire.embeddings[pool].T, lengths)
+    candidate = _candidates(cosines, repertoire.taste[pool])
+    used = candidate.any(0)
+    pool, lengths, cosines, candidate = pool[used], lengths[used], cosines[:, used], candidate[:, used]
+    moves = [repertoire.moves[index] for index in pool]
+
+    slots = np.array(span)[:, None]
+    danced = {choice.move for choice in past}
+    overhang = np.where([move.interruptible for move in moves], CUT_SHORT, UNCUTTABLE) * (slots + lengths > span.stop)
+    fits = {
+        "music": MUSIC * (1 - cosines),
+        "energy": ENERGY * _ahead(np.abs(wanted_sizes(passage)[slots] - repertoire.sizes[pool]), lengths),
+        "accents": ACCENTS * _accent_mismatch(passage, span, moves),
+        "taste": TASTE * (repertoire.taste[pool] + [0.5 - move.artistry for move in moves]).clip(0)
+        + STALE * np.array([move.name in danced for move in moves])
+        + 0 * slots,
+        "phrase": MISPLACED * (slots % np.minimum(lengths, PHRASE) > 0) + overhang,
+    }
+
+    # From here on, option 2n is move n and option 2n + 1 is its mirror image.
+    which, mirrored = np.arange(2 * len(pool)) // 2, np.arange(2 * len(pool)) % 2 == 1
+    answering = (slots % (2 * lengths) == lengths)[:, which]
+    seams, links = _links(repertoire, [moves[n] for n in which], mirrored, past[-1] if past else None, span)
+    travels = np.array([move.travel for move in moves])[which] * np.where(mirrored[:, None], (-1, 1), 1)
+    problem = Problem(
+        moves=pool[which],
+        lengths=lengths[which],
+        travels=travels,
+        fits=np.where(candidate, sum(fits.values()), np.inf)[:, which],
+        answering=answering,
+        links=links,
+        recent=tuple(repertoire.index.get(choice.move, -1) for choice in past[-WINDOW:]),
+        place=place_after(repertoire.library, past),
+    )
+
+    choices, before = [], -1
+    for step in cheapest_path(problem):
+        n, first = which[step.option], span.start + step.slot
+        costs = {name: cost[step.slot, n] for name, cost in fits.items()}
+        costs["seam"] = seams[before, step.option]
+        costs["phrase"] += links[step.slot][before, step.option] - costs["seam"]
+        costs |= {"repeat": step.repeat, "centre": step.centre}
+        answers = before >= 0 and which[before] == n
+        choices.append(
+            Choice(
+                move=moves[n].name,
+                counts=passage.counts(first, min(first + lengths[n], span.stop)),
+                mirrored=bool(mirrored[step.option]),
+                reason="answers the move before" if answers else f"best of {candidate[step.slot].sum()} candidates",
+                costs={name: round(float(cost), 3) for name, cost in costs.items()},
+            )
+        )
+        before = step.option
+    return choices
+
+
+def _ahead(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """[slots, moves]: the mean of the values over the slots that each move would fill from each."""
+    sums = np.concatenate([np.zeros((1, values.shape[1])), values.cumsum(0)])
+    starts = np.arange(len(values))[:, None]
+    ends = np.minimum(starts + lengths, len(values))
+    return (np.take_along_axis(sums, ends, 0) - sums[:-1]) / (ends - starts)
+
+
+def _candidates(cosines: np.ndarray, taste: np.ndarray) -> np.ndarray:
+    """[slots, moves]. Moves that share a prototype tie, and then the song's taste decides."""
+    best = (1e-3 * taste - cosines).argsort(1)[:, :MOST_CANDIDATES]
+    chosen = np.zeros(cosines.shape, bool)
+    passes = (np.arange(best.shape[1]) < TOP_K) | (np.take_along_axis(cosines, best, 1) > THRESHOLD)
+    np.put_along_axis(chosen, best, passes, 1)
+    chosen[1:] |= chosen[:-1].copy()  # so that a move which has begun a phrase may answer itself
+    chosen[2:] |= chosen[:-2].copy()
+    return chosen
+
+
+def _accent_mismatch(passage: Passage, span: range, moves: list[Move]) -> np.ndarray:
+    """[slots, moves]: 1 − the cosine between each bar's accents and those of a move's typical bar."""
+    music = q.unit(np.array([slot.accents for slot in passage.slots[span.start : span.stop]]))
+    motion = q.unit(np.array([np.reshape(move.accents, (-1, music.shape[1])).mean(0) for move in moves]))
+    return 1 - music @ motion.T
+
+
+def _links(
+    repertoire: Repertoire, options: list[Move], mirrored: np.ndarray, previous: Choice | None, span: range
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The seam's cost [options + 1, options], and for each slot that plus the cost of breaking up a phrase."""
+    library = repertoire.library
+    before = [*options, library[previous.move] if previous else options[0]]
+    last_counts = [*(move.counts - 1 for move in options), previous.last_count if previous else -1]
+    flips = np.array([*mirrored, bool(previous and previous.mirrored)])
+    ends = pose_vectors(library, before, last_counts, flips)
+    seams = SEAM * distances(ends, pose_vectors(library, options, [-1] * len(options), mirrored))
+    if previous is None:
+        seams[-1] = 0
+
+    names, families = (
+        np.unique([getattr(m, tag) for m in before], return_inverse=True)[1] for tag in ("name", "family")
+    )
+    answer = np.where(names[:, None] == names[:-1], UNMIRRORED * (flips[:, None] == mirrored), UNANSWERED)
+    strangers = OTHER_FAMILY * (families[:, None] != families[:-1])
+    lengths = np.array([max(move.counts // repertoire.bar, 1) for move in before])
+    awaits = (lengths < PHRASE // 2) & [move.role == "dance" for move in before]
+    by_place = {
+        place: seams + answer * (awaits & (place % (2 * lengths) == lengths))[:, None] + strangers * (place > 0)
+        for place in {slot % PHRASE for slot in span}
+    }
+    return seams, [by_place[slot % PHRASE] for slot in span]

@@ -1,0 +1,167 @@
+"""The `banwu moves` commands that sign packs and put them on a box."""
+
+import os
+from pathlib import Path
+
+import click
+
+from banwu.cli.options.box import config_option, state_option
+
+PASSPHRASE = "BANWU_KEY_PASSPHRASE"
+
+
+@click.command()
+@click.argument("key", type=click.Path(dir_okay=False, path_type=Path), default="banwu.key")
+@click.option("--passphrase", is_flag=True, help=f"Ask for one, or take ${PASSPHRASE}, and lock the key with it.")
+def keygen(key: Path, passphrase: bool) -> None:
+    """Make a signing KEY (banwu.key), and beside it the .pub file that boxes are given."""
+    from banwu.library.signed.keys import generate_key
+
+    key = key if key.suffix else key.with_suffix(".key")
+    if key.suffix.lower() == ".pub":
+        raise click.BadParameter("name the private key; the .pub file is written beside it", param_hint="KEY")
+    made, public = generate_key(key, _passphrase(twice=True) if passphrase else ""), key.with_suffix(".pub")
+    click.echo(f"{click.format_filename(key)}: the private key. Keep it secret, and keep a copy.")
+    click.echo(f"{click.format_filename(public)}: the public key {made.id}, for `banwu moves keys add` on each box.")
+
+
+@click.command()
+@click.argument("pack", type=Path)
+@click.option("--key", required=True, type=Path, metavar="FILE", help="The private key.")
+@click.option("--serial", required=True, type=click.IntRange(1, 2**53), metavar="N", help="Higher than any before.")
+@click.option("--name", help="As screens show it.  [default: the folder's]")
+@click.option("--replace", "replaces", is_flag=True, help="Dance from it alone, without the starter moves.")
+@click.option("--trust", multiple=True, type=Path, metavar="PUB", help="Boxes that install it add this key.")
+@click.option("--retire", multiple=True, type=Path, metavar="PUB", help="Boxes that install it retire this key.")
+@click.option(
+    "-o",
+    "--output",
+    type=Path,
+    metavar="OUT",
+    help="A .banwupack or .zip for sticks, or a folder for a web server.  [default: ./PACK-SERIAL.banwupack]",
+)
+def sign(
+    pack: Path,
+    key: Path,
+    serial: int,
+    name: str | None,
+    replaces: bool,
+    trust: tuple[Path, ...],
+    retire: tuple[Path, ...],
+    output: Path | None,
+) -> None:
+    """Try the folder of moves PACK, and write it out signed."""
+    from banwu.box.packs.current import load_moves
+    from banwu.box.packs.install import try_moves
+    from banwu.library.signed.keys import as_name, read_private_key, read_public_key
+    from banwu.library.signed.manifest import Manifest
+    from banwu.library.signed.publish import publish
+
+    private, folder_name = read_private_key(key, _passphrase), pack.resolve().name
+    heading = Manifest(
+        name=as_name(name or folder_name),
+        serial=serial,
+        replaces=replaces,
+        trust=tuple(map(read_public_key, trust)),
+        retire=tuple(map(read_public_key, retire)),
+    )
+    try_moves(load_moves(pack, replaces))
+    output = output or Path(f"{folder_name}-{serial}.banwupack")
+    files = publish(pack, heading, private, output).files
+    size = sum(entry.size for entry in files) / 1e6
+    click.echo(f"{click.format_filename(output)}: {heading.name} #{serial}, {len(files):,} files, {size:.1f} MB")
+
+
+@click.command()
+@click.argument("source")
+@state_option
+def install(source: str, state: Path) -> None:
+    """Install a signed pack from a folder, an archive or an HTTP(S) address. Run it again to resume."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from banwu.box.packs.install import install_pack, outcome_of
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("reading", total=1)
+        installed = install_pack(
+            state, source, lambda _, step, done: bar.update(task, description=step, completed=done)
+        )
+    click.echo(outcome_of(installed))
+
+
+@click.command()
+@state_option
+def rollback(state: Path) -> None:
+    """Go back to the moves that the box had before its last install."""
+    from banwu.box.packs.install import own_store
+
+    click.echo(f"Back to {own_store(state).rollback().title}, from the next song")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@state_option
+@config_option
+def stick(folder: Path, state: Path, config: Path | None) -> None:
+    """Install from the stick mounted at FOLDER, tell the television, and leave a report on the stick."""
+    from banwu.box.packs.stick.update import run_errand
+
+    errand = run_errand(folder, state, config)
+    for line in errand.details if errand else ["There is no pack on this stick"]:
+        click.echo(click.format_filename(line))
+    raise SystemExit(1 if errand and errand.failure else 0)
+
+
+@click.group()
+def keys() -> None:
+    """The keys whose packs this box installs."""
+
+
+@keys.command("add")
+@click.argument("files", nargs=-1, required=True, type=Path, metavar="PUB...")
+@state_option
+def add_keys(files: tuple[Path, ...], state: Path) -> None:
+    """Trust the public keys in these files. Each goes by its file's name."""
+    from banwu.box.packs.install import own_store
+    from banwu.library.signed.keys import read_public_key
+
+    for key in list(map(read_public_key, files)):
+        own_store(state).trust(key)
+        click.echo(f"{key.id}  trusted  {key.name}")
+
+
+@keys.command("list")
+@state_option
+def list_keys(state: Path) -> None:
+    """List the keys, trusted and retired."""
+    from banwu.box.packs.current import store_in
+
+    record = store_in(state).record()
+    for standing, group in (("trusted", record.trusted), ("retired", record.retired)):
+        for key in group:
+            signed = f"  (signed the installed pack, {record.current.title})" * (key.id == record.current.key)
+            click.echo(f"{key.id}  {standing}  {key.name}{signed}")
+    if not record.trusted:
+        click.echo("No key is trusted, so no pack can be installed: `banwu moves keys add FILE.pub`", err=True)
+
+
+@keys.command("retire")
+@click.argument("key")
+@state_option
+def retire_key(key: str, state: Path) -> None:
+    """Refuse the packs of KEY, a name or an id, for good. A pack that is installed stays."""
+    from banwu.box.packs.install import own_store
+
+    retired = own_store(state).retire(key)
+    click.echo(f"{retired.id}  retired  {retired.name}")
+
+
+def _passphrase(twice: bool = False) -> str:
+    return os.environ.get(PASSPHRASE) or click.prompt(
+        "Passphrase", hide_input=True, confirmation_prompt=twice, err=True
+    )
+
+
+COMMANDS = (keygen, sign, install, rollback, stick, keys)

@@ -1,0 +1,1 @@
+"""Written moves: the TOML that a choreographer writes, and its compiler."""

@@ -1,0 +1,106 @@
+"""From a move's sheet to its frames."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from banwu.library.authoring.arms import Arm
+from banwu.library.authoring.curves import FEELS, MARGIN, Feel, through, timeline
+from banwu.library.authoring.footwork import dance_feet
+from banwu.library.authoring.move_file import Face, Names, Sheet, Source
+from banwu.library.authoring.rows import Key, keys_of, read_row, with_holds
+from banwu.library.authoring.trunk import body_curve, pose_trunk
+from banwu.library.move import FRAMES_PER_COUNT, Tags
+from banwu.motion.rig import Rig
+from banwu.motion.skeleton import CHANNEL
+from banwu.terms import BEATS_PER_BAR
+
+_ROWS = ("feet", "facing", "groove", "body", "head", "arms", "face")
+_FACE = [CHANNEL[name] for name in ("smile", "mouth", "leftBlink", "rightBlink")]
+
+
+def compile_move(name: str, sheet: Sheet, source: Source) -> tuple[Tags, Rig]:
+    """Raises ValueError, naming the row at fault."""
+    cells = {}
+    for row in _ROWS:
+        with _blame(row):
+            cells[row] = read_row(getattr(sheet, row), source.rows)
+    counts = _count(sheet, sheet.every * max(map(len, cells.values())))
+    feel, at = FEELS[sheet.feel], timeline(counts // sheet.every)
+
+    @contextmanager
+    def keys(row: str) -> Iterator[list[Key]]:
+        with _blame(row):
+            listed = keys_of(cells[row], counts // sheet.every, sheet.loops)
+            yield listed if row == "feet" else with_holds(listed)
+
+    with keys("facing") as row_keys:
+        facing = _facing(row_keys, at, feel)
+    with keys("feet") as row_keys:
+        feet = dance_feet(row_keys, sheet.stance, source.steps, facing, at, feel)
+    body = np.zeros(1)
+    for row in ("groove", "body", "head"):
+        with keys(row) as row_keys:
+            body = body + body_curve(row_keys, source.bodies, at, feel)
+
+    rig = Rig.blank(len(at))
+    rig.balls[:], rig.feet[:] = feet.balls, feet.turns
+    with keys("arms") as row_keys:
+        arms = [Arm.read(row_keys, right, source.arms) for right in (False, True)]
+        shrug = pose_trunk(rig, body, feet, np.stack([arm.wrists(at, feel) for arm in arms], 1), facing, feel)
+        for arm in arms:
+            arm.pose(rig, shrug[:, int(arm.right)], at, feel)
+    with keys("face") as row_keys:
+        rig.channels[:, _FACE] = _face(row_keys, source.faces, at, feel)
+
+    rig = rig[MARGIN * FRAMES_PER_COUNT : -MARGIN * FRAMES_PER_COUNT]
+    rig.shift(-rig.between_feet()[0])
+    tagged = {
+        field: getattr(sheet, field) for field in ("role", "meters", "styles", "sections", "artistry", "tempo", "every")
+    }
+    return Tags(name=name, family=sheet.family or name, counts=counts, **tagged), rig
+
+
+@contextmanager
+def _blame(row: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{row}: {error}") from error
+
+
+def _count(sheet: Sheet, longest: int) -> int:
+    """The longest row's counts, in whole bars; an ending has one more, for its pose."""
+    bars = {BEATS_PER_BAR[meter] for meter in sheet.meters}
+    bar = bars.pop()
+    if sheet.every > 1 and (sheet.every != bar or sheet.role == "ending"):
+        raise ValueError("every: a cell is one count or, except in an ending, one bar")
+    if sheet.role in ("idle", "bow"):
+        return longest
+    if bars:
+        raise ValueError("meters: a move is in four or in three, not both")
+    if sheet.role == "ending":
+        if longest != bar + 1:
+            raise ValueError(f"an ending has {bar + 1} counts, a bar and then its pose, not {longest}")
+        return longest
+    if longest % bar and longest > bar:
+        raise ValueError(f"its longest row has {longest} counts, which is no whole number of bars of {bar}")
+    return max(longest, bar)
+
+
+def _facing(keys: list[Key], at: np.ndarray, feel: Feel) -> np.ndarray:
+    """Radians to the left. Each cell is reached by the shorter way round."""
+    degrees = [float(key.cell) * (-1 if key.mirrored else 1) for key in keys]
+    if not all(map(math.isfinite, degrees)):
+        raise ValueError("a cell is no number of degrees")
+    return through(np.array([key.count for key in keys]), np.unwrap(np.radians(degrees))[:, None], at, feel)[:, 0]
+
+
+def _face(keys: list[Key], faces: Names[Face], at: np.ndarray, feel: Feel) -> np.ndarray:
+    def numbers(key: Key) -> tuple[float, ...]:
+        face = faces[key.cell]
+        return (face.smile, face.mouth, *(face.eyes[::-1] if key.mirrored else face.eyes))
+
+    return through(np.array([key.count for key in keys]), np.array([numbers(key) for key in keys], float), at, feel)

@@ -1,0 +1,75 @@
+"""The `groove`, `body` and `head` rows, and what a dancer's trunk does unasked in answer to the feet and arms."""
+
+import numpy as np
+from msgspec.structs import astuple
+
+from banwu.library.authoring.curves import Feel, delayed, sprung, through
+from banwu.library.authoring.footwork import Footwork
+from banwu.library.authoring.move_file import BodyPose, Names
+from banwu.library.authoring.rows import Key
+from banwu.library.move import FRAMES_PER_COUNT
+from banwu.motion import quaternion as q
+from banwu.motion.rig import TURN, Rig
+from banwu.motion.skeleton import OFFSETS
+from banwu.motion.smoothing import blurred
+
+SOFT_KNEES = 0.014  # metres below standing straight
+WEIGHT_LAG, CHEST_LAG, HEAD_LAG = 0.07, -0.04, 0.08  # counts; the body arrives after the foot, and the head last
+HIP_TILT, SHOULDER_TILT = 7.0, -12.0  # degrees of roll with all the weight on the left foot
+ROCK = 0.11  # counts: the hips are as far forward as they sink in this time, so that a bounce is round
+HIP_SWING = 0.02  # metres past the point of balance
+HIP_LEAD, SHOULDER_LEAD = -26.0, 40.0  # degrees of yaw for each metre that the left foot is ahead
+REACH_TWIST, REACH_TURN, REACH_BEND = -24.0, 26.0, 13.0  # degrees a metre: one hand ahead, both aside, one higher
+REACH_ARCH = -14.0  # degrees of pitch a metre that the hands are raised
+HEAD_STEADY = 0.6  # share of the trunk's turn that the head takes back, to keep facing the room
+GAZE_ASIDE, GAZE_UP = 30.0, -10.0  # degrees a metre, after the hands
+CHEST_SHARES = {"spine": 0.3, "chest": 0.35, "upperChest": 0.35}
+HEAD_SHARES = {"neck": 0.45, "head": 0.55}
+
+_SHIFT, _HIPS, _CHEST, _HEAD, _SHRUG, _KNEES = (
+    slice(a, b) for a, b in ((0, 3), (3, 6), (6, 9), (9, 12), (12, 14), (14, 16))
+)
+_MIRROR_SIGNS = np.array([-1, 1, 1, *[1, -1, -1] * 3, 1, 1, 1, 1])
+_MIRROR_ORDER = [*range(12), 13, 12, 15, 14]
+_FLOOR_TO_CHEST = 1.15  # metres; hands above it count as raised
+
+
+def body_curve(keys: list[Key], poses: Names[BodyPose], at: np.ndarray, feel: Feel) -> np.ndarray:
+    """[frames, 16]: a row's BodyPose numbers. A cell is a sum of poses, each scaled by an optional `*factor`."""
+
+    def pose(name: str, right: bool) -> np.ndarray:
+        name, _, factor = name.partition("*")
+        numbers = np.concatenate(astuple(poses[name])) * np.clip(np.nan_to_num(float(factor or 1)), -4, 4)
+        return numbers[_MIRROR_ORDER] * _MIRROR_SIGNS if right else numbers
+
+    values = np.array([sum(pose(*part) for part in key.parts()) for key in keys], float)
+    return through(np.array([key.count for key in keys]), values, at, feel)
+
+
+def pose_trunk(
+    rig: Rig, body: np.ndarray, feet: Footwork, wrists: np.ndarray, facing: np.ndarray, feel: Feel
+) -> np.ndarray:
+    """Set the hips, spine, head and knees, given the wrists [frames, 2, 3] on the body at rest. Returns the shrug."""
+    turned = q.about(q.Y, facing)
+    weight = delayed(feet.weight[:, None], WEIGHT_LAG)[:, 0]
+    ahead = sprung(q.rotate(q.inverse(turned), feet.balls[:, 0] - feet.balls[:, 1])[:, 2], feel, CHEST_LAG)
+    middle, apart = wrists.mean(1), wrists[:, 0] - wrists[:, 1]
+    raised, none = middle[:, 1] - _FLOOR_TO_CHEST, np.zeros(len(rig))
+
+    hips = body[:, _HIPS] + np.stack([none, HIP_LEAD * ahead, HIP_TILT * weight], 1)
+    twist = SHOULDER_LEAD * ahead + REACH_TWIST * apart[:, 2] + REACH_TURN * middle[:, 0]
+    bend = SHOULDER_TILT * weight + REACH_BEND * (apart[:, 1] - middle[:, 0] / 2)
+    chest = sprung(body[:, _CHEST] + np.stack([REACH_ARCH * np.maximum(raised, 0), twist, bend], 1), feel, CHEST_LAG)
+    gaze = np.stack([GAZE_UP * np.maximum(raised, 0), GAZE_ASIDE * middle[:, 0], none], 1)
+    head = sprung(body[:, _HEAD] + gaze - HEAD_STEADY * (hips + chest) * (0.4, 1, 1), feel, HEAD_LAG)
+
+    shift = body[:, _SHIFT] / 100 + np.stack([HIP_SWING * weight, none + OFFSETS[0, 1] - SOFT_KNEES, none], 1)
+    shift[:, 2] -= ROCK * FRAMES_PER_COUNT * np.gradient(blurred(shift[:, 1], 2))
+    rig.hips[:] = q.rotate(turned, shift) + feet.centre
+    rig.hips[:, ::2] += delayed(feet.centre[:, ::2], WEIGHT_LAG) - feet.centre[:, ::2]
+    rig.turns[:, TURN["hips"]] = q.multiply(turned, q.from_angles(np.radians(hips)))
+    for angles, shares in ((chest, CHEST_SHARES), (head, HEAD_SHARES)):
+        for bone, share in shares.items():
+            rig.turns[:, TURN[bone]] = q.from_angles(np.radians(angles * share))
+    rig.knees[:] = np.radians(body[:, _KNEES])
+    return np.radians(body[:, _SHRUG])

@@ -1,0 +1,1 @@
+"""File → Hearing: decoding a song, and running the networks over it."""

@@ -1,0 +1,180 @@
+"""A song's sound, streamed on the song's own clock.
+
+That clock is the container's presentation time, counted from the container's start as players count it.
+Sound that starts late or is lost to damage is made up with silence, so that what follows stays in time.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from banwu.errors import FileError, unreadable
+from banwu.music.hearing.media import ogg_is_cut, open_media
+
+LONGEST_SONG = 2 * 3600  # seconds
+BLOCK = 2.0  # seconds; long enough to hide the cost of a call, short enough to start playback at once
+SLIP = 0.045  # seconds that timestamps may stray from the samples; Vorbis and MPEG stamps jitter by less
+RESTART = 10.0  # seconds; in a broadcast format a longer jump is a new clock, not lost sound (FFmpeg's own rule)
+SHORTFALL = 1.0  # seconds missing from the stated length that count as a cut
+SEEK_LEAD = 0.5  # seconds decoded before a wanted time, for codecs that lean on earlier packets
+ANTIPHASE = 4.0  # ratio of side to mid power beyond which adding the channels would cancel the music
+
+
+@contextmanager
+def open_audio(path: str | Path) -> Iterator["Audio"]:
+    """Open a song's sound. Whatever is wrong with the file is raised as a `FileError`."""
+    path = Path(path)
+    with open_media(path) as container:
+        audio = Audio(path, container)
+        # A guessed length may be hours out, so it is checked before the song is refused for it.
+        if audio.stated_duration > LONGEST_SONG + SHORTFALL:
+            _refuse_beyond_limit(path, _packet_time(path) if _length_is_guessed(container) else audio.stated_duration)
+        yield audio
+
+
+class Audio:
+    """The sound of an open song. It is read once: open the song again for another track or another start."""
+
+    def __init__(self, path: Path, container: InputContainer) -> None:
+        self._path, self._container = path, container
+        self._streams = [stream for stream in container.streams.audio if stream.codec_context is not None]
+        self._origin = (container.start_time or 0) / av.time_base
+        self._damaged = False
+        self.tracks = len(self._streams)
+        self.stated_duration = (container.duration or 0) / av.time_base  # seconds; 0 where the file doesn't say
+        self.warnings: list[str] = []  # complete once the last block has been read
+        if not self.tracks:
+            raise FileError(path, "has no audio that can be decoded" if container.streams.audio else "has no audio")
+        self._may_restart = bool(container.format.flags & av.format.Flags.ts_discont.value)
+
+    def blocks(self, rate: int, *, mono: bool = False, track: int = 0, start: float = 0.0) -> Iterator[np.ndarray]:
+        """Gapless float32 blocks [channels, samples] from `start` seconds on, in stereo unless `mono`."""
+        layout = "mono" if mono else "stereo"
+        resampler, source_rate = av.AudioResampler(), 0
+        for samples, block_rate in self._on_clock(track, start):
+            if block_rate != source_rate:
+                yield from (frame.to_ndarray() for frame in (resampler.resample(None) if source_rate else ()))
+                resampler, source_rate = av.AudioResampler("fltp", layout, rate), block_rate
+            shaped = _fold(samples) if mono else np.broadcast_to(samples, (2, samples.shape[1]))
+            block = av.AudioFrame.from_ndarray(np.ascontiguousarray(shaped), format="fltp", layout=layout)
+            block.sample_rate = block_rate
+            yield from (frame.to_ndarray() for frame in resampler.resample(block))
+        if source_rate:
+            yield from (frame.to_ndarray() for frame in resampler.resample(None))
+
+    def _on_clock(self, track: int, start: float) -> Iterator[tuple[np.ndarray, int]]:
+        """Blocks of one or two channels with their sample rate, padded and trimmed to follow the timestamps."""
+        clock, origin, heard = start, self._origin, False
+        for stamp, samples, rate in self._runs(track, start):
+            gap = 0.0 if stamp is None else stamp - origin - clock
+            if heard and (gap < -SEEK_LEAD or (self._may_restart and gap > RESTART)):
+                origin, gap = origin + gap, 0.0
+            elif heard and abs(gap) < SLIP:
+                gap = 0.0
+            _refuse_beyond_limit(self._path, clock + gap + samples.shape[1] / rate)
+            missing = round(gap * rate)
+            for done in range(0, missing, rate):
+                yield np.zeros((1, min(rate, missing - done)), np.float32), rate
+            samples = samples[:, max(0, -missing) :]
+            if samples.size:
+                self._damaged |= heard and gap > SEEK_LEAD
+                clock, heard = clock + (max(0, missing) + samples.shape[1]) / rate, True
+                yield samples, rate
+        if not heard and not start:
+            raise FileError(self._path, "has no audio that can be decoded")
+        self._warn(track, clock)
+
+    def _runs(self, track: int, start: float) -> Iterator[tuple[float | None, np.ndarray, int]]:
+        """Frames joined for as long as they follow on in one format: timestamp, samples and sample rate."""
+        fifo, stamp, shape, length = av.AudioFifo(), None, None, 0.0
+        for frame in self._frames(track, start):
+            time, frame_shape = frame.time, (frame.sample_rate, frame.format.name, frame.layout.nb_channels)
+            strays = time is not None and stamp is not None and abs(time - stamp - length) > SLIP
+            if frame_shape != shape or strays or length >= BLOCK:
+                joined = fifo.read()
+                if joined:
+                    yield stamp, _planar(joined), joined.sample_rate
+                fifo, stamp, shape, length = av.AudioFifo(), time, frame_shape, 0.0
+            frame.pts = None  # or the FIFO would insist on exact stamps
+            fifo.write(frame)
+            length += frame.samples / frame.sample_rate
+        joined = fifo.read()
+        if joined:
+            yield stamp, _planar(joined), joined.sample_rate
+
+    def _frames(self, track: int, start: float) -> Iterator[av.AudioFrame]:
+        stream = self._streams[track]
+        for other in self._container.streams:
+            if other.index != stream.index:
+                other.discard = av.stream.Discard.all  # most of a video's bytes are then never read
+        try:
+            if start > SEEK_LEAD:
+                self._container.seek(round((self._origin + start - SEEK_LEAD) * av.time_base))
+            for packet in self._container.demux(stream):
+                self._damaged |= packet.is_corrupt
+                try:
+                    yield from stream.decode(packet)
+                except av.FFmpegError:
+                    self._damaged = True
+        except (av.FFmpegError, IndexError):  # PyAV raises IndexError when damage looks like a new stream
+            self._damaged = True
+        except OSError as error:
+            raise unreadable(self._path, error) from error
+
+    def _warn(self, track: int, end: float) -> None:
+        stream = self._streams[track]
+        stated = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else None
+        stated = stated or self.stated_duration
+        if end < stated - SHORTFALL and not _length_is_guessed(self._container):
+            self.warnings.append(f"is cut off or damaged: it has {end:.0f} s of sound out of {stated:.0f} s")
+        elif self._damaged or (self._container.format.name == "ogg" and ogg_is_cut(self._path)):
+            self.warnings.append("is cut off or damaged: part of its sound cannot be decoded")
+
+
+def _refuse_beyond_limit(path: Path, seconds: float) -> None:
+    if seconds > LONGEST_SONG + SHORTFALL:
+        raise FileError(path, f"is longer than {LONGEST_SONG // 3600} hours")
+
+
+def _length_is_guessed(container: InputContainer) -> bool:
+    """From the last timestamp, or from size and bit rate. A header that promises more bytes is no guess."""
+    if container.format.name in ("mp3", "aac", "ac3"):
+        promised = (
+            (container.streams.audio[0].codec_context.bit_rate or 0) * (container.duration or 0) / av.time_base / 8
+        )
+        return promised <= 1.01 * (container.size or 0)
+    return container.format.name in ("mpeg", "mpegts")
+
+
+def _packet_time(path: Path) -> float:
+    """The seconds of sound in a file, counted without decoding, and no further than the limit."""
+    seconds = 0.0
+    with open_media(path) as container, suppress(av.FFmpegError, IndexError):
+        stream = container.streams.audio[0]
+        tick = float(stream.time_base or 0)
+        for packet in container.demux(stream):
+            seconds = seconds + (packet.duration or 0) * tick
+            if seconds > LONGEST_SONG + SHORTFALL:
+                break
+    return seconds
+
+
+def _planar(frame: av.AudioFrame) -> np.ndarray:
+    """A frame as finite float32 [1 or 2, samples]."""
+    if frame.format.name != "fltp" or frame.layout.nb_channels > 2:
+        frame.pts = None
+        (frame,) = av.AudioResampler("fltp", "stereo" if frame.layout.nb_channels > 1 else "mono").resample(frame)
+    samples = frame.to_ndarray()
+    return samples if np.abs(samples).max() < 1e3 else np.clip(np.nan_to_num(samples), -1, 1)
+
+
+def _fold(samples: np.ndarray) -> np.ndarray:
+    """Mix to [1, samples]. Channels in antiphase are subtracted."""
+    if len(samples) == 1:
+        return samples
+    mid, side = samples[0] + samples[1], samples[0] - samples[1]
+    return 0.5 * (side if side @ side > ANTIPHASE * (mid @ mid) else mid)[None]

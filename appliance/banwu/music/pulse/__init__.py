@@ -1,0 +1,1 @@
+"""Beats, meter and bars."""

@@ -1,0 +1,1 @@
+"""A small synthesiser, for scores and for the demo's song."""

@@ -1,0 +1,141 @@
+"""Setting up an image of a box, in which no systemd runs. packaging/deb/prove does it on a running one."""
+
+import os
+import subprocess
+from itertools import count
+
+import pytest
+
+from banwu.box.packs.current import store_in
+from banwu.box.state.settings_file import SettingsFile
+from banwu.box.system.provisioning.answers import read_answers
+from banwu.box.system.provisioning.changes import apply, work_out
+from banwu.box.system.provisioning.machine import KIOSK, LOGIN, MPV, OPENED, SHARE, Machine
+from banwu.errors import FileError
+from tests.box.made_up import image
+from tests.studio import Studio, read_files
+
+EVERYTHING = [
+    "room = 208 牡丹厅",
+    r"songs = \\nas\ktv$",
+    "songs = /srv/songs",
+    r"user = VENUE\ktv",
+    "password = hunter2",
+    "player = mpv /tmp/mpv.socket",
+    "hub = 10.0.0.2",
+    "hub_token = sesame",
+    "phones = yes",
+    "kiosk = yes",
+    "key = hq/hq.pub",
+]
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return image(tmp_path / "root")
+
+
+@pytest.fixture
+def set_up(tmp_path, machine):
+    def set_up(*lines, on=machine):
+        (tmp_path / "answers.txt").write_text("\n".join(lines), "utf-8")
+        apply(changes := work_out(read_answers(tmp_path / "answers.txt"), on), on)
+        return "\n".join(changes.summary(on))
+
+    Studio(tmp_path, "hq")
+    return set_up
+
+
+def config_of(machine):
+    return SettingsFile(machine.state, machine.settings).config
+
+
+def test_one_file_sets_everything_and_says_what_it_understood(set_up, machine):
+    assert 'set room.name = "208 牡丹厅"' in set_up(*EVERYTHING)
+    config = config_of(machine)
+    assert config.library.folders == ("/mnt/banwu-songs", "/srv/songs")
+    assert (config.hub.url, config.hub.token, config.network.host) == ("http://10.0.0.2:8770", "sesame", "0.0.0.0")
+    assert (config.player.mpv, machine.text(MPV)) == ("/run/banwu-mpv.socket", 'MPV_SOCKET="/tmp/mpv.socket"\n')
+    assert 'SHARE="//nas/ktv\\$"\n' in machine.text(SHARE)
+    assert machine.text(LOGIN) == "username=ktv\npassword=hunter2\ndomain=VENUE\n"
+    assert machine.text(KIOSK)
+    assert [key.name for key in store_in(machine.state).record().trusted] == ["hq"]
+    assert "# 1 to 7" in machine.settings.read_text("utf-8")
+
+
+def test_secrets_are_never_shown_and_lie_where_only_their_owner_reads(set_up, machine):
+    said = set_up(*EVERYTHING)
+    for secret, home in (("hunter2", machine.at(LOGIN)), ("sesame", machine.settings)):
+        assert secret not in said
+        assert [machine.root / name for name, text in read_files(machine.root).items() if secret.encode() in text] == [
+            home
+        ]
+        assert home.stat().st_mode & 0o077 == 0
+
+
+def test_twice_is_the_same_as_once(set_up, machine):
+    set_up(*EVERYTHING)
+    machine.at(KIOSK).write_text('STAGE_OPTIONS="lyrics=0"\n')
+    before = read_files(machine.root)
+    assert set_up(*EVERYTHING) == ""
+    assert read_files(machine.root) == before
+
+
+def test_what_is_left_out_stays_and_what_is_replaced_goes(set_up, machine):
+    set_up(*EVERYTHING)
+    set_up("songs = /srv/songs", "player = http", "hub =", "kiosk = no")
+    assert [machine.text(name) for name in (SHARE, LOGIN, MPV, KIOSK)] == [None] * 4
+    config = config_of(machine)
+    assert (config.room.name, config.network.host, config.hub.token) == ("208 牡丹厅", "0.0.0.0", "")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("songs = nas:/ktv", "sudo apt install nfs-common"),
+        ("songs = /tmp/songs", "no place for songs"),
+        ("songs = /srv/../var/lib/banwu/songs", "no place for songs"),
+        ("songs = /srv/songs/a.mp3", "Not a directory"),
+        ("key = hq/hq.pub", "was retired"),
+    ],
+)
+def test_an_answer_that_does_not_fit_the_box_names_its_line_and_changes_nothing(set_up, machine, line, cause):
+    set_up("key = hq/hq.pub")
+    store_in(machine.state).retire("hq")
+    before = read_files(machine.root)
+    with pytest.raises(FileError, match=f"answers.txt: line 3: .*{cause}"):
+        set_up("room = 1", "kiosk = yes", line)
+    assert read_files(machine.root) == before
+
+
+def test_cut_off_at_any_write_it_leaves_whole_files_and_a_second_run_finishes(set_up, machine, tmp_path, monkeypatch):
+    class Cut(BaseException):
+        pass
+
+    def fsync(_):
+        if not next(left):
+            raise Cut
+
+    fresh = read_files(machine.root)
+    set_up(*EVERYTHING)
+    finished = read_files(machine.root)
+    for writes in count():
+        box, left = image(tmp_path / f"cut-{writes}"), count(writes, -1)
+        monkeypatch.setattr(os, "fsync", fsync)
+        try:
+            set_up(*EVERYTHING, on=box)
+            break
+        except Cut:
+            assert read_files(box.root).items() <= fresh.items() | finished.items()
+        set_up(*EVERYTHING, on=box)
+        assert read_files(box.root) == finished
+    assert writes > 10
+
+
+def test_a_folder_that_was_opened_is_recorded_once(program, machine):
+    program("setfacl")
+    (home := machine.at("/ktv")).mkdir(0o700)
+    for _ in range(2):
+        Machine(machine.root, "nobody").let_through(home)
+    assert "user:nobody:--x" in subprocess.check_output(["getfacl", "-p", home], text=True)
+    assert machine.text(OPENED) == f"{home}\n"

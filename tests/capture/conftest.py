@@ -1,8 +1,0 @@
-import pytest
-
-from tests.capture.studio import write_bvh
-
-
-@pytest.fixture(scope="module")
-def take(tmp_path_factory):
-    return write_bvh(tmp_path_factory.mktemp("studio") / "take.bvh")

@@ -1,0 +1,146 @@
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+import pytest
+
+from banwu.choreo.baking.bake import bake
+from banwu.choreo.brief import Brief
+from banwu.choreo.choreographer import choreograph
+from banwu.choreo.plan import Plan, joined, lay
+from banwu.errors import FileError
+from banwu.importing.music import music_of
+from banwu.library.capture.importer import import_capture
+from banwu.library.capture.request import PinRequest, Request
+from banwu.library.clip_file import load_clip, save_clip
+from banwu.library.generated import LibraryWithPhrases
+from banwu.library.move import FILL_DURATIONS
+from banwu.library.pack import STARTER, load_pack, load_packs
+from banwu.motion.formats.reading import read_captures
+from banwu.motion.kinematics import forward
+from banwu.motion.placing import headings
+from banwu.terms import SELECTORS
+from tests.body import Body
+from tests.importing.studio import TEMPO, imported, track, write_positions
+from tests.made_up import embedding, song
+
+ITS_SONG = song("verse:4 chorus:8", TEMPO)
+MUSIC = music_of(ITS_SONG, "hit")
+
+
+def pack(folder, take, **request):
+    folder.mkdir(exist_ok=True)
+    save_clip(imported(take, **request).clip, folder / f"{take.stem}.clip")
+    return load_pack(folder)
+
+
+def test_a_take_is_cut_on_its_music_s_bars_and_phrases_with_their_embeddings(tmp_path, take):
+    library = pack(tmp_path, take, music=MUSIC)
+    verse, chorus = library["take-bars1-4"], library["take-bars5-12"]
+    assert (verse.counts, chorus.counts, verse.model) == (16, 32, "made-up")
+    assert ("verse" in verse.sections, "verse" in chorus.sections, "chorus" in chorus.sections) == (True, False, True)
+    np.testing.assert_allclose(chorus.embedding, embedding("energetic", 0.9), atol=0.001)
+    assert {move.counts * 60 / TEMPO for move in library.moves if move.role == "fill"} >= {20, 10, 5, 2, 1}
+    assert {move.name.split("-")[1].split("s")[0] for move in library.moves if move.role == "fill"} == set(
+        map(str, FILL_DURATIONS)
+    )
+    assert len(library.takes) == (4 * 12 + 1) * 16 + 1
+
+
+def test_every_move_starts_at_the_origin_facing_the_audience(tmp_path):
+    def turned_away(places):
+        return places[..., ::-1] * (1, 1, -1) + (3, 0, 5)
+
+    library = pack(tmp_path, write_positions(tmp_path / "take.npz", turned_away))
+    for move in library.moves:
+        rig = library.rig(move)
+        np.testing.assert_allclose(rig.between_feet()[0], 0, atol=0.001)
+        assert abs(headings(rig)[16]) < 1
+
+
+def test_a_take_that_is_late_against_its_music_is_moved_onto_it(tmp_path):
+    late = write_positions(tmp_path / "take.npz", start=0.15)
+    assert imported(late, music=MUSIC).timing.start == pytest.approx(0, abs=0.05)
+    assert imported(late, music=MUSIC, start=0.15).timing.start == 0.15
+
+
+def test_a_tempo_is_estimated_and_said_to_be_a_guess_where_there_is_none(tmp_path):
+    def aimless(places):
+        pace = np.exp(np.convolve(np.random.default_rng(0).normal(size=len(places)), np.hanning(40) / 5, "same"))
+        frames = pace.cumsum() / pace.sum() * (len(places) - 1)
+        return np.apply_along_axis(lambda axis: np.interp(frames, np.arange(len(axis)), axis), 0, places)
+
+    steady = imported(write_positions(tmp_path / "take.npz", fps=27), tempo=None)
+    assert steady.timing.tempo == pytest.approx(0.9 * TEMPO, abs=0.5)
+    assert "sure)" in steady.notes[-1]
+    assert "a guess" in imported(write_positions(tmp_path / "take.npz", aimless), tempo=None).notes[-1]
+
+
+@pytest.mark.parametrize("selector", SELECTORS)
+def test_captures_alone_dance_a_whole_song(tmp_path, take, selector):
+    library = pack(tmp_path, take)
+    dance = choreograph(song("silence:4 verse:8 chorus:8", 104), Brief(selector=selector), library)
+    assert Body(dance.dancers[0]).faults() == []
+    moves = LibraryWithPhrases(library, dance.phrases)
+    assert ("fill" in {moves[choice.move].role for choice in dance.plan}) == selector.startswith("fill")
+
+
+def test_a_routine_is_danced_to_its_own_song_just_as_it_was_captured(tmp_path, take):
+    pack(tmp_path, take, music=MUSIC, pins=(PinRequest("hit", "its sound", choruses=False),))
+    library = load_packs([STARTER, tmp_path])
+    pinned, other = (choreograph(ITS_SONG, Brief(song=name, seed=5, dancers=3), library) for name in ("hit", "other"))
+    assert {choice.move for choice in pinned.plan if not choice.dancer} == {"take-song"}
+    assert "take-song" not in {choice.move for choice in other.plan}
+    ours, captured = (Body(each).places[:690] for each in (pinned.dancers[0], track()))
+    assert np.linalg.norm(ours - ours[:, :1] - captured + captured[:, :1], axis=-1).mean() < 0.03
+
+
+def test_a_chorus_routine_fills_every_chorus_and_survives_a_change_of_style(tmp_path, take):
+    pack(tmp_path, take, music=MUSIC, pins=(PinRequest("hit", "its sound", choruses=True),))
+    library, analysis = load_packs([STARTER, tmp_path]), song("intro:2 verse:4 chorus:8 verse:4 chorus:12 outro:2")
+    dance = choreograph(analysis, Brief(song="hit"), library)
+    changed = choreograph(analysis, Brief(song="hit", style="rock"), library, keep=(dance, 7.0))
+    choruses = [beat for beat in analysis.beats if 12 <= beat < 28 or 36 <= beat < 60]
+    for each in (dance, changed):
+        routine = [choice for choice in each.plan if choice.move == "take-chorus"]
+        assert [count for choice in routine for count in choice.counts] == choruses
+        assert [choice.start for choice in routine if not choice.first_count] == [12, 36, 52]
+        assert Body(each.dancers[0]).faults() == []
+
+
+def test_a_later_pack_replaces_a_take_of_the_same_name(tmp_path, take):
+    first, second = pack(tmp_path / "a", take, styles=("rock",)), pack(tmp_path / "b", take, styles=("rap",), tempo=60)
+    stacked = load_packs([tmp_path / "a", tmp_path / "b"])
+    assert stacked.moves == second.moves != first.moves
+
+
+def test_a_second_load_reads_no_clip_and_a_changed_one_is_noticed(tmp_path, take, monkeypatch):
+    first = pack(tmp_path, take)
+    with monkeypatch.context() as patch:
+        patch.setattr("banwu.library.clip_file.load_clip", None)
+        assert load_pack(tmp_path).version == first.version
+    assert pack(tmp_path, take).version == first.version
+    assert pack(tmp_path, take, artistry=1).version != first.version
+
+
+def test_a_damaged_or_newer_clip_is_refused_by_name(tmp_path, take):
+    clip, path = imported(take).clip, tmp_path / "take.clip"
+    save_clip(replace(clip, frames=clip.frames[:100]), path)
+    short = path.read_bytes()
+    for content, cause in (
+        (short, "damaged"),
+        (short[:-9], "damaged"),
+        (msgspec.msgpack.encode({"format": 2}), "format 2"),
+    ):
+        path.write_bytes(content)
+        with pytest.raises(FileError, match=f"take.clip: .*{cause}"):
+            load_clip(path)
+
+
+def test_a_capture_that_travels_and_steps_quickly_is_danced_back_without_a_snap(shared):
+    (salsa,) = read_captures(shared / "data/mocap/cmu/salsa_61_05.bvh")
+    library = import_capture(salsa, "salsa", Request()).clip.library()
+    counts = np.arange(1, 17) * 60 / 95
+    plan = joined(lay([(library["salsa-bar7"], False), (library["salsa-bar7"], True)], counts.tolist(), ""), 11)
+    (track,) = bake(Plan(library, (plan,), 11, "energetic")).dancers
+    assert np.linalg.norm(np.diff(forward(track)[0], 3, axis=0), axis=-1).max() / 2 < 0.08
