@@ -46,7 +46,7 @@ def main() -> None:
 
 
 def round_trip(folder: Path) -> None:
-    print("An export imported back: joints' distance from where they were, in cm (target: 1)")
+    print("An export imported back: joints' distance from where they were, in cm")
     analysis = analyze(write_demo_song(folder))
     dance = choreograph(analysis)
     for suffix in (".bvh", ".vrma", ".glb", ".vmd"):
@@ -59,7 +59,7 @@ def round_trip(folder: Path) -> None:
 
 
 def speed_and_limbs(folder: Path) -> None:
-    print("Takes               seconds   × real time (target: 50)   limbs' error, mean and worst take (target: 5°)")
+    print("Takes               seconds   × real time   limbs' error, mean and worst take")
     analyze(MOCAP / "paired" / "waltz_23.opus")  # loads the networks
     for group in [*sorted(MOCAP.iterdir()), *(FORMATS / kind for kind in ("bvh", "glb", "smpl", "vmd", "vrma"))]:
         spent = cpu_seconds(partial(list, Batch(folder / "timed", folder / "report").run([group])), 1)

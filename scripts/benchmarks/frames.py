@@ -1,4 +1,4 @@
-"""A real box against its targets, with precompute kept busy. `soak` has the runs that take long."""
+"""The frames of a real box, with precompute kept busy. `soak` has the runs that take long."""
 
 import json
 import random
@@ -19,7 +19,7 @@ from banwu.box.decisions.songs import Change, decide
 from banwu.box.decisions.store import Store
 from scripts.benchmarks.inputs import SONG, copies, mp3
 from scripts.benchmarks.peers import librosa_analysis
-from scripts.benchmarks.timing import cpu_seconds, heading, judged, row, scratch, span, wall_seconds
+from scripts.benchmarks.timing import cpu_seconds, heading, limited_row, row, scratch, span, wall_seconds
 from tests.running_box import RunningBox, Subscriber, running_box, until
 
 DANCING_SECONDS = 25
@@ -33,11 +33,11 @@ def main() -> None:
 
 
 def dancing(folder: Path) -> None:
-    heading("A box with precompute busy", "figure", "target")
+    heading("A box with precompute busy", "figure")
     (folder / "songs").mkdir()
     song = Path(shutil.copy(mp3(SONG), folder / "songs"))
     baseline = cpu_seconds(lambda: librosa_analysis(song))
-    row("warm librosa baseline, 4-minute song", span(baseline), "")
+    row("warm librosa baseline, 4-minute song", span(baseline))
     with running_box(folder, settings=f"[player]\nmpv = '{folder}/mpv'") as box:
         id = box.post("/api/queue?wait=true", path=str(song))["song"]["id"]
         copies(song, box.songs, BUSY_SONGS)
@@ -45,7 +45,7 @@ def dancing(folder: Path) -> None:
         for dancers in (1, 7):
             box.patch("/api/settings", dancers=dancers)
             seconds = median(queue_to_ready(box, song, id, take) for take in range(1, 6))
-            judged(f"queue → ready, heard song, {dancers} dancing: {span(seconds)}", seconds / baseline, 0.4, " ×")
+            limited_row(f"queue → ready, heard song, {dancers} dancing: {span(seconds)}", seconds / baseline, 0.4, " ×")
             with stalled_subscribers(box):
                 watch(box, f"pushed at 4 Hz, {dancers} dancing", pushing(box, song))
         box.patch("/api/settings", dancers=1)
@@ -140,9 +140,9 @@ def watch(box: RunningBox, name: str, player: Player) -> None:
     errors = np.abs(times - (position + arrived - at))
     settled = errors[(arrived - sought > AFTER_SEEK) & ~np.isnan(position)]
     just_after = errors[(arrived - sought > AFTER_SEEK) & (arrived - sought < 2 * AFTER_SEEK) & ~np.isnan(position)]
-    row(f"**{name}**", "", "")
-    judged("frame time against the player's clock, p99", np.percentile(settled, 99) * 1000, 20, " ms")
-    judged("the same, 0.5 to 1 s after a seek", np.percentile(just_after, 99) * 1000, 20, " ms")
-    judged("gap between frames, p99", np.percentile(np.diff(arrived), 99) * 1000, 25, " ms")
-    judged("the daemon's share of a core", 100 * share, 10, "%")
-    judged("the daemon's memory", memory / 1e6, 150, " MB")
+    row(f"**{name}**", "")
+    limited_row("frame time against the player's clock, p99", np.percentile(settled, 99) * 1000, 20, " ms")
+    limited_row("the same, 0.5 to 1 s after a seek", np.percentile(just_after, 99) * 1000, 20, " ms")
+    limited_row("gap between frames, p99", np.percentile(np.diff(arrived), 99) * 1000, 25, " ms")
+    limited_row("the daemon's share of a core", 100 * share, 10, "%")
+    limited_row("the daemon's memory", memory / 1e6, 150, " MB")

@@ -14,7 +14,7 @@ from banwu.box.songs.scan import scan
 from scripts.benchmarks.timing import (
     BANWU,
     heading,
-    judged,
+    limited_row,
     row,
     scratch,
     span,
@@ -36,16 +36,16 @@ def library(folder: Path, count: int) -> None:
         (shelf / f"歌手{number // 100}-第{number}首歌.mkv").write_bytes(number.to_bytes(4))
     state.mkdir()
     catalogue = Catalogue(state, [songs])
-    heading(f"A library of {count:,} songs", "figure", "target")
-    row("first scan", span(wall_seconds(lambda: scan(catalogue, songs, settle=0))), "")
-    judged("rescan with no changes", wall_seconds(lambda: scan(catalogue, songs)), count / 6000, " s")
+    heading(f"A library of {count:,} songs", "figure")
+    row("first scan", span(wall_seconds(lambda: scan(catalogue, songs, settle=0))))
+    limited_row("rescan with no changes", wall_seconds(lambda: scan(catalogue, songs)), count / 6000, " s")
     with (songs / "new.mkv").open("wb") as video:
         video.truncate(500 << 20)
-    judged("read from a new 500 MB song by a scan", bytes_read_from(video.name, catalogue) / 1e6, 1, " MB")
-    judged("start → first idle frame", median(first_frame(songs, state) for _ in range(3)), 2, " s")
+    limited_row("read from a new 500 MB song by a scan", bytes_read_from(video.name, catalogue) / 1e6, 1, " MB")
+    limited_row("start → first idle frame", median(first_frame(songs, state) for _ in range(3)), 2, " s")
     with running_box(folder, settings="[library]\nprecompute = false") as box:
         for route in ("/api/status", "/api/songs", "/api/songs?q=第12345首", "/api/moves", "/api/settings"):
-            row(f"`GET {route}`", span(wall_seconds(partial(box.get, route))), "")
+            row(f"`GET {route}`", span(wall_seconds(partial(box.get, route))))
 
 
 def bytes_read_from(path: str, catalogue: Catalogue) -> int:

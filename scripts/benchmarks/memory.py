@@ -21,7 +21,7 @@ from banwu.music.hearing.decode import LONGEST_SONG
 from banwu.music.hearing.hear import hearing_version
 from banwu.music.labels import Mark
 from scripts.benchmarks.inputs import mp3
-from scripts.benchmarks.timing import heading, judged, row, scratch, span, wall_seconds
+from scripts.benchmarks.timing import heading, limited_row, row, scratch, span, wall_seconds
 from tests.running_box import RunningBox, running_box, until
 
 DAEMON_LIMIT, WORKER_LIMIT = 150, 700  # MB
@@ -38,25 +38,25 @@ def main() -> None:
 
 
 def medley(folder: Path) -> None:
-    heading("A song of 119 minutes, with seven dancers", "peak", "limit")
+    heading("A song of 119 minutes, with seven dancers", "peak")
     song = mp3(LONGEST_SONG - 60)
     with running_box(folder, "--songs", song, settings="dancers = 7\n[library]\nprecompute = false") as box:
         box.http.timeout = httpx.Timeout(PATIENCE)
         id = box.dance(song, position=60)["id"]
-        _judge_peaks("dancing", box)
+        _report_peaks("dancing", box)
         for style in ("tender", "rock"):
             box.patch(f"/api/songs/{id}/labels", style=style)
             until(lambda style=style: box.timeline()["style"] == style)
-        _judge_peaks("after two changes of label", box)
+        _report_peaks("after two changes of label", box)
         for start in (0, 1800, 3600, 7000):
             box.http.get(f"/api/songs/{id}/frames?start={start}&seconds=30").raise_for_status()
             box.get(f"/api/songs/{id}/timeline")
-        _judge_peaks("after four previews", box)
+        _report_peaks("after four previews", box)
 
 
 def venue(folder: Path) -> None:
     """One room is a real box. The others ask as a room does, and keep nothing."""
-    heading(f"A hub with {LABELLED_SONGS:,} labelled songs, and {ROOMS} rooms", "figure", "limit")
+    heading(f"A hub with {LABELLED_SONGS:,} labelled songs, and {ROOMS} rooms", "figure")
     (songs := folder / "songs").mkdir()
     store = _stock_hub(folder / "state")
     with running_box(folder) as hub, ThreadPoolExecutor(ROOMS) as rooms:
@@ -67,17 +67,13 @@ def venue(folder: Path) -> None:
             list(rooms.map(_fetch_hearings, [hub.url] * (ROOMS - 1)))
             revision = store.read(RecordTable.revision, 0)
             until(lambda: Store(room.state).read(RecordTable.revision, 0) == revision)
-            row("every room fetches everything, all at once", span(time.perf_counter() - started), "")
+            row("every room fetches everything, all at once", span(time.perf_counter() - started))
             decide(store, Change(_song_id(7), {"tempo": 99}))
             fetched = max(size for _, size in rooms.map(partial(_fetch_records, hub.url), offers))
-            row("a room's next call, after one change of label", f"{fetched} bytes", "")
-            row(
-                "`PATCH /api/settings` on the hub",
-                span(wall_seconds(partial(hub.patch, "/api/settings", dancers=2))),
-                "",
-            )
-            _judge_peaks("the hub", hub)
-            _judge_peaks("a room", room)
+            row("a room's next call, after one change of label", f"{fetched} bytes")
+            row("`PATCH /api/settings` on the hub", span(wall_seconds(partial(hub.patch, "/api/settings", dancers=2))))
+            _report_peaks("the hub", hub)
+            _report_peaks("a room", room)
 
 
 def _stock_hub(state: Path) -> Store:
@@ -118,10 +114,10 @@ def _fetch_hearings(url: str) -> None:
             after, last = last, decode(client.get("/api/hub/hearings", params={"after": last}).content, Page).last
 
 
-def _judge_peaks(when: str, box: RunningBox) -> None:
+def _report_peaks(when: str, box: RunningBox) -> None:
     daemon = psutil.Process(box.process.pid)
-    judged(f"{when}: the daemon", _peak_mb(daemon), DAEMON_LIMIT, " MB")
-    judged(f"{when}: its largest worker", max(map(_peak_mb, daemon.children())), WORKER_LIMIT, " MB")
+    limited_row(f"{when}: the daemon", _peak_mb(daemon), DAEMON_LIMIT, " MB")
+    limited_row(f"{when}: its largest worker", max(map(_peak_mb, daemon.children())), WORKER_LIMIT, " MB")
 
 
 def _peak_mb(process: psutil.Process) -> float:

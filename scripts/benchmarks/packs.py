@@ -14,11 +14,11 @@ from banwu.library.starter import starter_moves
 from banwu.motion.placing import fixed_point
 from banwu.terms import EMBEDDING_SIZE
 from scripts.benchmarks.inputs import CLIPS
-from scripts.benchmarks.timing import BANWU, command, heading, row, scratch, span, verdict
+from scripts.benchmarks.timing import BANWU, against_limit, command, heading, row, scratch, span
 from tests.web_server import web_server
 
 CHANGED = 0.01
-TARGET = 0.03  # of the pack's bytes
+MOST_MOVED = 3  # per cent of the pack's bytes
 
 
 class _Metered(SimpleHTTPRequestHandler):
@@ -82,4 +82,4 @@ def _measure(folder: Path) -> None:
         moved, manifest = sum(_Metered.moved), (folder / "site" / MANIFEST).stat().st_size
     banwu("rollback --state web", "rollback")
     print(f"\nThe update moved {moved / 1e6:.2f} MB, of which the manifest is {manifest / 1e6:.2f} MB:", end=" ")
-    print(f"{moved / size:.2%} of the pack (≤ {TARGET:.0%}: {verdict(moved / size <= TARGET)})")
+    print(f"its share of the pack is {against_limit(100 * moved / size, MOST_MOVED, '%')}")

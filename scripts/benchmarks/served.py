@@ -36,7 +36,7 @@ def _column(song: Input, browser: Any) -> dict[str, object]:
             box.dance(path, 5)
             time.sleep(1)
             memory = psutil.Process(box.process.pid).memory_info().rss / 1e6
-        return cells | {f"the daemon's memory, {MOST_DANCERS} dancing (target 150 MB)": f"{memory:.0f} MB"}
+        return cells | {f"the daemon's memory, {MOST_DANCERS} dancing": f"{memory:.0f} MB"}
 
 
 def _http(box: RunningBox, path: Path) -> dict[str, object]:

@@ -30,7 +30,7 @@ SETTLED = 50  # songs after which memory should have stopped growing
 
 
 def main() -> None:
-    heading("Long runs", "figure", "target")
+    heading("Long runs", "figure")
     with scratch() as folder:
         many_songs(folder, 500)
     with scratch() as folder:
@@ -56,11 +56,10 @@ def many_songs(folder: Path, count: int) -> None:
             if number in (SETTLED, count // 2, count):
                 workers = sum(worker.memory_info().rss for worker in daemon.children())
                 figure = f"{daemon.memory_info().rss / 1e6:.1f} MB, {daemon.num_fds()} files"
-                row(f"daemon after {number} songs, two subscribers stalled", figure, "flat, ≤ 150 MB")
+                row(f"daemon after {number} songs, two subscribers stalled", figure)
                 row(
                     "  its workers; the cache",
                     f"{workers / 1e6:.0f} MB; {box.get('/api/status')['health']['cache_mb']} MB",
-                    "",
                 )
 
 
@@ -99,9 +98,9 @@ def kills(folder: Path, count: int) -> None:
     with closing(sqlite3.connect(state / "catalogue.sqlite")) as database:
         (verdict,) = database.execute("PRAGMA integrity_check").fetchone()
         (blamed,) = database.execute("SELECT count(*) FROM hearings WHERE error NOTNULL").fetchone()
-    row(f"{count} kills: changes acknowledged; songs heard", f"{sum(told.values())}; {len(heard)}", "")
-    row("  lost; songs wrongly failed; files set aside", f"{lost}; {blamed}; {len(list(state.glob('*.damaged')))}", "0")
-    row("  the catalogue's integrity", verdict, "ok")
+    row(f"{count} kills: changes acknowledged; songs heard", f"{sum(told.values())}; {len(heard)}")
+    row("  lost; songs wrongly failed; files set aside", f"{lost}; {blamed}; {len(list(state.glob('*.damaged')))}")
+    row("  the catalogue's integrity", verdict)
 
 
 def keep_changing(box: RunningBox, song: Path, told: dict[str, int]) -> None:

@@ -1,4 +1,4 @@
-"""The headline targets, met or missed, with the baseline in the same run."""
+"""The headline figures, with the baseline in the same run."""
 
 import os
 import time
@@ -9,9 +9,10 @@ from pathlib import Path
 import banwu
 from banwu.box.songs.scan import SETTLE
 from scripts.benchmarks import peers
-from scripts.benchmarks.inputs import CLIP, MEDLEY, SONG, Input, copies, mp3, timed_songs
+from scripts.benchmarks.inputs import CLIP, SONG, Input, copies, mp3, timed_songs
 from scripts.benchmarks.timing import (
     BANWU,
+    against_limit,
     apart,
     command,
     heading,
@@ -19,15 +20,14 @@ from scripts.benchmarks.timing import (
     row,
     scratch,
     span,
-    verdict,
     wall_seconds,
 )
 from tests.running_box import running_box
 
 SHARE = 0.5  # of the baseline's time and memory
-MEDLEY_MB = 500
-PROMPT = 0.2  # seconds
-SCALING = 1.8
+MOST_MB = 500  # for a song as long as the medley
+PROMPT_MS = 200  # for a command that only answers a question
+SCALING = 1.8  # the least that a second core should multiply the speed by
 BATCH, LIBRARY = 72, 30_000  # songs that are timed, and that the hours are for
 
 
@@ -43,53 +43,48 @@ def main() -> None:
 def _precompute(folder: Path) -> None:
     copies(mp3(SONG), folder / "library", BATCH)
     time.sleep(SETTLE)  # a library is not still being copied
-    heading(f"`precompute`, {BATCH} MP3s of 4 minutes", "wall", "CPU", f"{LIBRARY:,} songs", "× one core", "target")
+    heading(f"`precompute`, {BATCH} MP3s of 4 minutes", "wall", "CPU", f"{LIBRARY:,} songs", "× one core")
     walls = []
     for cores in range(1, min(len(os.sched_getaffinity(0)), 2) + 1):
         with on_cores(cores):
             wall, cpu, _ = command(BANWU, "precompute", folder / "library", "--state", folder / f"state{cores}")
         walls.append(wall)
         gain, hours = walls[0] / wall, f"{wall / BATCH * LIBRARY / 3600:.1f} hours"
-        judged = (f"{gain:.2f}", f"≥ {SCALING}: {verdict(gain >= SCALING)}") if cores > 1 else ("", "")
-        row("two cores" if cores > 1 else "one core", span(wall), span(cpu), hours, *judged)
+        scales_badly = cores > 1 and gain < SCALING
+        scaling = f"{gain:.2f}, under the limit of {SCALING}" if scales_badly else f"{gain:.2f}"
+        row("two cores" if cores > 1 else "one core", span(wall), span(cpu), hours, scaling)
 
 
 def _prompt(folder: Path) -> None:
-    heading("A new process", "wall", "target")
+    heading("A new process", "wall")
     with running_box(folder, "--songs", folder / "library", settings="[library]\nprecompute = false") as box:
         box.post("/api/queue?wait=true", path=str(next((folder / "library").iterdir())))
         for name, *options in (("--help",), ("status", "--state", box.state)):
             wall = command(BANWU, name, *options, runs=5).wall
-            row(f"`banwu {name}`", span(wall), f"≤ {PROMPT} s: {verdict(wall <= PROMPT)}")
+            row(f"`banwu {name}`", against_limit(wall * 1000, PROMPT_MS, " ms"))
 
 
 def _songs(output: Path, songs: list[Input]) -> None:
-    def compared(song: Input, ours: float, theirs: float, shown: Callable[[float], str], *floor: str) -> None:
-        judged = f"≤ {SHARE}: {verdict(ours <= SHARE * theirs)}"
-        row(song.title, shown(ours), shown(theirs), *floor, f"{ours / theirs:.2f}", judged)
-
-    def megabytes(peak: float) -> str:
-        return f"{peak:.0f} MB"
+    def compared(song: Input, ours: float, theirs: float, floor: float) -> None:
+        row(song.title, span(ours), span(theirs), span(floor), against_limit(ours / theirs, SHARE))
 
     works = (partial(_control_file, output), peers.librosa_analysis, peers.decode)
     warm = [apart(_warm, work, songs) for work in works]
-    heading("Song → control file, warm, one core", "banwu", "librosa", "decoding alone", "× librosa", "target")
+    heading("Song → control file, warm, one core", "banwu", "librosa", "decoding alone", "× librosa")
     for song, ours, theirs, floor in zip(songs, *warm, strict=True):
-        compared(song, ours, theirs, span, span(floor))
+        compared(song, ours, theirs, floor)
 
-    heading("`banwu dance` as a new process, one core", "banwu", "librosa", "decoding alone", "× librosa", "target")
+    heading("`banwu dance` as a new process, one core", "banwu", "librosa", "decoding alone", "× librosa")
     peaks = []
     for song in songs:
         made = command(BANWU, "dance", song.path, "-o", output, runs=song.runs)
         baseline = peers.librosa_process(song.path, song.runs)
-        compared(song, made.wall, baseline.wall, span, span(peers.ffmpeg_process(song.path, song.runs).wall))
+        compared(song, made.wall, baseline.wall, peers.ffmpeg_process(song.path, song.runs).wall)
         peaks.append((song, made.peak, baseline.peak))
 
-    heading("Peak memory of those processes", "banwu", "librosa", "× librosa", "target")
+    heading("Peak memory of those processes", "banwu", "librosa", "× librosa")
     for song, ours, theirs in peaks:
-        compared(song, ours, theirs, megabytes)
-        if song.seconds >= MEDLEY:
-            row(song.title, megabytes(ours), "", "", f"≤ {MEDLEY_MB} MB: {verdict(ours <= MEDLEY_MB)}")
+        row(song.title, against_limit(ours, MOST_MB, " MB"), f"{theirs:.0f} MB", against_limit(ours / theirs, SHARE))
 
 
 def _control_file(output: Path, song: Path) -> None:

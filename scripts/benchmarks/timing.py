@@ -94,8 +94,10 @@ def span(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 0.095 else f"{seconds:.{2 if seconds < 9.95 else 1}f} s"
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
+def against_limit(figure: float, most: float, unit: str = "") -> str:
+    """The figure as text, which names its limit only when it exceeds it."""
+    shown = f"{figure:.0f}{unit}" if figure >= 100 else f"{figure:.3g}{unit}"
+    return shown if figure <= most else f"{shown}, over the limit of {most:g}{unit}"
 
 
 def heading(title: str, *columns: str) -> None:
@@ -116,5 +118,5 @@ def table(title: str, columns: dict[str, dict[str, object]]) -> None:
         row(name, *(cells.get(name, "") for cells in columns.values()))
 
 
-def judged(name: str, figure: float, most: float, unit: str) -> None:
-    row(name, f"{figure:.3g}{unit}", f"≤ {most:g}{unit}: {verdict(figure <= most)}")
+def limited_row(name: str, figure: float, most: float, unit: str) -> None:
+    row(name, against_limit(figure, most, unit))
