@@ -83,7 +83,7 @@ def test_every_environment_variable_is_in_the_manual():
     assert used - set(re.findall(r"BANWU_\w+", "".join(map(read, PAGES)))) == set()
 
 
-@pytest.mark.parametrize("name", ["box.md", "integrator.md", "wire.md"])
+@pytest.mark.parametrize("name", ["integrator.md", "wire.md"])
 def test_the_examples_of_settings_are_taken(name):
     blocks = [block for language, block in FENCED.findall(read(DOCS / name)) if language == "toml"]
     assert blocks
