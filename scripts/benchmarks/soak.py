@@ -86,7 +86,7 @@ def kills(folder: Path, count: int) -> None:
         (live := LiveSettings(SettingsFile(state), state)).refresh()
         decided = decided_for(live.store, id)
         kept = {
-            "setting": int((*live.settings.never_dance, "0")[0]),
+            "setting": int((*live.in_force.never_dance, "0")[0]),
             "take": decided.take,
             "label": round((decided.labels.downbeat or 0) * 1e4),
         }

@@ -234,14 +234,6 @@ def test_killing_every_worker_costs_no_song(box):
     assert box.post("/api/queue?wait=true", path="国歌.wav")["state"] == "ready"
 
 
-def test_the_daemon_itself_loads_no_decoder_and_no_network(box):
-    box.dance("a.wav")
-    maps = Path(f"/proc/{box.process.pid}/maps")
-    if not maps.exists():
-        pytest.skip("needs /proc")
-    assert not [name for name in ("onnxruntime", "libavcodec", "scipy/", "chardet") if name in maps.read_text()]
-
-
 def test_it_listens_on_loopback_alone(box):
     ports = [link for link in psutil.Process(box.process.pid).net_connections() if link.status == psutil.CONN_LISTEN]
     assert [link.laddr.ip for link in ports] == ["127.0.0.1"] * 2

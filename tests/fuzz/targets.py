@@ -212,7 +212,7 @@ def settings(path, state):
     live = LiveSettings(SettingsFile(state, path), state)
     song_folders(live.file.config.folders)
     live.change({"dancers": 2, "styles": {"rock": True}, "never_dance": ["国歌"]}).brief(0)
-    assert (live.trouble, SettingsFile(state, path).settings) == (None, live.settings)
+    assert (live.trouble, SettingsFile(state, path).settings) == (None, live.in_force)
 
 
 def answers(path, state):

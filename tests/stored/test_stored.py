@@ -53,7 +53,7 @@ def labelled(state):
 def check_decisions(state):
     (live := LiveSettings(SettingsFile(state), state)).refresh()
     settings = SettingsFile(state).settings
-    assert (live.settings, live.trouble) == (settings, None)
+    assert (live.in_force, live.trouble) == (settings, None)
     assert (settings.dancers, settings.banned_moves, settings.never_dance) == (3, ("wave",), ("国歌",))
     assert [style for style, on in settings.styles.items() if not on] == ["rap"]
     assert labelled(state) == [LABELLED]

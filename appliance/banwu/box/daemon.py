@@ -1,154 +1,149 @@
-"""The running box: its parts, put together."""
+"""The running box: its parts, put together. Nothing else knows them all."""
 
 import sys
-import time
-from contextlib import ExitStack, suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING
 
-from banwu.box.catalogue.catalogue import Catalogue, Census
+from banwu.box.api.parts import Parts
+from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
-from banwu.box.decisions.songs import Decided, decided_for
+from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
+from banwu.box.live.player_link import PlayerLink
 from banwu.box.live.show import Show
-from banwu.box.packs.current import Pack, installed_pack
-from banwu.box.songs.locator import Locator, Name
+from banwu.box.players.adapters import configured_players
+from banwu.box.players.follower import Follower
+from banwu.box.problems import Monitor
+from banwu.box.songs.locator import Locator
 from banwu.box.songs.scan import SETTLE
-from banwu.box.songs.titles import Song
 from banwu.box.state.avatars import Avatars
 from banwu.box.state.config import Config
 from banwu.box.state.disk import clear_abandoned
 from banwu.box.state.folder import make_state_dir, song_folders
 from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.ports import open_zeromq
-from banwu.box.workers.background import LOOK, Background
+from banwu.box.system.status import FrameHealth, ShowProblems, StatusReporter
+from banwu.box.upkeep.chores import OFTEN, Chore, Chores
+from banwu.box.upkeep.hub import hub_chore
+from banwu.box.upkeep.library import BackgroundPrecompute, scan_chore, song_numbers_chore
+from banwu.box.upkeep.recordings import RecordingLearner
+from banwu.box.upkeep.state import backup_chore, follow_changes_chore, hearing_version_chore, pack_chore
 from banwu.box.workers.cache import Cache
 from banwu.box.workers.pool import WorkerPool
-from banwu.box.workers.process import Task, once
-from banwu.box.workers.requests import DanceRequest
-from banwu.errors import BanwuError, FileError
-from banwu.motion.track import Track
+from banwu.box.workers.process import TasksOf, once
+from banwu.box.workers.song_jobs import SongJobs
+from banwu.stage.outputs import Output
 from banwu.stage.vmc import VMCPublisher
+from banwu.stage.websocket import WebSocketPublisher
+
+if TYPE_CHECKING:
+    from banwu.choreo import previews
+else:
+    previews = TasksOf("banwu.choreo.previews")
 
 SWITCH = 0.001  # seconds for which another thread may keep the frame loop from the interpreter
-CENSUS_SHARE = 0.02  # of the time that counting the library may take, however often it is asked for
 
 
+@dataclass(frozen=True)
 class Box:
-    """Within `with`, it publishes frames and prepares songs. `start_background_work` adds all the rest."""
+    """It publishes frames and prepares the songs that it is given."""
 
-    def __init__(self, state: Path, settings: SettingsFile, config: Config, demo: bool, move_on: bool) -> None:
-        """`move_on` takes a free port in place of a busy one."""
-        make_state_dir(state)
-        self.state, self.settings_file, self.config, self.demo = state, settings, config, demo
-        self.live = LiveSettings(settings, state)
-        self.live.refresh()
-        self.store, self.avatars = self.live.store, Avatars(state)
-        self.cache = Cache(state / "cache", config.library.cache_mb * 1e6)
-        self.pool = WorkerPool(Catalogue(state), config.library.patience_seconds)
-        self.show = Show(self.pool, lambda: self.live.settings, self.request_for)
-        self._move_on = move_on
-        self._named: tuple[object, Song | None] = None, None
-        self._followed: object = None
-        self._counted: object = ()
-        self._census, self._count_after = Census(), 0.0
+    parts: Parts
+    zeromq_endpoint: str
+    start_upkeep: Callable[[], None]  # adds the library, the hub and the players
 
-    def __enter__(self) -> Self:
-        sys.setswitchinterval(SWITCH)
-        with ExitStack() as stack:
-            vmc = VMCPublisher(self.config.network.vmc)
-            stack.callback(vmc.close)
-            zeromq = open_zeromq(self.config.network, self.state, self._move_on)
-            stack.callback(zeromq.close)
-            idle = once(None, Task[[], Track]("banwu.choreo.previews", "idle"))  # compiling it takes 40 MB
-            self.frame_loop = FrameLoop(idle, lambda: self.show.now_playing, lambda: self.live.settings, zeromq, vmc)
-            for part in (self.frame_loop, self.pool):
-                part.start()
-                stack.callback(part.close)
-            # Only now is a song folder touched: a dead share can make even that wait.
-            self.catalogue = Catalogue(self.state, song_folders(self.config.folders))
-            self.catalogue.file.refuse_newer()
-            self.locator = Locator(self.catalogue, self.config.player.prefixes)
-            self.background = Background(self.state, self.config, self.live, self.catalogue, self.pool)
-            stack.callback(self.background.close)
-            self.background.repeat("show", "", self._keep_up, LOOK)
-            self._stack = stack.pop_all()
-        return self
 
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
+@contextmanager
+def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_on: bool) -> Iterator[Box]:
+    """`move_on` takes a free port in place of a busy one."""
+    make_state_dir(state)
+    sys.setswitchinterval(SWITCH)
+    settings = LiveSettings(file, state)
+    settings.refresh()
+    with ExitStack() as stack:
+        vmc = stack.enter_context(closing(VMCPublisher(config.network.vmc)))
+        zeromq = stack.enter_context(closing(open_zeromq(config.network, state, move_on)))
+        websockets = WebSocketPublisher()
+        idle = once(None, previews.idle)  # compiling it takes 40 MB, which the daemon would never give back
 
-    def start_background_work(self) -> None:
-        self.settings_file.lay_out()
-        for folder in (self.state, self.state / "avatars"):
-            clear_abandoned(folder)
-        self.background.start(settle=0 if self.demo else SETTLE)
-        player = self.config.player
-        if player.mpv:
-            from banwu.box.players.mpv import follow_mpv
+        pool = stack.enter_context(WorkerPool())
+        cache = Cache(state / "cache", config.library.cache_mb * 1e6)
+        jobs = SongJobs(pool, Catalogue(state), config.library.patience_seconds)
+        requests = DanceRequests(settings, Catalogue(state), cache)
+        show = Show(jobs, lambda: settings.in_force, requests.for_song)
+        outputs: list[Output] = [zeromq, websockets, vmc]
+        frame_loop = stack.enter_context(FrameLoop(idle, lambda: show.now_playing, lambda: settings.in_force, outputs))
 
-            self.background.repeat("player", player.mpv, partial(follow_mpv, self, player.mpv), LOOK)
-        if player.pikaraoke:
-            from banwu.box.players.pikaraoke import follow_pikaraoke
-
-            self.background.repeat("player", player.pikaraoke, partial(follow_pikaraoke, self, player.pikaraoke), LOOK)
-
-    def decided(self, song: str) -> Decided:
-        aliases: list[str] = []
-        with suppress(FileError):
-            if recording := self.catalogue.recording_of(song):
-                aliases = [recording, *self.catalogue.songs_of(recording)]
-        return decided_for(self.store, song, aliases)
-
-    def request_for(self, song: Song) -> DanceRequest:
-        decided = Decided(song.id)
-        with suppress(FileError):  # the song still dances, and `_keep_up` reports the trouble
-            decided = self.decided(song.id)
-        settings, pack = self.live.settings, self.pack()
-        # Aliases come to light when a song is heard. Where none can matter, that is no reason for another dance.
-        aliases = decided.aliases if pack else tuple(id for id in decided.aliases if id in settings.never_dance)
-        return DanceRequest(
-            song, settings.brief(decided.take, song.id, aliases), decided.labels, pack, self.state, self.cache
+        # Only now is a song folder touched: a dead share can make even that wait.
+        catalogue = Catalogue(state, song_folders(config.folders))
+        catalogue.file.refuse_newer()
+        locator = Locator(catalogue, config.player.prefixes)
+        chores = stack.enter_context(closing(Chores()))
+        chores.start(follow_changes_chore(settings, requests, show))
+        chores.start(hearing_version_chore(catalogue, jobs))
+        precompute = BackgroundPrecompute(pool, jobs, catalogue, config, chores.stopped)
+        status = StatusReporter(
+            config.room.name,
+            demo,
+            show,
+            requests,
+            catalogue,
+            precompute.progress,
+            FrameHealth(frame_loop, zeromq.endpoint, websockets),
+            [ShowProblems(settings, jobs, show, locator).all, chores.problems],
+        )
+        parts = Parts(
+            state=state,
+            network=config.network,
+            demo=demo,
+            settings=settings,
+            store=settings.store,
+            avatars=Avatars(state),
+            catalogue=catalogue,
+            locator=locator,
+            cache=cache,
+            jobs=jobs,
+            requests=requests,
+            show=show,
+            player=PlayerLink(show, locator, catalogue),
+            frame_loop=frame_loop,
+            websockets=websockets,
+            status=status,
         )
 
-    def pack(self) -> Pack | None:
-        """The installed moves. Where their record cannot be read, the starter moves dance."""
-        with suppress(FileError):
-            return installed_pack(self.state)
-        return None
+        def start_upkeep() -> None:
+            file.lay_out()
+            for folder in (state, state / "avatars"):
+                clear_abandoned(folder)
+            for chore in [*_upkeep(parts, pool, config, precompute), *_players(parts.player, config)]:
+                chores.start(chore)
 
-    def playing(self, name: Name) -> Song:
-        """The song that a player says is on. Its file is looked at once, not at every report."""
-        given, song = self._named
-        now_on = self.show.playback()
-        if given != name.given or not (song and now_on.song) or song.id != now_on.song.id or now_on.mode == "idle":
-            try:
-                song = self.locator.locate(name)
-            except BanwuError:
-                self.show.stop()  # whatever the player has moved on to, it is not the last song
-                raise
-            self._named = name.given, song
-        return song
+        yield Box(parts, zeromq.endpoint, start_upkeep)
 
-    def census(self) -> Census:
-        if (started := time.monotonic()) >= self._count_after and (
-            stamp := self.catalogue.file.stamp()
-        ) != self._counted:
-            self._census, self._counted = self.catalogue.census(), stamp
-            self._count_after = started + (time.monotonic() - started) / CENSUS_SHARE
-        return self._census
 
-    def _keep_up(self) -> None:
-        """Follow what people and other programs have changed on the disk."""
-        self.live.refresh()
-        self.show.tick()
-        decided = None
-        try:
-            decided = self.store.receipt()
-        finally:
-            if (followed := (self.live.settings, self.pack(), decided)) != self._followed:
-                self._followed = followed
-                self.show.refresh()
-        if self.pool.version or self.pool.trouble:
-            self.catalogue.keep_note("hearing", self.pool.wait_for_version())
+def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: BackgroundPrecompute) -> Iterator[Chore]:
+    catalogue, may_scan = parts.catalogue, threading.Event()
+    for folder in catalogue.folders:
+        yield scan_chore(pool, catalogue, folder, config.library, 0 if parts.demo else SETTLE, may_scan)
+    yield pack_chore(pool, parts.state)
+    yield backup_chore(parts.store)
+    if config.player.numbers:
+        yield song_numbers_chore(pool, catalogue, config)
+    if config.hub.url:
+        yield hub_chore(pool, parts.jobs, catalogue, parts.store, config.hub, may_scan)
+    else:
+        may_scan.set()
+        yield RecordingLearner(pool, parts.requests, config.library).chore
+    if precompute.wanted:
+        yield precompute.chore
+
+
+def _players(link: PlayerLink, config: Config) -> Iterator[Chore]:
+    for address, follow in configured_players(config.player):
+        monitor = Monitor("player", "Start it, or correct the [player] settings.", f"The player at {address}")
+        yield Chore("player", partial(follow, address, Follower(link, monitor)), monitor, after_failure=OFTEN)

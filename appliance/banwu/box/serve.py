@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from banwu.box.daemon import Box
+from banwu.box.daemon import Box, open_box
 from banwu.box.live.fades import INTO_IDLE
 from banwu.box.songs.locator import Name
 from banwu.box.state.config import Config
@@ -24,11 +24,15 @@ from banwu.box.state.folder import Running, make_state_dir, running_record
 from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.ports import open_http
 from banwu.box.system.systemd import Supervision
-from banwu.box.workers.process import Task, once
+from banwu.box.workers.process import TasksOf, once
 from banwu.errors import FileError
 
 if TYPE_CHECKING:
     import uvicorn
+
+    from banwu.music.synth import demo_song
+else:
+    demo_song = TasksOf("banwu.music.synth.demo_song")
 
 SEND_BUFFER = 1 << 17  # bytes; left to itself, TCP holds many seconds of stale frames for a stalled page
 MALLOC = {-3: 1 << 18, -8: 2}  # M_MMAP_THRESHOLD in bytes, and M_ARENA_MAX
@@ -49,8 +53,9 @@ def overridden(config: Config, songs: Sequence[Path] = (), port: int | None = No
 def demo_songs(state: Path) -> Path:
     """A folder with the demo song. Making it takes more memory than the daemon should ever hold."""
     make_state_dir(state)
-    if not any((folder := state / "demo").glob("[!.]*.wav")):
-        once(None, Task[[Path], Path]("banwu.music.synth.demo_song", "write_demo_song"), folder)
+    folder = state / "demo"
+    if not any(folder.glob("[!.]*.wav")):
+        once(None, demo_song.write_demo_song, folder)
     return folder
 
 
@@ -60,10 +65,11 @@ def run_box(state: Path, settings: SettingsFile, config: Config, demo: bool, say
     with suppress(KeyboardInterrupt), _running(state, settings, config, demo, move_on=demo) as (box, listener):
         server = _server(box)
         with suppress(FileError):
-            folders = [os.fsencode(folder) for folder in box.catalogue.folders]
+            folders = [os.fsencode(folder) for folder in box.parts.catalogue.folders]
             running_record(state).save(Running(_url(listener), os.fsencode(settings.path), folders))
-        supervision.ready(box, _url(listener), stop=partial(setattr, server, "should_exit", True))
-        box.start_background_work()
+        stop = partial(setattr, server, "should_exit", True)
+        supervision.ready(box.parts.frame_loop, box.parts.settings, _url(listener), stop)
+        box.start_upkeep()
         say(_addresses(box, listener))
         server.run([listener])
         interrupted = False
@@ -84,13 +90,14 @@ def play(
     from banwu.box.songs.audio import sound_of
 
     with suppress(KeyboardInterrupt), _running(state, settings, config, False, move_on) as (box, listener):
-        preparation = box.show.enqueue(song := box.locator.locate(Name(path=str(path.absolute()))))
+        show, song = box.parts.show, box.parts.locator.locate(Name(path=str(path.absolute())))
+        preparation = show.enqueue(song)
         server = _server(box)
         threading.Thread(target=server.run, args=[[listener]], daemon=True).start()
         say(_addresses(box, listener))
         preparation.future.result()
-        play_aloud(partial(sound_of, song.path), lambda now, at: box.show.report(now, song, at, True), device)
-        box.show.stop()
+        play_aloud(partial(sound_of, song.path), lambda now, at: show.report(now, song, at, True), device)
+        show.stop()
         time.sleep(INTO_IDLE)
 
 
@@ -103,7 +110,7 @@ def _running(
     with open_http(config.network, move_on) as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        with Box(state, settings, config, demo, move_on) as box:
+        with open_box(state, settings, config, demo, move_on) as box:
             yield box, listener
 
 
@@ -121,7 +128,7 @@ def _server(box: Box) -> "uvicorn.Server":
     from banwu.box.api.server import Server
 
     config = uvicorn.Config(
-        make_app(box),
+        make_app(box.parts),
         lifespan="off",
         log_config=None,
         log_level="error",
@@ -138,7 +145,7 @@ def _server(box: Box) -> "uvicorn.Server":
 
 
 def _addresses(box: Box, listener: socket.socket) -> str:
-    return f"Stage:   {_url(listener)}/\nConsole: {_url(listener)}/console\nFrames:  {box.frame_loop.zeromq.endpoint}"
+    return f"Stage:   {_url(listener)}/\nConsole: {_url(listener)}/console\nFrames:  {box.zeromq_endpoint}"
 
 
 def _url(listener: socket.socket) -> str:

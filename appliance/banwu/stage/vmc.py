@@ -13,6 +13,7 @@ from banwu.errors import BanwuError
 from banwu.motion.formats.humanoid import JOINTS, joint_rotations
 from banwu.motion.skeleton import CHANNEL
 from banwu.motion.track import Track
+from banwu.stage.outputs import Tick
 
 LARGEST_BUNDLE = 1400  # bytes, to pass through Ethernet and Wi-Fi in one piece
 TO_UNITY = np.array([-1, 1, 1, 1, -1, -1, 1], np.float32)  # position, then rotation
@@ -70,6 +71,13 @@ class VMCPublisher:
         self._receivers = [_receiver(address) for address in addresses]
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._socket.setblocking(False)
+
+    def joined(self) -> bool:
+        """Datagrams have no listeners to greet."""
+        return False
+
+    def publish(self, tick: Tick) -> None:
+        self.send(tick.poses, tick.seconds)
 
     def send(self, poses: Track, seconds: float) -> None:
         """`poses` has one row a dancer."""

@@ -4,6 +4,8 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 
+from banwu.stage.outputs import Tick
+
 BACKLOG = 30  # messages held for a stalled page: half a second
 MOST_LISTENERS = 32
 
@@ -21,6 +23,10 @@ class WebSocketPublisher:
         """Whether somebody has connected since the last call."""
         greeted, self._greeted = self._greeted, self._joins
         return greeted != self._greeted
+
+    def publish(self, tick: Tick) -> None:
+        for message in tick.messages:
+            self.send(message)
 
     def send(self, message: bytes) -> None:
         """From any thread; it never waits."""

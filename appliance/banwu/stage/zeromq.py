@@ -8,6 +8,7 @@ from zmq.auth.thread import ThreadAuthenticator
 
 from banwu.errors import BanwuError, FileError
 from banwu.files import replacing
+from banwu.stage.outputs import Tick
 
 BACKLOG = 30  # messages held for a stalled subscriber: half a second
 KERNEL_BACKLOG = 1 << 16  # bytes; left to itself, TCP holds many seconds of stale frames
@@ -66,6 +67,10 @@ class ZeroMQPublisher:
                 break
             joined |= self._socket.recv().startswith(b"\x01")
         return joined
+
+    def publish(self, tick: Tick) -> None:
+        for message in tick.messages:
+            self.send(message)
 
     def send(self, message: bytes) -> None:
         self._socket.send(message, zmq.NOBLOCK)

@@ -43,7 +43,7 @@ class StateFolder:
     @property
     def settings(self):
         self.live.refresh()
-        return self.live.settings
+        return self.live.in_force
 
     def records(self):
         return {row.bare() for page in self.store.pages() for row in page}

@@ -10,8 +10,8 @@ import pytest
 
 from banwu.box.packs.current import store_in
 from banwu.box.packs.stick import words
+from banwu.box.problems import Problem
 from banwu.box.state.folder import TOKEN, Running, running_record
-from banwu.box.system.status import Problem
 from banwu.library.signed.refusal import Reason
 from tests.command_line import invoke
 from tests.studio import Studio, moves, read_files, write_files

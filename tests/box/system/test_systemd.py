@@ -79,7 +79,7 @@ def test_the_watchdog_is_fed_only_while_frames_are_published(manager, monkeypatc
     _supervised.cache_clear()
     frames, supervision = SimpleNamespace(last_frame=1.0), Supervision()
     try:
-        supervision.ready(SimpleNamespace(frame_loop=frames), "here", stop=pytest.fail)
+        supervision.ready(frames, None, "here", stop=pytest.fail)
         assert [manager.next(), manager.next()] == ["READY=1\nSTATUS=here", "WATCHDOG=1"]
         manager.settimeout(4 * LOOK)
         with pytest.raises(TimeoutError):

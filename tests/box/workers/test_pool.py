@@ -1,51 +1,64 @@
 import os
 import threading
-from contextlib import closing
+from contextlib import contextmanager
 
+import psutil
 import pytest
 
-from banwu.box.songs.titles import Song
 from banwu.box.workers import pool
-from banwu.box.workers.pool import Priority, WorkerPool, call_with_retry
-from banwu.box.workers.process import Worker, WorkerLost
-from banwu.box.workers.requests import OutOfReach
-from banwu.music.identity import song_id
-
-
-@pytest.fixture(scope="module")
-def worker():
-    with closing(Worker(0)) as worker:
-        yield worker
+from banwu.box.workers.pool import Priority, WorkerPool
+from banwu.box.workers.process import WorkerClosed
+from tests.running_box import PATIENCE, until
 
 
 @pytest.fixture
-def song(songs):
-    (path := songs / "a.mp3").write_text("a")
-    return Song(song_id(path), path, "a", "")
+def workers(monkeypatch):
+    monkeypatch.setattr(pool, "HELD_UP", dict.fromkeys(Priority, 600) | {Priority.PLAYING: 0.01})
+    with WorkerPool() as workers:
+        workers.submit(Priority.PLAYING, lambda _: None).result(PATIENCE)
+        yield workers
 
 
-def test_a_song_is_blamed_for_a_crash_only_if_its_file_is_there_and_it_crashes_again(worker, song):
-    once = (
-        f"(__import__('os').path.exists(mark := '{song.path}.mark') or open(mark, 'w') and __import__('os')._exit(1))"
-    )
-    assert call_with_retry(worker, 60, song, eval, once) is True
-    with pytest.raises(WorkerLost):
-        call_with_retry(worker, 60, song, os._exit, 1)
-    song.path.unlink()
-    with pytest.raises(OutOfReach):
-        call_with_retry(worker, 60, song, os._exit, 1)
-
-
-def test_the_song_that_is_on_goes_first_and_does_not_wait_behind_one_that_hangs(catalogue, monkeypatch):
-    monkeypatch.setattr(WorkerPool, "_warm_up", lambda self, worker: self._warm.set())
-    monkeypatch.setattr(pool, "HELD_UP", {Priority.PLAYING: 0.01, Priority.QUEUED: 600})
-    hanging, release, done = threading.Event(), threading.Event(), []
-    with closing(WorkerPool(catalogue, 60)) as workers:
-        workers.start()
-        workers.submit(Priority.QUEUED, lambda _: (hanging.set(), release.wait()))
-        hanging.wait()
-        queued = workers.submit(Priority.QUEUED, lambda _: done.append("queued"))
-        workers.submit(Priority.PLAYING, lambda _: done.append("playing")).result(60)
+@contextmanager
+def held_up(workers, priority):
+    started, release = threading.Event(), threading.Event()
+    workers.submit(priority, lambda _: (started.set(), release.wait()))
+    started.wait(PATIENCE)
+    try:
+        yield
+    finally:
         release.set()
-        queued.result(60)
-    assert done == ["playing", "queued"]
+
+
+def test_the_song_that_is_on_does_not_wait_behind_a_job_that_hangs_and_the_rest_keep_their_order(workers):
+    done = []
+
+    def submit(priority):
+        return workers.submit(priority, lambda _: done.append(priority))
+
+    with held_up(workers, Priority.QUEUED):
+        waiting = [submit(priority) for priority in (Priority.PRECOMPUTE, Priority.QUEUED, Priority.ASKED)]
+        submit(Priority.PLAYING).result(PATIENCE)
+    for job in waiting:
+        job.result(PATIENCE)
+    assert done == [Priority.PLAYING, Priority.ASKED, Priority.QUEUED, Priority.PRECOMPUTE]
+
+
+def test_neither_a_scan_that_hangs_nor_precompute_holds_up_another_job(workers):
+    with held_up(workers, Priority.UPKEEP), held_up(workers, Priority.PRECOMPUTE):
+        for priority in (Priority.UPKEEP, Priority.QUEUED):
+            assert workers.submit(priority, lambda _: "done").result(PATIENCE) == "done"
+
+
+def test_one_worker_stays_warm_and_one_for_upkeep_gives_its_memory_back(workers):
+    warm, passing = (workers.call(priority, PATIENCE, os.getpid) for priority in (Priority.QUEUED, Priority.UPKEEP))
+    until(lambda: not psutil.pid_exists(passing))
+    assert workers.call(Priority.PLAYING, PATIENCE, os.getpid) == warm
+
+
+def test_a_job_that_is_withdrawn_never_runs_and_one_that_waits_hears_that_the_pool_has_closed(workers):
+    with held_up(workers, Priority.QUEUED):
+        assert workers.submit(Priority.QUEUED, pytest.fail).cancel()
+        waiting = workers.submit(Priority.QUEUED, pytest.fail)
+        workers.close()
+        assert isinstance(waiting.exception(PATIENCE), WorkerClosed)

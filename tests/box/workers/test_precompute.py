@@ -1,17 +1,15 @@
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from types import SimpleNamespace
 
 import pytest
 
 from banwu.box.catalogue.catalogue import Catalogue, Outcome
-from banwu.box.workers import pool, precompute
+from banwu.box.workers import precompute, song_jobs
+from banwu.box.workers.cluster import workers_for
 from banwu.box.workers.precompute import Precompute
-from banwu.box.workers.precompute_now import executor_for
-from banwu.box.workers.process import Task
+from banwu.box.workers.process import TasksOf
 from banwu.music.identity import song_id
 from banwu.music.recording import recording_id
 from tests.programs import free_port, started
@@ -77,13 +75,11 @@ def test_dask_finishes_when_one_of_its_two_workers_is_killed(songs, state, tmp_p
 
 def test_a_song_that_hangs_or_crashes_its_worker_is_recorded_and_the_rest_are_heard(catalogue, stock, monkeypatch):
     stock("hangs.mp3", "crashes.mp3", "fine.mp3")
-    tasks = SimpleNamespace(
-        **{name: Task("tests.box.workers.failing_tasks", name) for name in ("examine", "confirm", "version")}
-    )
-    for module in (pool, precompute):
+    tasks = TasksOf("tests.box.workers.failing_tasks")
+    for module in (song_jobs, precompute):
         monkeypatch.setattr(module, "tasks", tasks)
-    with executor_for(2, None) as (executor, at_once):
-        list(Precompute(catalogue, "v1", 2, 0).run(executor, at_once))
+    with workers_for(2, None) as (_, submit, at_once):
+        list(Precompute(catalogue, "v1", 2, 0).run(submit, at_once))
     errors = {song.title: song.error for song in catalogue.search()[1]}
     assert (errors["hangs"], errors["crashes"][:18], errors["fine"]) == (
         "hung the worker for 2 s",
@@ -95,8 +91,8 @@ def test_a_song_that_hangs_or_crashes_its_worker_is_recorded_and_the_rest_are_he
 
 def test_nothing_is_started_outside_the_quiet_hours(catalogue, stock):
     stock("a.mp3")
-    with ThreadPoolExecutor(1) as executor:
-        assert list(Precompute(catalogue, "v1", 60, 0).run(executor, 1, lambda: False)) == []
+    with workers_for(1, None) as (_, submit, _):
+        assert list(Precompute(catalogue, "v1", 60, 0).run(submit, 1, lambda: False)) == []
     assert catalogue.count_unheard() == 1
 
 
@@ -105,7 +101,7 @@ def test_a_hearing_without_a_recording_gets_one_and_goes_to_the_rooms_again(cata
     stock()
     catalogue.keep(Outcome(id, "v1", None, b"heard"))
     fetched, _ = catalogue.hearings_after(0, 9)
-    with executor_for(1, None) as (executor, at_once):
-        assert [error for _, error in Precompute(catalogue, "v1", 60, 0).run(executor, at_once)] == [None]
+    with workers_for(1, None) as (_, submit, at_once):
+        assert [error for _, error in Precompute(catalogue, "v1", 60, 0).run(submit, at_once)] == [None]
     (outcome,) = catalogue.hearings_after(fetched, 9)[1]
     assert (outcome.data, outcome.recording) == (b"heard", recording_id(songs / "a.mp3"))

@@ -11,16 +11,17 @@ from starlette.types import ASGIApp
 from banwu.box.api.access.credentials import Access
 from banwu.box.api.access.guard import Guard
 from banwu.box.api.access.invitations import Invitations
+from banwu.box.api.parts import Parts
 from banwu.box.api.routes import devices, history, hub, operating, pairing, playing, songs
 from banwu.box.api.routes.pages import add_pages
 from banwu.box.api.routing import ErrorReply, add_routes, reply
 from banwu.box.catalogue.database import CatalogueError
-from banwu.box.daemon import Box
 from banwu.box.live.show import NoSong
 from banwu.box.songs.locator import Missing, Outside
 from banwu.box.songs.titles import readable
 from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import Devices, NoSuchDevice
+from banwu.box.system.status import VERSION
 from banwu.errors import BanwuError, Conflict, NotStored
 
 ERRORS: dict[type[Exception], tuple[int, str]] = {
@@ -39,8 +40,8 @@ ERRORS: dict[type[Exception], tuple[int, str]] = {
 }
 
 
-def make_app(box: Box) -> ASGIApp:
-    app = FastAPI(title="banwu", version=operating.VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
+def make_app(box: Parts) -> ASGIApp:
+    app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     app.state.access = access = Access(Devices(box.state))
     app.state.invitations = Invitations()
     add_routes(
@@ -53,7 +54,7 @@ def make_app(box: Box) -> ASGIApp:
         app.add_exception_handler(kind, partial(_refuse, status, code))
     app.exception_handler(HTTPException)(_refuse_http)
     app.exception_handler(RequestValidationError)(_refuse_query)
-    return Guard(app, access, box.config.network.host_names, box.demo)
+    return Guard(app, access, box.network.host_names, box.demo)
 
 
 async def _refuse(status: int, code: str, _: Request, error: Exception) -> Response:

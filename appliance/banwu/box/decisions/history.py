@@ -46,7 +46,7 @@ def bring_back(number: int, settings: LiveSettings) -> None:
         decide(settings.store, Change(row.subject, {row.field: row.content}))
     elif row and row.kind == SETTING:
         settings.refresh()
-        wanted = unflattened(flattened(msgspec.to_builtins(settings.settings)) | {row.key: row.content})
+        wanted = unflattened(flattened(msgspec.to_builtins(settings.in_force)) | {row.key: row.content})
         settings.change({row.subject: wanted.get(row.subject)})
     else:
         raise BanwuError(f"there is no value number {number} in the history")

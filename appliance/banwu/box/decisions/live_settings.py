@@ -26,7 +26,7 @@ class LiveSettings:
     def __init__(self, file: SettingsFile, state: Path) -> None:
         self.file, self.store = file, Store(state, file.config.room.name)
         self.in_room = bool(file.config.hub.url)
-        self.settings = file.settings
+        self.in_force = file.settings
         self.trouble: str | None = None  # why the file, the records and the settings in force do not all agree
         self._lock = threading.RLock()
         self._agreed: object = None  # the file's stamp and the store's receipt when they last did
@@ -34,9 +34,9 @@ class LiveSettings:
     def change(self, changes: Mapping[str, Any], based_on: int | None = None) -> Settings:
         """Raises `NotStored`, or `Conflict` if one of these settings has changed since the version `based_on`."""
         with self._lock:
-            self.settings = self.store.write(partial(self._record_change, changes=changes, based_on=based_on))
+            self.in_force = self.store.write(partial(self._record_change, changes=changes, based_on=based_on))
             self.refresh(fill_empty_file=True)
-            return self.settings
+            return self.in_force
 
     def refresh(self, fill_empty_file: bool = False) -> None:
         """Take up edits of the file and records from elsewhere. A file with a mistake in it changes nothing.
@@ -56,14 +56,14 @@ class LiveSettings:
 
     def _bring_into_line(self, fill_empty_file: bool) -> None:
         if not self.store.exists() and self._in_file() in (None, DEFAULT_SETTINGS):
-            self.settings = _settings(DEFAULT_SETTINGS)
+            self.in_force = _settings(DEFAULT_SETTINGS)
             return
         # Two transactions, so that an edit is stored even where the file cannot be written.
-        self.settings = self.store.write(self._record_edits)
+        self.in_force = self.store.write(self._record_edits)
         stamp = stamp_of(self.file.path)
         is_empty = stamp and not stamp.size
         if fill_empty_file or not is_empty:
-            self.settings = self.store.write(self._show_in_file)
+            self.in_force = self.store.write(self._show_in_file)
 
     def _follow_without_storing(self) -> None:
         """On a full disk or with a store out of reach, an edit of the file still takes effect."""
@@ -73,7 +73,7 @@ class LiveSettings:
         except FileError:
             values = in_file
         with suppress(BanwuError):
-            self.settings = _settings(values) if values else self.settings
+            self.in_force = _settings(values) if values else self.in_force
 
     def _record_edits(self, table: RecordTable) -> Settings:
         in_file, in_force = self._in_sound_file(), self._in_force(table)

@@ -4,7 +4,8 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Self
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,9 +15,7 @@ from banwu.box.live.now_playing import NowPlaying
 from banwu.box.state.config import Settings
 from banwu.motion.track import Track
 from banwu.stage import wire
-from banwu.stage.vmc import VMCPublisher
-from banwu.stage.websocket import WebSocketPublisher
-from banwu.stage.zeromq import ZeroMQPublisher
+from banwu.stage.outputs import Output, Tick
 
 RATE = 60  # frames a second
 REPEAT = 1.0  # seconds between repeats of the skeleton and the state
@@ -32,11 +31,9 @@ class FrameLoop:
         idle: Track,
         now_playing: Callable[[], NowPlaying],
         settings: Callable[[], Settings],
-        zeromq: ZeroMQPublisher,
-        vmc: VMCPublisher,
+        outputs: Sequence[Output],
     ) -> None:
-        self.zeromq, self.websockets = zeromq, WebSocketPublisher()
-        self._vmc, self._now_playing, self._settings, self._idle = vmc, now_playing, settings, idle
+        self._outputs, self._now_playing, self._settings, self._idle = outputs, now_playing, settings, idle
         self._fader = Fader(idle)
         self._sync_test: wire.SyncTest | None = None
         self._notice: tuple[wire.Notice | None, float] = None, 0.0  # and until when
@@ -47,10 +44,11 @@ class FrameLoop:
         self._thread = threading.Thread(target=self._run, name="frames", daemon=True)
         self.started = self.last_frame = time.monotonic()
 
-    def start(self) -> None:
+    def __enter__(self) -> Self:
         self._thread.start()
+        return self
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         self._stopped = True
         self._thread.join()
 
@@ -102,7 +100,8 @@ class FrameLoop:
             sync_test=test if test and now < test.end else None,
             notice=notice if now < until else None,
         )
-        self._announce(now, wire.state_at(dance, at, state) if dance else state)
+        if dance:
+            state = wire.state_at(dance, at, state)
         frame = wire.Frame(
             seq=self._seq,
             clock=now,
@@ -114,17 +113,18 @@ class FrameLoop:
             dancers=wire.dancers_of(poses),
         )
         self._seq += 1
-        self._send(wire.encode(frame))
-        self._vmc.send(poses, now - self.started)
+        tick = Tick(frame, state, poses, now - self.started, (*self._announcements(now, state), wire.encode(frame)))
+        for output in self._outputs:
+            output.publish(tick)
 
-    def _announce(self, now: float, state: wire.State) -> None:
-        if repeat := self.zeromq.joined() | self.websockets.joined() | (now >= self._repeat_at):
+    def _announcements(self, now: float, state: wire.State) -> list[bytes]:
+        """The state goes out when it changes. It and the skeleton are repeated regularly, and for a new listener."""
+        joins = [output.joined() for output in self._outputs]  # each is asked, since asking clears its news
+        messages = []
+        if any(joins) or now >= self._repeat_at:
             self._repeat_at = now + REPEAT - 1 / RATE
-            self._send(self._skeleton)
-        if repeat or state != self._state:
+            messages.append(self._skeleton)
+        if messages or state != self._state:
             self._state = state
-            self._send(wire.encode(replace(state, clock=now)))
-
-    def _send(self, message: bytes) -> None:
-        self.zeromq.send(message)
-        self.websockets.send(message)
+            messages.append(wire.encode(replace(state, clock=now)))
+        return messages

@@ -21,8 +21,10 @@ from banwu.box.live.song_queue import Preparation, SongQueue
 from banwu.box.songs.titles import Song, readable
 from banwu.box.state.config import Settings
 from banwu.box.workers.long_dances import load_cached
-from banwu.box.workers.pool import Priority, WorkerPool
-from banwu.box.workers.requests import DanceRequest, Findings, OutOfReach, PreparedDance, tasks
+from banwu.box.workers.pool import Priority
+from banwu.box.workers.requests import DanceRequest, Findings, OutOfReach, PreparedDance
+from banwu.box.workers.song_jobs import SongJobs
+from banwu.box.workers.task_names import tasks
 from banwu.choreo.dance import Dance
 from banwu.choreo.plan import NEAR
 from banwu.errors import BanwuError, FileError
@@ -54,12 +56,12 @@ class Show:
     """Any thread may call it. The frame loop reads `now_playing` alone, and never waits."""
 
     def __init__(
-        self, pool: WorkerPool, settings: Callable[[], Settings], request_for: Callable[[Song], DanceRequest]
+        self, jobs: SongJobs, settings: Callable[[], Settings], request_for: Callable[[Song], DanceRequest]
     ) -> None:
         self.now_playing = NowPlaying()
-        self.queue = SongQueue(pool, request_for, partial(_in_thread, self._queued_done))
+        self.queue = SongQueue(jobs, request_for, partial(_in_thread, self._queued_done))
         self.faults: dict[Path, str] = {}  # why each of these songs has the plain dance; replaced, never changed
-        self._pool, self._settings, self._request_for = pool, settings, request_for
+        self._jobs, self._settings, self._request_for = jobs, settings, request_for
         self._lock = threading.RLock()
         self._clock = Clock()
         self._preparation: Preparation | None = None  # the latest for the song that is on
@@ -74,7 +76,7 @@ class Show:
             return self.queue.add(song)
 
     def latest_preparation(self, song: str) -> Preparation | None:
-        """For a song that is queued or on. One whose order has changed is booked anew first."""
+        """For a song that is queued or on. One whose request has changed is prepared anew first."""
         with self._lock:
             self.queue.request_again(song)
             queued = self.queue.get(song)
@@ -246,19 +248,19 @@ class Show:
     def _prepare(self, request: DanceRequest, after: float | None = None) -> None:
         self._withdraw()
         if after is None:
-            future = self._pool.dance(Priority.PLAYING, request, deliver=True)
+            future = self._jobs.dance(Priority.PLAYING, request, deliver=True)
         else:
             dance = self.now_playing.at(after).dance
-            future = self._pool.on_song(Priority.PLAYING, request.song, tasks.replan, request, dance, after)
+            future = self._jobs.on_song(Priority.PLAYING, request.song, tasks.replan, request, dance, after)
         self._await(Preparation(request, future), after or 0.0)
 
     def _await(self, preparation: Preparation, after: float) -> None:
         self._preparation, self._kept_until = preparation, after
-        # A future keeps its callbacks. One that held the booking would make a cycle, and a dance would outstay it.
+        # A future keeps its callbacks. One that held the preparation would make a cycle, and a dance would outstay it.
         preparation.future.add_done_callback(partial(_in_thread, self._receive))
 
     def _queued_done(self, song: Song, future: Future[PreparedDance]) -> None:
-        """A song's hearing may lead to labels that it had under other tags, and so to another order."""
+        """A song's hearing may lead to labels that it had under other tags, and so to another request."""
         if future.cancelled() or future.exception():
             return
         with self._lock:

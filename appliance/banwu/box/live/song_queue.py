@@ -10,8 +10,9 @@ from typing import Literal
 from msgspec import Struct
 
 from banwu.box.songs.titles import Song, readable
-from banwu.box.workers.pool import Priority, WorkerPool
+from banwu.box.workers.pool import Priority
 from banwu.box.workers.requests import DanceRequest, PreparedDance
+from banwu.box.workers.song_jobs import SongJobs
 
 LONGEST = 1000  # songs; a player that queues and never plays must not fill the box
 AHEAD = 10  # songs whose dances are made again as soon as a setting changes
@@ -50,11 +51,11 @@ class SongQueue:
 
     def __init__(
         self,
-        pool: WorkerPool,
+        jobs: SongJobs,
         request_for: Callable[[Song], DanceRequest],
         on_done: Callable[[Song, Future[PreparedDance]], None],
     ) -> None:
-        self._pool, self._request_for, self._on_done = pool, request_for, on_done
+        self._jobs, self._request_for, self._on_done = jobs, request_for, on_done
         self._preparations: dict[str, Preparation] = {}
 
     def entries(self) -> list[QueueEntry]:
@@ -72,7 +73,7 @@ class SongQueue:
         if not preparation or preparation.request != request or (again and preparation.future.done()):
             if preparation:
                 preparation.future.cancel()
-            future = self._pool.dance(Priority.QUEUED, request, deliver=False)
+            future = self._jobs.dance(Priority.QUEUED, request, deliver=False)
             preparation = self._preparations[song.id] = Preparation(request, future)
             future.add_done_callback(partial(self._on_done, song))
         if len(self._preparations) > LONGEST:
@@ -80,12 +81,12 @@ class SongQueue:
         return preparation
 
     def take(self, song: str) -> Preparation | None:
-        """Remove a song, and return its booking if work on it has begun."""
+        """Remove a song, and return its preparation if work on it has begun."""
         preparation = self._preparations.pop(song, None)
         return preparation if preparation and not preparation.future.cancel() else None
 
     def request_again(self, song: str) -> None:
-        """Make a queued song's dance anew if its order has changed."""
+        """Make a queued song's dance anew if its request has changed."""
         preparation = self._preparations.get(song)
         if preparation:
             self.add(preparation.request.song, again=False)

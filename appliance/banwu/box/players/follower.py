@@ -3,29 +3,42 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Self
+from typing import Protocol, Self
 
-from banwu.box.songs.locator import Name
+from banwu.box.problems import Monitor
+from banwu.box.songs.titles import Song
 from banwu.errors import BanwuError
-
-if TYPE_CHECKING:
-    from banwu.box.daemon import Box
 
 AHEAD = 10  # songs of the player's queue that are prepared
 RETRY = 5.0  # seconds before a path that was refused is looked at again
 
 
-class Follower:
-    """For the length of one connection. When that ends, so does the song that it started."""
+class BoxForPlayers(Protocol):
+    """All that a player sees of the box. A path that names no song raises `BanwuError`."""
 
-    def __init__(self, box: "Box", address: str) -> None:
-        self._box, self._address = box, address
+    def report(self, now: float, path: str, position: float | None, playing: bool, rate: float) -> None: ...
+
+    def stop(self) -> None: ...
+
+    def enqueue(self, path: str) -> str:
+        """Return the song's id."""
+
+    def unqueue(self, song: str) -> None: ...
+
+    def search(self, words: str) -> list[Song]: ...
+
+
+class Follower:
+    """An adapter enters it for the length of one connection. When that ends, so does the song that it started."""
+
+    def __init__(self, box: BoxForPlayers, monitor: Monitor) -> None:
+        self._box, self._monitor = box, monitor
         self._path: str | None = None
         self._retry_at = 0.0
         self._queued: dict[str, str] = {}  # the player's path → the song's id
 
     def __enter__(self) -> Self:
-        self._box.background.untroubled("player", self._address)
+        self._monitor.recovered()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -33,29 +46,32 @@ class Follower:
         self.coming([])
 
     def playing(self, now: float, path: str, position: float | None, playing: bool, rate: float = 1.0) -> None:
+        """`now` is when, on the steady clock, the song was at `position`."""
         if path == self._path and now < self._retry_at:
             return
         self._path, self._retry_at = path, 0.0
         try:
-            self._box.show.report(now, self._box.playing(Name(path=path)), position, playing, rate)
-            self._box.background.untroubled("player", self._address)
+            self._box.report(now, path, position, playing, rate)
+            self._monitor.recovered()
         except BanwuError as error:
             self._retry_at = time.monotonic() + RETRY
-            self._box.background.troubled("player", self._address, BanwuError(f"plays what cannot be danced: {error}"))
+            self._monitor.failed(BanwuError(f"plays what cannot be danced: {error}"))
 
     def stopped(self) -> None:
         if self._path:
             self._path = None
-            self._box.show.stop()
+            self._box.stop()
 
     def coming(self, paths: Sequence[str]) -> None:
         """The player's queue, in order."""
         paths = paths[:AHEAD]
         for path in self._queued.keys() - set(paths):
-            self._box.show.unqueue(self._queued.pop(path))
+            self._box.unqueue(self._queued.pop(path))
         for path in paths:
             if path not in self._queued:
-                with suppress(BanwuError):  # the locator has noted it
-                    song = self._box.locator.locate(Name(path=path))
-                    self._box.show.enqueue(song)
-                    self._queued[path] = song.id
+                with suppress(BanwuError):  # the status names a song that cannot be found
+                    self._queued[path] = self._box.enqueue(path)
+
+    def songs_called(self, title: str) -> list[Song]:
+        """For a player that does not tell which file it is playing."""
+        return self._box.search(title)

@@ -8,16 +8,13 @@ import time
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
 
 import psutil
 
 from banwu.box.players.follower import Follower
 from banwu.errors import BanwuError
-
-if TYPE_CHECKING:
-    from banwu.box.daemon import Box
 
 POLL = 0.1  # seconds between looks at the position; any event brings the next one forward
 TIMEOUT = 10.0  # seconds for a reply
@@ -26,7 +23,7 @@ OBSERVED = ("path", "core-idle", "speed", "playlist-count")
 ASKED = ("path", "audio-pts", "time-pos", "core-idle", "seeking", "speed", "path")
 
 
-def follow_mpv(box: "Box", address: str) -> None:
+def follow_mpv(address: str, follower: Follower) -> None:
     """Until the connection is lost."""
     try:
         with socket.socket(socket.AF_UNIX) as connection:
@@ -34,7 +31,7 @@ def follow_mpv(box: "Box", address: str) -> None:
             connection.connect(address)
             mpv = _Mpv(connection)
             mpv.get("pid")  # the package's relay takes the call even when mpv is away
-            with Follower(box, address) as follower:
+            with follower:
                 _follow(mpv, follower)
     except ConnectionError as error:  # in the same words however it shows, since each new trouble is logged
         raise BanwuError("does not answer: it is not running") from error

@@ -1,14 +1,15 @@
 """Following PiKaraoke over its socket.io events. It only listens: to emit is to take over the screen's part."""
 
+import json
 import queue
 import re
 import time
 from functools import partial
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlsplit
 
-import requests
+import httpx
 import socketio
 
 from banwu.box.players.follower import Follower
@@ -16,41 +17,38 @@ from banwu.box.songs.titles import readable
 from banwu.errors import BanwuError
 from banwu.text import plain
 
-if TYPE_CHECKING:
-    from banwu.box.daemon import Box
-
 TIMEOUT = 5.0  # seconds
 STALL = 3.0  # seconds with no position, which comes once a second while its screen plays
 REMEMBERED = 100  # files that have been in its queue
 EVENTS = ("now_playing", "playback_position", "queue_update", "restart", "disconnect")
 
 
-def follow_pikaraoke(box: "Box", url: str) -> None:
+def follow_pikaraoke(url: str, follower: Follower) -> None:
     """Until the connection is lost."""
     events: queue.SimpleQueue[tuple[float, str, Any]] = queue.SimpleQueue()
 
     def note(name: str, data: object = None) -> None:
         events.put((time.monotonic(), name, data))
 
-    with requests.Session() as http:
-        http.trust_env = False
-        options = {"suppress_origin": True}  # with --url, it refuses any origin but that one
-        client = socketio.Client(False, handle_sigint=False, http_session=http, websocket_extra_options=options)
+    with httpx.Client(base_url=url, timeout=TIMEOUT, trust_env=False, follow_redirects=True) as http:
+        # With --url, PiKaraoke refuses any origin but that one.
+        options = {"suppress_origin": True, "http_no_proxy": ["*"]}
+        client = socketio.Client(reconnection=False, handle_sigint=False, websocket_extra_options=options)
         for name in EVENTS:
             client.on(name, partial(note, name))
         try:
             client.connect(url, transports="websocket", socketio_path=f"{urlsplit(url).path.rstrip('/')}/socket.io")
-            with Follower(box, url) as follower:
-                _Session(box, follower, http, url.rstrip("/")).follow(events)
-        except (socketio.exceptions.ConnectionError, requests.RequestException) as error:
+            with follower:
+                _Session(follower, http).follow(events)
+        except (socketio.exceptions.ConnectionError, httpx.HTTPError, json.JSONDecodeError) as error:
             raise BanwuError("does not answer") from error
         finally:
             client.disconnect()
 
 
 class _Session:
-    def __init__(self, box: "Box", follower: Follower, http: requests.Session, url: str) -> None:
-        self._box, self._follower, self._http, self._url = box, follower, http, url
+    def __init__(self, follower: Follower, http: httpx.Client) -> None:
+        self._follower, self._http = follower, http
         self._seen: list[str] = []  # files, the next to play first
         self._coming: list[str] = []
         self._stream: str | None = None
@@ -124,12 +122,12 @@ class _Session:
         if queued := closest(self._seen):
             return queued[0]
         # It started before this connection. Where two songs of the library fit alike, neither is guessed at.
-        songs = {str(song.path): song.id for song in self._box.catalogue.search(title)[1]}
+        songs = {str(song.path): song.id for song in self._follower.songs_called(title)}
         found = closest(list(songs))
         return found[0] if len({songs[path] for path in found}) == 1 else title
 
     def _get(self, route: str) -> Any:
         """None for the empty reply by which it means an error."""
-        response = self._http.get(f"{self._url}/{route}", timeout=TIMEOUT)
+        response = self._http.get(route)
         response.raise_for_status()
         return response.json() if response.content else None

@@ -13,19 +13,21 @@ import msgspec
 from banwu.box.catalogue import database
 from banwu.box.decisions.store import Store
 from banwu.box.packs.current import installed_pack, verify_installed
+from banwu.box.problems import REINSTALL_PACK, Problem
 from banwu.box.songs.scan import holds_songs
 from banwu.box.songs.titles import readable
 from banwu.box.state.config import Config
 from banwu.box.state.devices import Devices
 from banwu.box.state.folder import running_record
 from banwu.box.state.settings_file import settings_in_use
+from banwu.box.system.checks import device_problems, disk_problems, folder_problem
 from banwu.box.system.client import NotRunning, ask_box
 from banwu.box.system.ports import open_http, open_zeromq
 from banwu.box.system.provisioning.machine import SHARE_FOLDER, Machine
-from banwu.box.system.status import PACK_FIX, Problem, device_problems, disk_problems, folder_problem, pack_title
-from banwu.box.workers.pool import CONFIRM_SECONDS
+from banwu.box.system.status import pack_title
 from banwu.box.workers.process import WorkerLost, once
-from banwu.box.workers.requests import tasks
+from banwu.box.workers.song_jobs import START_SECONDS
+from banwu.box.workers.task_names import tasks
 from banwu.errors import BanwuError, FileError
 from banwu.stage.pages import BUILT
 from banwu.stage.vmc import VMCPublisher
@@ -121,18 +123,19 @@ def _folder_problems(folders: Sequence[Path]) -> Iterator[Problem]:
 def _moves(state: Path) -> Finding:
     subject = "moves"
     try:
-        subject = f"moves: {pack_title(pack := installed_pack(state))}"
+        pack = installed_pack(state)
+        subject = f"moves: {pack_title(pack)}"
         if pack:
             verify_installed(state)
     except FileError as error:
-        return subject, [Problem("pack", readable(str(error)), PACK_FIX)]
+        return subject, [Problem("pack", readable(str(error)), REINSTALL_PACK)]
     return subject, []
 
 
 def _trial_problems() -> Iterator[Problem]:
     try:
         with tempfile.TemporaryDirectory() as folder:
-            once(CONFIRM_SECONDS, tasks.trial, Path(folder))
+            once(START_SECONDS, tasks.trial, Path(folder))
     except (BanwuError, OSError) as error:
         yield Problem("worker", f"The trial song failed: {error}", "Free some disk and memory, or install banwu again.")
 

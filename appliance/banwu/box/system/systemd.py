@@ -11,20 +11,22 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.songs.titles import readable
 from banwu.box.state.folder import Running, running_record
 from banwu.box.state.settings_file import SettingsFile
 from banwu.errors import BanwuError, FileError
 
-if TYPE_CHECKING:
-    from banwu.box.daemon import Box
-
 LOOK = 0.25  # seconds between looks at the frames, and for a reload
 FEEDS = 4  # in each of the watchdog's periods
 
 log = logging.getLogger(__name__)
+
+
+class Frames(Protocol):
+    last_frame: float  # when it was published, on the steady clock
 
 
 def start_logging() -> None:
@@ -59,12 +61,12 @@ class Supervision:
             signal.signal(signal.SIGHUP, self._ask_for_reload)
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGHUP])
 
-    def ready(self, box: "Box", url: str, stop: Callable[[], None]) -> None:
+    def ready(self, frames: Frames, settings: LiveSettings, url: str, stop: Callable[[], None]) -> None:
         """`stop` ends the serving, for a reload that needs the box put together anew."""
         if _supervised():
             _publish(url)
             _notify(f"READY=1\nSTATUS={url}")
-            threading.Thread(target=self._watch, args=[box, stop], name="supervision", daemon=True).start()
+            threading.Thread(target=self._watch, args=[frames, settings, stop], name="supervision", daemon=True).start()
 
     def finish(self, interrupted: bool) -> None:
         """Once the box has closed. After a reload it does not return: the same process begins again."""
@@ -78,31 +80,31 @@ class Supervision:
     def _ask_for_reload(self, *_: object) -> None:
         self._reload_asked = True
 
-    def _watch(self, box: "Box", stop: Callable[[], None]) -> None:
+    def _watch(self, frames: Frames, settings: LiveSettings, stop: Callable[[], None]) -> None:
         """Only published frames feed the watchdog. The call is made here, since it may wait and the frames may not."""
         period, fed_for = int(os.environ.get("WATCHDOG_USEC", 0)) / 1e6, 0.0
         while not self._finished.wait(LOOK):
-            if period and (frame := box.frame_loop.last_frame) > fed_for + period / FEEDS:
-                fed_for = frame
+            if period and frames.last_frame > fed_for + period / FEEDS:
+                fed_for = frames.last_frame
                 _notify("WATCHDOG=1")
             if self._reload_asked and not self._starting_again:
                 self._reload_asked = False
                 _notify("RELOADING=1")
-                if self._tables_changed(box):
+                if self._tables_changed(settings):
                     self._starting_again = True
                     stop()
                 else:
                     _notify("READY=1")
 
-    def _tables_changed(self, box: "Box") -> bool:
-        in_force = box.settings_file
-        box.live.refresh()
+    def _tables_changed(self, settings: LiveSettings) -> bool:
+        in_force = settings.file
+        settings.refresh()
         try:
-            changed = SettingsFile(box.state, in_force.path).config != in_force.config
+            changed = SettingsFile(settings.store.state, in_force.path).config != in_force.config
         except BanwuError as error:
             log.error("%s; the settings in force stay", error)
             return False
-        log.info("Reloaded %s%s", in_force.path, ", and starting again with its new tables" * changed)
+        log.info("Reloaded %s%s", in_force.path, ", and starting again with its new tables" if changed else "")
         return changed
 
 
@@ -110,7 +112,8 @@ class Supervision:
 def _supervised() -> bool:
     if "NOTIFY_SOCKET" not in os.environ:
         return False
-    if not (found := bool(find_spec("systemd"))):
+    found = bool(find_spec("systemd"))
+    if not found:
         log.warning("systemd will not hear from this box: install banwu's `systemd` extra")
     return found
 
@@ -126,5 +129,6 @@ def _publish(url: str) -> None:
     """The state folder is private. The kiosk, and `banwu status` without sudo, find the address here."""
     if folder := os.environ.get("RUNTIME_DIRECTORY"):
         with suppress(FileError, OSError):
-            (record := running_record(Path(folder))).save(Running(url))
+            record = running_record(Path(folder))
+            record.save(Running(url))
             record.path.chmod(0o644)

@@ -1,185 +1,186 @@
-"""Work that somebody is waiting for, in order of need."""
+"""The one pool of worker processes. Each job has a priority, which decides when it starts and how nice it is."""
 
 import itertools
+import math
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
-from banwu.box.catalogue.catalogue import Catalogue, Outcome
-from banwu.box.songs.file_stamp import file_stamp
-from banwu.box.songs.titles import Song
-from banwu.box.workers.process import FOREGROUND, Worker, WorkerLost
-from banwu.box.workers.requests import DanceRequest, OutOfReach, PreparedDance, tasks
-from banwu.errors import BanwuError, FileError
+from banwu.box.workers.process import BACKGROUND, FOREGROUND, Worker, WorkerClosed
+from banwu.errors import BanwuError
 
 T = TypeVar("T")
-CONFIRM_SECONDS = 120  # for a fresh worker to start, and to read half a megabyte
 
 
 class Priority(IntEnum):
+    # Somebody waits for these. One worker stays warm for them, and a second starts only while the first is held up.
     PLAYING = 0
     ASKED = 1  # by the console
     QUEUED = 2
+    # Scans and calls on the hub mostly wait, perhaps on a dead share. Each starts at once, in a worker of its own.
+    UPKEEP = 3
+    # It starts only while nobody is waiting.
+    PRECOMPUTE = 4
+
+    @property
+    def awaited(self) -> bool:
+        return self <= Priority.QUEUED
+
+    @property
+    def lane(self) -> "Priority":
+        """Jobs of one lane share workers, and so the modules and models that those have loaded."""
+        return Priority.PLAYING if self.awaited else self
 
 
-# Seconds that the first worker must have spent on one job before a second is started for work of that need.
-HELD_UP = {Priority.PLAYING: 1.5, Priority.ASKED: 4.0, Priority.QUEUED: 10.0}
-
-
-def call_with_retry(worker: Worker, patience: float, song: Song, task: Callable[..., T], *args: object) -> T:
-    """Do a task on a song, twice if need be: a worker may die through no fault of the song, or wait on a dead share.
-
-    `WorkerLost` therefore means that the song is to blame.
-    """
-    with suppress(OSError):
-        patience += song.path.stat().st_size / 1e6
-    with suppress(WorkerLost):
-        worker.call(CONFIRM_SECONDS, tasks.version)  # its start does not count against the song
-        return worker.call(patience, task, *args)
-    try:
-        worker.call(CONFIRM_SECONDS, tasks.confirm, song)
-    except WorkerLost as lost:
-        raise OutOfReach(song.path, "cannot be read: its disk does not answer, or workers cannot start") from lost
-    return worker.call(patience, task, *args)
+# Seconds that an awaited job must have run before a job of this priority is started beside it.
+HELD_UP = {Priority.PLAYING: 1.5, Priority.ASKED: 4.0, Priority.QUEUED: 10.0, Priority.PRECOMPUTE: 10.0}
+MOST_AWAITED = 2  # jobs at once
+PRECOMPUTE_LINGER = 30.0  # seconds that its worker is kept for the next song; the cap on reading rests between songs
 
 
 @dataclass(order=True)
 class _Job:
-    need: Priority
+    priority: Priority
     serial: int
     work: Callable[[Worker], Any] = field(compare=False)
+    linger: float = field(compare=False)
     future: Future[Any] = field(compare=False, default_factory=Future)
+    started: float = field(compare=False, default=math.inf)
+
+
+@dataclass
+class _IdleWorker:
+    worker: Worker
+    lane: Priority
+    until: float  # when its memory is given back
 
 
 class WorkerPool:
-    """One worker stays warm. A spare one starts only while the first is held up."""
-
-    def __init__(self, catalogue: Catalogue, patience: float) -> None:
-        self.version = ""  # of the hearing, once the worker has started
-        self.trouble: str | None = None
-        self._catalogue, self._patience = catalogue, patience
-        self._jobs: list[_Job] = []
+    def __init__(self, precompute_workers: int = 1) -> None:
+        self._precompute_workers = precompute_workers
+        self._waiting: list[_Job] = []
+        self._running: dict[Worker, _Job] = {}
+        self._idle: list[_IdleWorker] = []
         self._serials = itertools.count()
-        self._news = threading.Condition()
-        self._first, self._spare = Worker(FOREGROUND), Worker(FOREGROUND)
-        self._since: dict[Worker, float] = {}
+        self._changed = threading.Condition()
+        self._warm = False  # an awaited job has finished, so a worker is known to have started
         self._closed = False
-        self._warm = threading.Event()
+        threading.Thread(target=self._dispatch, name="workers", daemon=True).start()
 
-    def start(self) -> None:
-        self.submit(Priority.PLAYING, self._warm_up)
-        for worker in (self._first, self._spare):
-            threading.Thread(target=self._serve, args=[worker], name="workers", daemon=True).start()
+    def __enter__(self) -> Self:
+        return self
 
-    def close(self) -> None:
-        with self._news:
-            self._closed = True
-            self._news.notify_all()
-        self._first.close()
-        self._spare.close()
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
-    @property
-    def busy(self) -> bool:
-        """Whether background work should make way. A job that has hung does not hold it up."""
-        return any(time.monotonic() - since < HELD_UP[Priority.QUEUED] for since in list(self._since.values()))
+    def submit(self, priority: Priority, work: Callable[[Worker], T], linger: float = 0.0) -> Future[T]:
+        """`work` runs in a thread, and calls on the worker that it is given.
 
-    def wait_for_version(self) -> str:
-        self._warm.wait()
-        if not self.version:  # perhaps the first worker was only killed
-            self.submit(Priority.QUEUED, self._warm_up).result()
-        if not self.version:
-            raise BanwuError(self.trouble)
-        return self.version
-
-    def on_song(self, need: Priority, song: Song, task: Callable[..., T], *args: object) -> Future[T]:
-        def work(worker: Worker) -> T:
-            try:
-                return call_with_retry(worker, self._patience, song, task, *args)
-            except WorkerLost as lost:
-                self._keep_failure(song, str(lost))
-                raise FileError(song.path, str(lost)) from lost
-
-        return self.submit(need, work)
-
-    def dance(self, need: Priority, request: DanceRequest, deliver: bool) -> Future[PreparedDance]:
-        """Where making a heard song's dance hangs or crashes the worker, the song gets the plain dance."""
-
-        def work(worker: Worker) -> PreparedDance:
-            try:
-                return call_with_retry(worker, self._patience, request.song, tasks.prepare_dance, request, deliver)
-            except WorkerLost as lost:
-                fault = str(lost)
-            self._keep_failure(request.song, fault)
-            try:
-                return worker.call(CONFIRM_SECONDS, tasks.prepare_plain_dance, request, f"it {fault}")
-            except WorkerLost as lost:
-                raise FileError(request.song.path, fault) from lost
-
-        return self.submit(need, work)
-
-    def ask(self, task: Callable[..., T], *args: object) -> Future[T]:
-        return self.submit(Priority.ASKED, lambda worker: worker.call(self._patience, task, *args))
-
-    def submit(self, need: Priority, work: Callable[[Worker], T]) -> Future[T]:
-        """Cancelling the future withdraws a job that has not started."""
-        job = _Job(need, next(self._serials), work)
-        with self._news:
-            self._jobs = [*(job for job in self._jobs if not job.future.cancelled()), job]
-            self._news.notify_all()
+        That worker is then kept `linger` seconds for another job. Cancelling the future withdraws a waiting job.
+        """
+        if priority == Priority.PRECOMPUTE:
+            linger = PRECOMPUTE_LINGER
+        job = _Job(priority, next(self._serials), work, linger)
+        with self._changed:
+            if self._closed:
+                raise WorkerClosed("the box is stopping")
+            self._waiting.append(job)
+            self._changed.notify()
         return job.future
 
-    def _keep_failure(self, song: Song, reason: str) -> None:
-        """Only for a file that was never heard: if it was, the fault lies in a later step."""
-        file = file_stamp(song.path)
-        with suppress(FileError):
-            if file and self.version and not self._catalogue.outcome_for(song.id, file, self.version):
-                self._catalogue.keep(Outcome(song.id, self.version, reason, None), heard_from=file)
+    def call(self, priority: Priority, seconds: float | None, task: Callable[..., T], *args: object) -> T:
+        """Wait for one task, which is given `seconds` once it has started."""
+        return self.submit(priority, lambda worker: worker.call(seconds, task, *args)).result()
 
-    def _warm_up(self, worker: Worker) -> None:
-        try:
-            self.version, self.trouble = worker.call(None, tasks.version), None
-        except BanwuError as error:
-            self.trouble = str(error)
-        finally:
-            self._warm.set()
-
-    def _serve(self, worker: Worker) -> None:
-        while self._do_one(worker):
-            if worker is self._spare and not self._jobs:
-                worker.retire()
-
-    def _do_one(self, worker: Worker) -> bool:
-        with self._news:
-            while not self._closed and (wait := self._wait_for_turn(worker)) != 0:
-                self._news.wait(wait)
-            if self._closed:
-                return False
-            job = min(self._jobs)
-            self._jobs.remove(job)
-            self._since[worker] = time.monotonic()
-            self._news.notify_all()
-        try:
+    def close(self) -> None:
+        """End every worker, whatever it is in the middle of."""
+        with self._changed:
+            self._closed = True
+            workers, abandoned = [*self._running, *(idle.worker for idle in self._idle)], self._waiting
+            self._waiting = []
+            self._changed.notify()
+        for job in abandoned:
             if job.future.set_running_or_notify_cancel():
-                try:
-                    job.future.set_result(job.work(worker))
-                except Exception as error:
-                    job.future.set_exception(error.with_traceback(None) if isinstance(error, BanwuError) else error)
-        finally:
-            del self._since[worker]
-        return True
+                job.future.set_exception(WorkerClosed("the box is stopping"))
+        for worker in workers:
+            worker.close()
 
-    def _wait_for_turn(self, worker: Worker) -> float | None:
-        """0 when the next job is this worker's, and None when only news can change that."""
-        if not self._jobs:
-            return None
-        if worker is self._first:
-            return 0
-        since = self._since.get(self._first)
-        if since is None or not self._warm.is_set():  # a second start would be no quicker than the first
-            return None
-        return max(since + HELD_UP[min(self._jobs).need] - time.monotonic(), 0)
+    def _dispatch(self) -> None:
+        with self._changed:
+            while not self._closed:
+                now = time.monotonic()
+                next_event = min(self._start_due_jobs(now), self._retire_idle_workers(now))
+                self._changed.wait(None if next_event == math.inf else next_event - now)
+
+    def _start_due_jobs(self, now: float) -> float:
+        """Return when the next job may be due."""
+        self._waiting = sorted(job for job in self._waiting if not job.future.cancelled())
+        next_due = math.inf
+        for job in list(self._waiting):
+            due = self._due_at(job)
+            if due <= now:
+                self._start(job, now)
+            else:
+                next_due = min(next_due, due)
+        return next_due
+
+    def _due_at(self, job: _Job) -> float:
+        """Infinite where only the end of another job can let it start."""
+        if job.priority == Priority.UPKEEP:
+            return 0.0
+        awaited = [other.started for other in self._running.values() if other.priority.awaited]
+        if job.priority == Priority.PRECOMPUTE:
+            precomputing = sum(other.priority == Priority.PRECOMPUTE for other in self._running.values())
+            no_room = precomputing >= self._precompute_workers
+        else:
+            first_is_still_starting = bool(awaited) and not self._warm  # a second would start no sooner
+            no_room = len(awaited) >= MOST_AWAITED or first_is_still_starting
+        if no_room:
+            return math.inf
+        return max(awaited) + HELD_UP[job.priority] if awaited else 0.0
+
+    def _start(self, job: _Job, now: float) -> None:
+        idle = next((idle for idle in self._idle if idle.lane == job.priority.lane), None)
+        if idle:
+            self._idle.remove(idle)
+        worker = idle.worker if idle else Worker(FOREGROUND if job.priority.awaited else BACKGROUND)
+        self._waiting.remove(job)
+        self._running[worker], job.started = job, now
+        threading.Thread(target=self._run, args=[job, worker], name=job.priority.name.lower(), daemon=True).start()
+
+    def _run(self, job: _Job, worker: Worker) -> None:
+        if not job.future.set_running_or_notify_cancel():
+            self._release(job, worker)
+            return
+        try:
+            result = job.work(worker)
+        except Exception as error:
+            self._release(job, worker)
+            # A traceback would keep the job's dance in memory for as long as the error is shown.
+            job.future.set_exception(error.with_traceback(None) if isinstance(error, BanwuError) else error)
+        else:
+            self._release(job, worker)
+            job.future.set_result(result)
+
+    def _release(self, job: _Job, worker: Worker) -> None:
+        """Before the result is handed over, so that the job that follows from it finds this worker free."""
+        with self._changed:
+            del self._running[worker]
+            until = time.monotonic() + job.linger
+            if job.priority.awaited:
+                self._warm = True
+                if not any(idle.lane.awaited for idle in self._idle):
+                    until = math.inf
+            self._idle.append(_IdleWorker(worker, job.priority.lane, until))
+            self._changed.notify()
+
+    def _retire_idle_workers(self, now: float) -> float:
+        """Return when the next one is due to go."""
+        for idle in [idle for idle in self._idle if idle.until <= now]:
+            self._idle.remove(idle)
+            threading.Thread(target=idle.worker.close, name="retiring", daemon=True).start()
+        return min((idle.until for idle in self._idle), default=math.inf)

@@ -1,36 +1,33 @@
 """Hearing a whole library ahead of time. Each song is kept as it is heard, so a kill loses only those in hand."""
 
-import queue
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from typing import TypeVar
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
+from typing import Any
 
 from banwu.box.catalogue.catalogue import Catalogue, Outcome
 from banwu.box.songs.file_stamp import FileStamp
 from banwu.box.songs.titles import Song
-from banwu.box.workers.pool import CONFIRM_SECONDS, call_with_retry
-from banwu.box.workers.process import BACKGROUND, Worker, WorkerLost
+from banwu.box.workers.process import Worker, WorkerLost
 from banwu.box.workers.read_limits import ReadCap
-from banwu.box.workers.requests import Heard, OutOfReach, tasks
+from banwu.box.workers.requests import Heard, OutOfReach
+from banwu.box.workers.song_jobs import call_with_retry
+from banwu.box.workers.task_names import tasks
 from banwu.errors import BanwuError
 
-T = TypeVar("T")
+Submit = Callable[[Callable[[Worker], Any]], Future[Any]]  # the job may be sent to another machine
 Report = tuple[Song, str | None]  # a song, and why it failed if it did
 Running = dict[Future[Heard], tuple[Song, FileStamp]]
 
 RECENT = 50  # songs whose pace foretells the rest
 RECORDINGS_A_ROUND = 50  # old hearings that get their recording's id before new songs are looked for again
-GLANCE = 0.2  # seconds between looks at whether to go on
-
-_idle_workers: queue.SimpleQueue[Worker] = queue.SimpleQueue()
-_all_workers: list[Worker] = []
 
 
-def hear_apart(song: Song, version: str, patience: float) -> Heard:
+def _hear(song: Song, version: str, patience: float, worker: Worker) -> Heard:
     try:
-        heard = _apart(tasks.examine, song, patience)
+        heard = call_with_retry(worker, patience, song, tasks.examine, song)
     except WorkerLost as lost:
         return Heard(Outcome(song.id, version, str(lost), None))
     if heard.outcome.version != version:
@@ -38,45 +35,11 @@ def hear_apart(song: Song, version: str, patience: float) -> Heard:
     return heard
 
 
-def identify_apart(song: Song, patience: float) -> str:
+def _identify(song: Song, patience: float, worker: Worker) -> str:
     try:
-        return _apart(tasks.identify, song, patience)
+        return call_with_retry(worker, patience, song, tasks.identify, song)
     except WorkerLost:
         return song.id  # it stands in for the recording's, so that the song is not tried for ever
-
-
-def _apart(task: Callable[[Song], T], song: Song, patience: float) -> T:
-    """Work on a song in a process of its own, so that neither a thread nor a Dask worker is lost with it."""
-    try:
-        worker = _idle_workers.get_nowait()
-    except queue.Empty:
-        worker = _new_worker()
-    try:
-        return call_with_retry(worker, patience, song, task, song)
-    finally:
-        _idle_workers.put(worker)
-
-
-def _new_worker() -> Worker:
-    worker = Worker(BACKGROUND)
-    _all_workers.append(worker)
-    return worker
-
-
-def dismiss_workers() -> None:
-    """Give their memory back, and end what they are in the middle of."""
-    while not _idle_workers.empty():
-        _idle_workers.get()
-    while _all_workers:
-        _all_workers.pop().close()
-
-
-def current_version() -> str:
-    """Of the hearing, from a new worker that then stays for the songs."""
-    worker = _new_worker()
-    version = worker.call(CONFIRM_SECONDS, tasks.version)
-    _idle_workers.put(worker)
-    return version
 
 
 class Precompute:
@@ -92,7 +55,7 @@ class Precompute:
         times = self._finished.copy()
         return songs * (times[-1] - times[0]) / (len(times) - 1) if len(times) > 1 else None
 
-    def run(self, executor: Executor, at_once: int, may_go_on: Callable[[], bool] = lambda: True) -> Iterator[Report]:
+    def run(self, submit: Submit, at_once: int, may_go_on: Callable[[], bool] = lambda: True) -> Iterator[Report]:
         """Hear every file that needs it. Then give the hearings that lack one the id of their recording."""
         self._catalogue.keep_note("hearing", self._version)
         self._finished.clear()
@@ -101,7 +64,7 @@ class Precompute:
         try:
             while may_go_on():
                 kept_before = self._kept
-                yield from self._hear_unheard(executor, at_once, may_go_on)
+                yield from self._hear_unheard(submit, at_once, may_go_on)
                 if self._kept > kept_before:  # a flawed file's other copies now need hearings of their own
                     continue
                 page = self._catalogue.without_recording(identified_up_to, RECORDINGS_A_ROUND)
@@ -111,12 +74,12 @@ class Precompute:
                     time.sleep(self._cap.wait_for(file.size))
                     if not may_go_on():
                         return
-                    yield self._identify(executor, song)
+                    yield self._identify(submit, song)
                     identified_up_to = song.id
         finally:
             self.song = None
 
-    def _hear_unheard(self, executor: Executor, at_once: int, may_go_on: Callable[[], bool]) -> Iterator[Report]:
+    def _hear_unheard(self, submit: Submit, at_once: int, may_go_on: Callable[[], bool]) -> Iterator[Report]:
         running: Running = {}
         for song, file in self._unheard():
             while len(running) >= at_once:
@@ -125,12 +88,13 @@ class Precompute:
                 yield song, None
                 continue
             due = time.monotonic() + self._cap.wait_for(file.size)
-            while (rest := due - time.monotonic()) > 0:
-                yield from self._collect(running, min(rest, GLANCE))
+            while running and time.monotonic() < due:
+                yield from self._collect(running, due - time.monotonic())
+            time.sleep(max(due - time.monotonic(), 0))  # the rest that the cap on reading asks for
             if not may_go_on():
                 break
             self.song = song
-            running[executor.submit(hear_apart, song, self._version, self._patience)] = song, file
+            running[submit(partial(_hear, song, self._version, self._patience))] = song, file
         while running:
             yield from self._collect(running, None)
 
@@ -141,8 +105,6 @@ class Precompute:
             after = page[-1][0].id
 
     def _collect(self, running: Running, seconds: float | None) -> Iterator[Report]:
-        if not running:
-            time.sleep(seconds or 0)
         for future in wait(running, seconds, FIRST_COMPLETED).done:
             song, file = running.pop(future)
             try:
@@ -157,10 +119,10 @@ class Precompute:
             self._finished.append(time.monotonic())
             yield song, heard.outcome.error
 
-    def _identify(self, executor: Executor, song: Song) -> Report:
+    def _identify(self, submit: Submit, song: Song) -> Report:
         self.song = song
         try:
-            recording = executor.submit(identify_apart, song, self._patience).result()
+            recording = submit(partial(_identify, song, self._patience)).result()
         except OutOfReach as error:
             return song, error.cause
         self._catalogue.keep_recording(song.id, recording)

@@ -11,7 +11,8 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import closing, suppress
-from typing import Any, Generic, ParamSpec, TypeVar
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
 
 from banwu.errors import BanwuError
 
@@ -109,14 +110,18 @@ def once(seconds: float | None, task: Callable[..., T], *args: object) -> T:
         return worker.call(seconds, task, *args)
 
 
-class Task(Generic[P, T]):
-    """A function known by its name alone, so that its heavy module is imported only where it runs."""
+class TasksOf:
+    """Stands for a heavy module, which is then imported only in the worker that runs one of its functions."""
 
-    def __init__(self, module: str, name: str) -> None:
-        self._module, self._name = module, name
+    def __init__(self, module: str) -> None:
+        self._module = module
 
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
-        return getattr(importlib.import_module(self._module), self._name)(*args, **kwargs)
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        return partial(_call_by_name, self._module, name)
+
+
+def _call_by_name(module: str, name: str, /, *args: object, **kwargs: object) -> object:
+    return getattr(importlib.import_module(module), name)(*args, **kwargs)
 
 
 def work(descriptor: int, niceness: int) -> None:

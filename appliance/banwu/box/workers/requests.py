@@ -1,31 +1,17 @@
-"""What the daemon asks of its workers. It names their functions, and imports none of them."""
+"""What the daemon asks of its workers, and what they answer."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from banwu.box.catalogue.catalogue import Outcome
 from banwu.box.packs.current import Pack
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
 from banwu.box.songs.titles import Song
 from banwu.box.workers.cache import Cache
-from banwu.box.workers.process import Task
 from banwu.choreo.brief import Brief
 from banwu.choreo.dance import Dance
 from banwu.errors import FileError
 from banwu.music.labels import Labels
-
-if TYPE_CHECKING:
-    from banwu.box.workers import tasks
-else:
-
-    class _Tasks:
-        def __getattr__(self, name: str) -> Task:
-            return Task("banwu.box.workers.tasks", name)
-
-    tasks = _Tasks()
-
-__all__ = ["DanceRequest", "Findings", "Heard", "OutOfReach", "PreparedDance", "tasks"]
 
 
 class OutOfReach(FileError):
@@ -34,7 +20,7 @@ class OutOfReach(FileError):
 
 @dataclass(frozen=True)
 class DanceRequest:
-    """Equal orders give the same dance."""
+    """Equal requests give the same dance."""
 
     song: Song
     brief: Brief

@@ -22,8 +22,6 @@ def precompute(
     config: Path | None,
 ) -> None:
     """Hear every song ahead of time. It carries on where it was stopped, and exits 1 if a song fails."""
-    from concurrent.futures import ThreadPoolExecutor
-
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -32,8 +30,11 @@ def precompute(
     from banwu.box.songs.titles import readable
     from banwu.box.state.folder import make_state_dir, song_folders
     from banwu.box.state.settings_file import SettingsFile
-    from banwu.box.workers.precompute import Precompute, current_version
-    from banwu.box.workers.precompute_now import executor_for
+    from banwu.box.workers.cluster import workers_for
+    from banwu.box.workers.pool import Priority
+    from banwu.box.workers.precompute import Precompute
+    from banwu.box.workers.song_jobs import START_SECONDS
+    from banwu.box.workers.task_names import tasks
 
     library = SettingsFile(state, config).config.library
     make_state_dir(state)
@@ -41,15 +42,17 @@ def precompute(
     bar = Progress(
         *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), speed_estimate_period=300
     )
-    with executor_for(jobs, scheduler) as (executor, at_once), bar:
-        version, task = ThreadPoolExecutor(1).submit(current_version), bar.add_task("Looking for songs", total=None)
+    with workers_for(jobs, scheduler) as (pool, submit, at_once), bar:
+        # A worker starts while the folders are scanned, and then stays for the songs.
+        version = pool.submit(Priority.PRECOMPUTE, lambda worker: worker.call(START_SECONDS, tasks.version))
+        task = bar.add_task("Looking for songs", total=None)
         copying = sum(scan(catalogue, folder, library.read_mb_per_second) for folder in catalogue.folders)
         catalogue.keep_note("hearing", version.result())
         if retry_failed:
             catalogue.forget_failures()
         bar.update(task, description="Hearing", total=catalogue.count_unheard() + catalogue.count_without_recording())
         work = Precompute(catalogue, version.result(), library.patience_seconds, library.read_mb_per_second)
-        for song, error in work.run(executor, at_once):
+        for song, error in work.run(submit, at_once):
             bar.advance(task)
             if error:
                 failed += 1

@@ -5,8 +5,8 @@ import asyncio
 from fastapi import Request
 from msgspec import Struct
 
+from banwu.box.api.parts import Parts
 from banwu.box.api.routing import Routes
-from banwu.box.daemon import Box
 from banwu.box.state.devices import Listed, listed
 
 route = Routes()
@@ -35,6 +35,6 @@ async def revoke_device(request: Request, id: str) -> DeviceList:
 
 
 @route("GET /api/stage")
-async def stage(box: Box) -> Stage:
+async def stage(box: Parts) -> Stage:
     """The little of the box's status that a screen may know."""
     return Stage(box.demo)

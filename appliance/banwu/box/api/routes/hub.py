@@ -8,8 +8,8 @@ import msgspec
 from fastapi import Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from banwu.box.api.parts import Parts
 from banwu.box.api.routing import MSGPACK, Routes
-from banwu.box.daemon import Box
 from banwu.box.decisions.exchange import Offer, answer
 from banwu.box.hub import messages
 
@@ -18,21 +18,21 @@ _one_at_a_time = asyncio.Lock()  # so that forty rooms cost the hub's own show n
 
 
 @route("POST /api/hub/records", sends=MSGPACK)
-async def records(box: Box, request: Request) -> Response:
+async def records(box: Parts, request: Request) -> Response:
     """For other boxes: merge a room's new records, and answer with the next page of the hub's."""
     body = await request.body()
     return await _in_turn(lambda: answer(box.store, messages.decode(body, Offer)))
 
 
 @route("GET /api/hub/source", sends=MSGPACK)
-async def source(box: Box) -> Response:
+async def source(box: Parts) -> Response:
     """For other boxes: which catalogue the pages come from, and which models heard its songs."""
     return await _in_turn(lambda: messages.source_of(box.catalogue))
 
 
 @route("GET /api/hub/{kind}", sends=MSGPACK)
 async def page(
-    box: Box, kind: Literal["hearings", "sightings"], after: Annotated[int, Query(ge=0, lt=1 << 62)] = 0
+    box: Parts, kind: Literal["hearings", "sightings"], after: Annotated[int, Query(ge=0, lt=1 << 62)] = 0
 ) -> Response:
     """For other boxes: the next page of hearings, or of the files that songs were found in."""
     return await _in_turn(lambda: messages.PAGES[kind](box.catalogue, after))

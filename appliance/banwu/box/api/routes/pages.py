@@ -9,20 +9,20 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from banwu.box.api.access.callers import SUBPROTOCOL
+from banwu.box.api.parts import Parts
 from banwu.box.api.routes.pairing import open_invitation
-from banwu.box.daemon import Box
 from banwu.box.songs.locator import Missing
 from banwu.stage.pages import BUILT
 from banwu.stage.websocket import MOST_LISTENERS
 
 
-def avatar_file(box: Box, id: str) -> Path:
+def avatar_file(box: Parts, id: str) -> Path:
     """One that comes with the stage, or one that was added."""
     own = {path.stem: path for path in BUILT.glob("avatars/*.vrm")}
     return own.get(id) or box.avatars.file(id)
 
 
-def add_pages(app: FastAPI, box: Box) -> None:
+def add_pages(app: FastAPI, box: Parts) -> None:
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def stage() -> Response:
         return _page("index.html", {})  # a venue's own page may frame it, as an overlay
@@ -35,11 +35,11 @@ def add_pages(app: FastAPI, box: Box) -> None:
 
     @app.websocket("/ws")
     async def frames(socket: WebSocket) -> None:
-        if len(box.frame_loop.websockets) >= MOST_LISTENERS:
+        if len(box.websockets) >= MOST_LISTENERS:
             await socket.close()
             return
         await socket.accept(SUBPROTOCOL if SUBPROTOCOL in socket.scope["subprotocols"] else None)
-        feeding = asyncio.create_task(box.frame_loop.websockets.feed(socket.send_bytes))
+        feeding = asyncio.create_task(box.websockets.feed(socket.send_bytes))
         try:
             while (await socket.receive())["type"] != "websocket.disconnect":
                 pass

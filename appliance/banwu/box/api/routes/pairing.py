@@ -18,8 +18,8 @@ from msgspec import Struct
 from banwu.box.api.access.callers import address_of, secret_of
 from banwu.box.api.access.credentials import Access, ticket_of
 from banwu.box.api.access.invitations import PAIRING_SECONDS, Invitation, Invitations
+from banwu.box.api.parts import Parts
 from banwu.box.api.routing import Routes
-from banwu.box.daemon import Box
 from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import LONGEST_NAME, Device, Role, checked_name
 from banwu.box.system.ports import is_loopback
@@ -68,11 +68,11 @@ class Credential(Struct):
 
 
 @route("POST /api/pairing")
-async def pairing(box: Box, body: Invitee, request: Request) -> Pairing:
+async def pairing(box: Parts, body: Invitee, request: Request) -> Pairing:
     """An address that lets one phone or screen in, and its QR code."""
     reached, port = request.scope["server"]
     address = await asyncio.to_thread(next, _addresses(), None) if is_loopback(reached) else reached
-    if is_loopback(box.config.network.host) or not address:
+    if is_loopback(box.network.host) or not address:
         raise LoopbackOnly('no phone can reach this box: join a network, and set network.host = "0.0.0.0"')
     name = checked_name(body.name) if body.name.strip() else ""
     code = request.app.state.invitations.offer(Invitation(request.state.device, name))

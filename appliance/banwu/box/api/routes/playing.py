@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from starlette.concurrency import run_in_threadpool
 
+from banwu.box.api.parts import Parts
 from banwu.box.api.routing import Routes, finished
-from banwu.box.daemon import Box
 from banwu.box.live.show import Playback
 from banwu.box.live.song_queue import QueueEntry
 from banwu.box.songs.locator import Name
@@ -43,7 +43,7 @@ class Now(Struct):
 
 
 @route("POST /api/queue")
-async def enqueue(box: Box, body: Name, wait: bool = False) -> QueueEntry:
+async def enqueue(box: Parts, body: Name, wait: bool = False) -> QueueEntry:
     """Prepare a song's dance, ahead of all background work."""
     preparation = await run_in_threadpool(lambda: box.show.enqueue(box.locator.locate(body)))
     while wait:
@@ -56,30 +56,30 @@ async def enqueue(box: Box, body: Name, wait: bool = False) -> QueueEntry:
 
 
 @route("GET /api/queue")
-def queue(box: Box) -> list[QueueEntry]:
+def queue(box: Parts) -> list[QueueEntry]:
     return box.show.queue.entries()
 
 
 @route("POST /api/unqueue")
-def unqueue(box: Box, body: Name) -> list[QueueEntry]:
+def unqueue(box: Parts, body: Name) -> list[QueueEntry]:
     queued = [entry.song.id for entry in queue(box) if body.song == entry.song.id or body.path == str(entry.song.path)]
     box.show.unqueue(queued[0] if queued else box.locator.look_up(body).id)  # its file may have gone meanwhile
     return queue(box)
 
 
 @route("POST /api/playback")
-def report(box: Box, body: Report, now: float) -> Playback:
+def report(box: Parts, body: Report, now: float) -> Playback:
     """The player's clock. Whatever is left out carries on."""
     if body.given or box.show.now_playing.song or body.playing:
-        song = box.playing(body) if body.given else None
+        song = box.player.song_playing(body) if body.given else None
         box.show.report(now, song, body.position, body.playing and body.rate != 0, body.rate)
     return box.show.playback()
 
 
 @route("POST /api/playback/play")
-def play(box: Box, body: Start, now: float) -> Playback:
+def play(box: Parts, body: Start, now: float) -> Playback:
     """Resume, or start the song that is named."""
-    song, position = box.playing(body) if body.given else None, body.position
+    song, position = box.player.song_playing(body) if body.given else None, body.position
     starts_again = song and position is None and box.show.playback().playing  # a paused song resumes, named or not
     if starts_again:
         song, position = box.locator.locate(body), 0.0  # its file may have been replaced since it last started
@@ -88,41 +88,41 @@ def play(box: Box, body: Start, now: float) -> Playback:
 
 
 @route("POST /api/playback/pause")
-def pause(box: Box, now: float) -> Playback:
+def pause(box: Parts, now: float) -> Playback:
     return report(box, Report(playing=False), now)
 
 
 @route("POST /api/playback/seek")
-def seek(box: Box, body: Seek, now: float) -> Playback:
+def seek(box: Parts, body: Seek, now: float) -> Playback:
     box.show.seek(now, body.position)
     return box.show.playback()
 
 
 @route("POST /api/playback/rate")
-def rate(box: Box, body: Speed, now: float) -> Playback:
+def rate(box: Parts, body: Speed, now: float) -> Playback:
     box.show.report(now, rate=body.rate)
     return box.show.playback()
 
 
 @route("POST /api/playback/skip")
-def skip(box: Box, now: float) -> Playback:
+def skip(box: Parts, now: float) -> Playback:
     """Start the first song of the queue, or stop if there is none."""
     box.show.skip(now)
     return box.show.playback()
 
 
 @route("POST /api/playback/stop")
-def stop(box: Box) -> Playback:
+def stop(box: Parts) -> Playback:
     box.show.stop()
     return box.show.playback()
 
 
 @route("GET /api/now")
-def now_playing(box: Box, now: float) -> Now:
+def now_playing(box: Parts, now: float) -> Now:
     now_playing = box.show.now_playing
-    now_playing = now_playing.at(now_playing.reading(now + box.live.settings.offset_ms / 1000))
+    now_playing = now_playing.at(now_playing.reading(now + box.settings.in_force.offset_ms / 1000))
     timeline = (
-        timeline_of(now_playing.dance, box.decided(now_playing.song.id).take)
+        timeline_of(now_playing.dance, box.requests.decided(now_playing.song.id).take)
         if now_playing.dance and now_playing.song
         else None
     )

@@ -11,17 +11,17 @@ from fastapi.responses import FileResponse
 from msgspec import UNSET, Meta, Struct, UnsetType
 from starlette.concurrency import run_in_threadpool
 
+from banwu.box.api.parts import Parts
 from banwu.box.api.routes.history import BasedOn
 from banwu.box.api.routing import MSGPACK, Routes
 from banwu.box.catalogue.catalogue import Listing, SongState
-from banwu.box.daemon import Box
 from banwu.box.decisions.songs import Change, decide
 from banwu.box.live.never_dance import never_danced
 from banwu.box.songs.locator import Name
 from banwu.box.songs.titles import Song, readable
 from banwu.box.system.status import pack_title
 from banwu.box.workers.pool import Priority
-from banwu.box.workers.requests import tasks
+from banwu.box.workers.task_names import tasks
 from banwu.errors import BanwuError, FileError
 from banwu.music.labels import Labels, Mark
 from banwu.stage.timeline import Timeline
@@ -79,7 +79,7 @@ class InstalledMoves(Struct):
 
 @route("GET /api/songs")
 def search(
-    box: Box,
+    box: Parts,
     q: Annotated[str, Query(max_length=200)] = "",
     state: SongState | None = None,
     limit: Annotated[int, Query(ge=1, le=LONGEST_PAGE)] = 50,
@@ -90,29 +90,29 @@ def search(
 
 
 @route("GET /api/songs/{id}")
-def details(box: Box, id: str) -> Details:
+def details(box: Parts, id: str) -> Details:
     if listings := box.catalogue.find("song", id):
         song = listings[0]
     else:  # it is being played before any scan has met it
         song = Listing(**msgspec.structs.asdict(box.locator.look_up(Name(song=id))), state="new", error=None)
-    decided = box.decided(id)
+    decided = box.requests.decided(id)
     return Details(
         **msgspec.structs.asdict(song),
         labels=decided.labels,
         take=decided.take,
-        never_dance=never_danced(song, box.live.settings, decided.aliases, box.catalogue.tags_of(id)),
+        never_dance=never_danced(song, box.settings.in_force, decided.aliases, box.catalogue.tags_of(id)),
         version=decided.version,
     )
 
 
 @route("GET /api/songs/{id}/timeline")
-async def timeline(box: Box, id: str) -> Timeline:
+async def timeline(box: Parts, id: str) -> Timeline:
     return await _on_request(box, id, tasks.timeline)
 
 
 @route("GET /api/songs/{id}/frames", sends=MSGPACK)
 async def frames(
-    box: Box,
+    box: Parts,
     id: str,
     start: Annotated[float, Query(ge=0, le=86400)] = 0,
     seconds: Annotated[float, Query(gt=0, le=LONGEST_PREVIEW)] = 20,
@@ -122,12 +122,12 @@ async def frames(
 
 
 @route("GET /api/songs/{id}/audio", sends="audio/wav")
-async def audio(box: Box, id: str, ticket: str = "") -> Response:
+async def audio(box: Parts, id: str, ticket: str = "") -> Response:
     """The song's sound on the analysis' clock, seekable by `Range`. A `ticket` stands in for a credential."""
     song = await _song(box, id)
     file = await run_in_threadpool(box.cache.audio_of, song)
     if not file.exists():
-        file = await asyncio.wrap_future(box.pool.on_song(Priority.PLAYING, song, tasks.write_audio, song, box.cache))
+        file = await asyncio.wrap_future(box.jobs.on_song(Priority.PLAYING, song, tasks.write_audio, song, box.cache))
     # Each use marks the file as fresh in the cache. A browser that saw it change would break off.
     unchanging = {
         "etag": f'"{file.stem}"',
@@ -138,16 +138,16 @@ async def audio(box: Box, id: str, ticket: str = "") -> Response:
 
 
 @route("POST /api/songs/{id}/take")
-async def another_take(box: Box, id: str, body: TakeChoice, version: BasedOn = None) -> Timeline:
+async def another_take(box: Parts, id: str, body: TakeChoice, version: BasedOn = None) -> Timeline:
     take = body.take
     if take is None:
-        take = (await run_in_threadpool(box.decided, id)).take + 1
+        take = (await run_in_threadpool(box.requests.decided, id)).take + 1
     await run_in_threadpool(_decide, box, id, {"take": take or None}, version)
     return await timeline(box, id)
 
 
 @route("PATCH /api/songs/{id}/labels")
-async def correct(box: Box, id: str, body: Corrections, version: BasedOn = None) -> Timeline:
+async def correct(box: Parts, id: str, body: Corrections, version: BasedOn = None) -> Timeline:
     """Null takes a correction back."""
     changes: dict[str, Any] = {
         name: value for name, value in msgspec.structs.asdict(body).items() if value is not UNSET
@@ -161,26 +161,26 @@ async def correct(box: Box, id: str, body: Corrections, version: BasedOn = None)
 
 
 @route("GET /api/moves")
-async def moves(box: Box) -> InstalledMoves:
-    pack, banned = box.pack(), box.live.settings.banned_moves
-    styles = await asyncio.wrap_future(box.pool.ask(tasks.move_styles, pack))
+async def moves(box: Parts) -> InstalledMoves:
+    pack, banned = box.requests.pack(), box.settings.in_force.banned_moves
+    styles = await asyncio.wrap_future(box.jobs.ask(tasks.move_styles, pack))
     return InstalledMoves(pack_title(pack), [InstalledMove(name, styles[name], name in banned) for name in styles])
 
 
-def _decide(box: Box, id: str, values: dict[str, Any], based_on: int | None) -> None:
+def _decide(box: Parts, id: str, values: dict[str, Any], based_on: int | None) -> None:
     song = box.locator.look_up(Name(song=id))
     facts = {"name": readable(song.path)}
     with suppress(FileError):
         if recording := box.catalogue.recording_of(id):
             facts["recording"] = recording
-    decide(box.store, Change(id, values | facts, based_on, box.decided(id).aliases))
+    decide(box.store, Change(id, values | facts, based_on, box.requests.decided(id).aliases))
     box.show.refresh()
 
 
-async def _song(box: Box, id: str) -> Song:
+async def _song(box: Parts, id: str) -> Song:
     return await run_in_threadpool(box.locator.look_up, Name(song=id))
 
 
-async def _on_request(box: Box, id: str, task: Callable[..., T], *args: object) -> T:
-    request = await run_in_threadpool(box.request_for, await _song(box, id))
-    return await asyncio.wrap_future(box.pool.on_song(Priority.ASKED, request.song, task, request, *args))
+async def _on_request(box: Parts, id: str, task: Callable[..., T], *args: object) -> T:
+    request = await run_in_threadpool(box.requests.for_song, await _song(box, id))
+    return await asyncio.wrap_future(box.jobs.on_song(Priority.ASKED, request.song, task, request, *args))

@@ -10,10 +10,44 @@ from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.songs import Change, decide
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import RecordTable
+from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.packs.current import Pack, moves_of
+from banwu.box.problems import CHECK_STATE_FOLDER, Monitor
 from banwu.box.songs.song_file import SongFile
+from banwu.box.state.config import LibraryConfig
+from banwu.box.upkeep.chores import Chore
+from banwu.box.workers.pool import Priority, WorkerPool
 from banwu.box.workers.read_limits import ReadCap
 from banwu.errors import FileError
+
+
+class RecordingLearner:
+    """It looks for such songs after each decision and each new pack, and now and then for files that have come."""
+
+    def __init__(self, pool: WorkerPool, requests: DanceRequests, library: LibraryConfig) -> None:
+        self.chore = Chore("recordings", self._learn, Monitor("decisions", CHECK_STATE_FOLDER))
+        self._pool, self._requests, self._library = pool, requests, library
+        self._looked_at: object = None
+        self._read: set[str] = set()
+        self._pack: Pack | None = None
+        self._pinned: list[str] = []  # by that pack
+
+    def _learn(self) -> None:
+        settings, catalogue, pack = self._requests.settings, self._requests.catalogue, self._requests.pack()
+        stamp = settings.store.receipt(), pack, time.monotonic() // self._library.rescan_seconds
+        if stamp == self._looked_at:
+            return
+        if pack != self._pack:
+            self._pinned = self._pool.call(Priority.UPKEEP, self._library.patience_seconds, pinned_songs, pack)
+            self._pack = pack
+        wanted = unmeasured_songs(settings.store, [*self._pinned, *settings.in_force.never_dance])
+        songs = [song for song in wanted - self._read if catalogue.paths_of(song)]
+        if songs:
+            cap = self._library.read_mb_per_second
+            self._read |= self._pool.call(
+                Priority.UPKEEP, None, learn_recordings, settings.store, catalogue, songs, cap
+            )
+        self._looked_at = stamp
 
 
 def unmeasured_songs(store: Store, also: Iterable[str]) -> set[str]:

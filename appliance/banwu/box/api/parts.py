@@ -1,0 +1,39 @@
+"""The parts of a running box that the routes work with."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from banwu.box.catalogue.catalogue import Catalogue
+from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.decisions.store import Store
+from banwu.box.live.dance_requests import DanceRequests
+from banwu.box.live.frame_loop import FrameLoop
+from banwu.box.live.player_link import PlayerLink
+from banwu.box.live.show import Show
+from banwu.box.songs.locator import Locator
+from banwu.box.state.avatars import Avatars
+from banwu.box.state.config import NetworkConfig
+from banwu.box.system.status import StatusReporter
+from banwu.box.workers.cache import Cache
+from banwu.box.workers.song_jobs import SongJobs
+from banwu.stage.websocket import WebSocketPublisher
+
+
+@dataclass(frozen=True)
+class Parts:
+    state: Path
+    network: NetworkConfig
+    demo: bool
+    settings: LiveSettings
+    store: Store
+    avatars: Avatars
+    catalogue: Catalogue
+    locator: Locator
+    cache: Cache
+    jobs: SongJobs
+    requests: DanceRequests
+    show: Show
+    player: PlayerLink
+    frame_loop: FrameLoop
+    websockets: WebSocketPublisher
+    status: StatusReporter

@@ -1,0 +1,43 @@
+"""What a song's dance should be just now, from the settings, the installed pack, and its labels and take."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from banwu.box.catalogue.catalogue import Catalogue
+from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.decisions.songs import Decided, decided_for
+from banwu.box.packs.current import Pack, installed_pack
+from banwu.box.songs.titles import Song
+from banwu.box.workers.cache import Cache
+from banwu.box.workers.requests import DanceRequest
+from banwu.errors import FileError
+
+
+@dataclass(frozen=True)
+class DanceRequests:
+    settings: LiveSettings
+    catalogue: Catalogue
+    cache: Cache
+
+    def for_song(self, song: Song) -> DanceRequest:
+        decided = Decided(song.id)
+        with suppress(FileError):  # the song still dances, and the status reports the store's trouble
+            decided = self.decided(song.id)
+        settings, pack = self.settings.in_force, self.pack()
+        # Aliases come to light when a song is heard. Where none can matter, that is no reason for another dance.
+        aliases = decided.aliases if pack else tuple(id for id in decided.aliases if id in settings.never_dance)
+        brief = settings.brief(decided.take, song.id, aliases)
+        return DanceRequest(song, brief, decided.labels, pack, self.settings.store.state, self.cache)
+
+    def decided(self, song: str) -> Decided:
+        aliases: list[str] = []
+        with suppress(FileError):
+            if recording := self.catalogue.recording_of(song):
+                aliases = [recording, *self.catalogue.songs_of(recording)]
+        return decided_for(self.settings.store, song, aliases)
+
+    def pack(self) -> Pack | None:
+        """The installed moves. Where their record cannot be read, the starter moves dance."""
+        with suppress(FileError):
+            return installed_pack(self.settings.store.state)
+        return None

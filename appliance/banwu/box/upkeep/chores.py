@@ -1,0 +1,50 @@
+"""Doing chores again and again, each in a thread of its own."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from banwu.box.problems import Monitor, Problem
+from banwu.box.workers.process import WorkerClosed
+
+OFTEN = 1.0  # seconds; other programs change the state folder too, and tell nobody
+AFTER_FAILURE = 5.0  # seconds
+
+
+@dataclass(frozen=True)
+class Chore:
+    name: str  # of its thread
+    work: Callable[[], None]
+    monitor: Monitor  # it holds the chore's latest failure until the chore succeeds
+    every: float = OFTEN  # seconds from its end to its next start
+    after_failure: float = AFTER_FAILURE
+
+
+class Chores:
+    def __init__(self) -> None:
+        self.stopped = threading.Event()
+        self._chores: list[Chore] = []
+
+    def start(self, chore: Chore) -> None:
+        self._chores.append(chore)
+        threading.Thread(target=self._repeat, args=[chore], name=chore.name, daemon=True).start()
+
+    def close(self) -> None:
+        self.stopped.set()
+
+    def problems(self) -> list[Problem]:
+        return [problem for chore in self._chores if (problem := chore.monitor.problem)]
+
+    def _repeat(self, chore: Chore) -> None:
+        rest = 0.0
+        while not self.stopped.wait(rest):
+            try:
+                chore.work()
+                chore.monitor.recovered()
+                rest = chore.every
+            except WorkerClosed:
+                return
+            except Exception as error:  # nobody is there to restart a thread
+                if not self.stopped.is_set():
+                    chore.monitor.failed(error)
+                rest = chore.after_failure
