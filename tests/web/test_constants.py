@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 
 import msgspec
 import pytest
@@ -12,6 +13,7 @@ from banwu.box.state.config import Settings
 from banwu.motion.formats.vrma import HAPPY_SHARE
 from banwu.music import labels
 from banwu.stage.avatar.looks import LOOKS
+from banwu.stage.lights import IDLE_LIGHTS
 from banwu.stage.pages import BUILT
 
 (OFFSET,) = (field.type for field in msgspec.inspect.type_info(Settings).fields if field.name == "offset_ms")
@@ -22,6 +24,7 @@ from banwu.stage.pages import BUILT
     [
         ("box/wire", "STYLES", list(terms.STYLES)),
         ("box/wire", "LABELS", list(terms.LABELS)),
+        ("stage/idle", "IDLE_LIGHTS: Lights", msgspec.to_builtins(IDLE_LIGHTS)),
         ("theatre/looks", "LOOKS", [look.name.lower() for look in LOOKS]),
         ("theatre/looks", "MOST_DANCERS", terms.MOST_DANCERS),
         ("theatre/dancer", "HAPPY_SHARE", HAPPY_SHARE),
@@ -30,7 +33,7 @@ from banwu.stage.pages import BUILT
         ("console/corrections", "[SLOWEST, FASTEST]", [labels.SLOWEST, labels.FASTEST]),
     ],
 )
-def test_the_pages_agree_with_the_box(file, name, value):
+def test_the_pages_agree_with_the_box(program, file, name, value):
     source = (BUILT.parent / "src" / f"{file}.ts").read_text("utf-8")
-    (written,) = re.findall(rf"const {re.escape(name)} = (.*?)(?: as const)?;", source)
-    assert json.loads(written.replace("_", "")) == value
+    (written,) = re.findall(rf"const {re.escape(name)} = (.*?)(?: as const)?;", source, re.DOTALL)
+    assert json.loads(subprocess.check_output([program("node"), "--print", f"JSON.stringify({written})"])) == value

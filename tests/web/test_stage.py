@@ -54,7 +54,7 @@ def test_the_demo_dances_before_a_click_and_then_plays_a_picked_video_in_sync(br
 
 def test_the_stage_idles_while_the_box_is_away_and_dances_again_when_it_is_back(browser, tmp_path, songs):
     song = write_song(songs / "a.wav", seconds=120)
-    dancing = "window.theatre?.dancers.length && theatre.moment.beat !== null"
+    dancing = "window.theatre?.dancers.length && theatre.moment.lights.pulse !== null"
     with running_box(tmp_path) as box, visit(browser, box.url + "/?quality=5") as page:
         box.dance(song, 10)
         wait_for(page, dancing + " && theatre.report().triangles > 10_000")

@@ -144,10 +144,22 @@ def test_a_troupe_keeps_to_the_budget_and_to_the_frame_through_changes_of_shot(p
 @pytest.mark.parametrize(("tempo", "pulses"), [(120, 2), (160, 160 / 60), (200, 100 / 60), (400, None)])
 def test_lights_pulse_with_the_beat_but_never_over_three_times_a_second(page, tempo, pulses):
     times = np.arange(0, 6, 1 / 60)
-    levels = np.array(rehearse(page, drill(7, tempo=tempo), times, "() => theatre.mood.age.value"))
+    levels = np.array(rehearse(page, drill(7, tempo=tempo), times, "() => theatre.lighting.age.value"))
     flashes = times[1:][np.diff(levels) < 0]
     assert np.diff(flashes).min() > 1 / 3
     assert pulses is None or 1 / np.diff(flashes).mean() == pytest.approx(pulses, rel=0.03)
+
+
+def test_scrubbing_through_a_song_never_flashes_over_three_times_a_second(page):
+    rehearse(page, drill(), [0])
+    script = """() => Array.from({ length: 180 }, (_, pulse) => {
+        const { moment } = theatre;
+        theatre.advance({ ...moment, clock: moment.clock + 1 / 60, lights: { ...moment.lights, pulse } });
+        return theatre.lighting.age.value;
+    })"""
+    flashes = np.flatnonzero(np.array(page.evaluate(script)) == 0) / 60
+    assert len(flashes) > 6
+    assert np.diff(flashes).min() > 1 / 3
 
 
 def test_colour_follows_the_style_and_brightness_the_section(page):

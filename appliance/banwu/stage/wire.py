@@ -1,7 +1,6 @@
 """The messages that renderers receive, the same over every transport. See docs/wire.md."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import msgspec
@@ -12,10 +11,11 @@ from banwu.choreo.dance import Dance
 from banwu.motion.blend import sample
 from banwu.motion.skeleton import BONES, CHANNELS, OFFSETS, PARENTS
 from banwu.motion.track import Track
+from banwu.stage.beats import beat_at
+from banwu.stage.lights import IDLE_LIGHTS, Lights, lights_at
 from banwu.terms import Meter, Section, Style
 
 VERSION = 1
-LONGEST_BEAT = 2.5  # seconds; beats further apart have free time between them
 
 Mode = Literal["idle", "preparing", "dancing", "paused", "resting", "failed"]
 
@@ -46,6 +46,12 @@ class Frame(Message, frozen=True, kw_only=True):
     rate: float
     beat: float | None
     dancers: list[Dancer]
+
+
+class LitFrame(Frame, frozen=True, kw_only=True, tag="frame"):
+    """A frame of a preview or a video. No state comes with those, so each frame brings its own lights."""
+
+    lights: Lights
 
 
 class Billing(Struct, frozen=True):
@@ -81,6 +87,7 @@ class State(Message, frozen=True, kw_only=True):
     bar: int | None = None
     beat: int | None = None
     beat_in_bar: int | None = None
+    lights: Lights = IDLE_LIGHTS
     avatar: str = ""
     offset_ms: int = 0
     sync_test: SyncTest | None = None
@@ -105,22 +112,13 @@ def poses_at(dance: Dance, time: float) -> Track:
 
 
 def dancers_of(poses: Track) -> list[Dancer]:
-    return list(
-        map(Dancer, poses.hips.tolist(), poses.rotations.reshape(len(poses), -1).tolist(), poses.channels.tolist())
-    )
+    rotations = poses.rotations.reshape(len(poses), -1)
+    return list(map(Dancer, poses.hips.tolist(), rotations.tolist(), poses.channels.tolist()))
 
 
-def beat_at(beats: Sequence[float], time: float) -> float | None:
-    """Beats since the first, with their fraction; None before the first, after the last and in free time."""
-    index = bisect_right(beats, time) - 1
-    if not 0 <= index < len(beats) - 1 or (length := beats[index + 1] - beats[index]) > LONGEST_BEAT:
-        return None
-    return index + (time - beats[index]) / length
-
-
-def frame_at(dance: Dance, time: float, song: str | None = None) -> Frame:
+def frame_at(dance: Dance, time: float, song: str | None = None) -> LitFrame:
     """A frame of a dance that is not being played: its clock is the song's."""
-    return Frame(
+    return LitFrame(
         seq=round(time * dance.fps),
         clock=time,
         unix=time,
@@ -129,15 +127,16 @@ def frame_at(dance: Dance, time: float, song: str | None = None) -> Frame:
         rate=1.0,
         beat=beat_at(dance.beats, time),
         dancers=dancers_of(poses_at(dance, time)),
+        lights=lights_at(dance, time, _section_at(dance, time).label, dancing=True),
     )
 
 
 def state_at(dance: Dance, time: float, state: State) -> State:
-    """Fill in what a dance knows at a time of the song. Beats are counted only while `state` is dancing."""
-    section = dance.sections[max(bisect_right(dance.sections, time, key=lambda section: section.start) - 1, 0)]
-    beat = beat_at(dance.beats, time) if state.mode == "dancing" else None
-    bar = bisect_right(dance.downbeats, time) - 1
-    counted = beat is not None and bar >= 0
+    """Fill in what a dance knows at a time of the song. Beats and pulses are counted only while `state` is dancing."""
+    dancing = state.mode == "dancing"
+    section = _section_at(dance, time)
+    beat = beat_at(dance.beats, time) if dancing else None
+    bar, beat_in_bar = (None, None) if beat is None else _place_in_bar(dance, time)
     return msgspec.structs.replace(
         state,
         style=dance.style,
@@ -145,8 +144,22 @@ def state_at(dance: Dance, time: float, state: State) -> State:
         meter=dance.meter,
         section=section,
         beat=None if beat is None else int(beat),
-        bar=bar if counted else None,
-        beat_in_bar=bisect_right(dance.beats, time) - bisect_right(dance.beats, dance.downbeats[bar]) + 1
-        if counted
-        else None,
+        bar=bar,
+        beat_in_bar=beat_in_bar,
+        lights=lights_at(dance, time, section.label, dancing),
     )
+
+
+def _section_at(dance: Dance, time: float) -> Section:
+    """The first section also covers the time before it."""
+    begun = bisect_right(dance.sections, time, key=lambda section: section.start)
+    return dance.sections[max(begun - 1, 0)]
+
+
+def _place_in_bar(dance: Dance, time: float) -> tuple[int, int] | tuple[None, None]:
+    """The bar, from 0, and the beat in it, from 1. Before the first downbeat there is neither."""
+    bar = bisect_right(dance.downbeats, time) - 1
+    if bar < 0:
+        return None, None
+    beats_since_downbeat = bisect_right(dance.beats, time) - bisect_right(dance.beats, dance.downbeats[bar])
+    return bar, beats_since_downbeat + 1

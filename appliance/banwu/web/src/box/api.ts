@@ -1,5 +1,6 @@
 /** The box's HTTP API, as docs/http.md describes it. */
 import { type Credential, credentialHeaders, holdsCredential, keepCredential, role } from "./credential";
+import { Refusal } from "./refusal";
 import type { Timeline } from "./timeline";
 import type { Mode, Style } from "./wire";
 
@@ -54,15 +55,6 @@ export interface Status {
   };
   health: { fps: number; memory_mb: number; disk_free_mb: number; websockets: number };
   problems: { code: string; what: string; fix: string }[];
-}
-
-export class Refusal extends Error {
-  constructor(
-    readonly code: string,
-    message: string,
-  ) {
-    super(message);
-  }
 }
 
 async function send(method: string, route: string, body?: object): Promise<Response> {

@@ -3,6 +3,7 @@ import { indexAt } from "./timeline";
 import type { Moment, Pose } from "./wire";
 
 const { lerp, clamp } = MathUtils;
+const LONGEST_STEP = 1; // seconds of a song between two frames that follow on from each other
 
 export function mixPoses(from: Pose, to: Pose, share: number): Pose {
   const rotations = new Array<number>(to.rotations.length);
@@ -16,9 +17,11 @@ export function mixPoses(from: Pose, to: Pose, share: number): Pose {
   };
 }
 
-/** Counts jump at a seek or a new song, and what lies between the two never happened. */
-function mixCounts(from: number | null, to: number | null, share: number): number | null {
-  return from === null || to === null || Math.abs(to - from) > 1 ? to : lerp(from, to, share);
+/** A song's time jumps at a seek or a new song, and what lies between the two never happened. */
+function mixTimes(from: number | null, to: number | null, share: number): number | null {
+  if (from === null || to === null) return to;
+  const hasJumped = Math.abs(to - from) > LONGEST_STEP;
+  return hasJumped ? to : lerp(from, to, share);
 }
 
 /** The moment at `clock`, between its neighbours among `frames`, which are in order and at least one. */
@@ -32,8 +35,8 @@ export function momentAt(frames: readonly Moment[], clock: number): Moment {
   const share = clamp((clock - from.clock) / (to.clock - from.clock), 0, 1);
   return {
     clock,
-    time: mixCounts(from.time, to.time, share),
-    beat: mixCounts(from.beat, to.beat, share),
+    time: mixTimes(from.time, to.time, share),
+    lights: share < 0.5 ? from.lights : to.lights,
     dancers: to.dancers.map((pose, dancer) => mixPoses(from.dancers[dancer] ?? pose, pose, share)),
   };
 }

@@ -1,7 +1,7 @@
 /** The box's WebSocket messages, as docs/wire.md describes them. */
 import { decode } from "@msgpack/msgpack";
-import { Refusal } from "./api";
 import { credentialProtocols } from "./credential";
+import { Refusal } from "./refusal";
 
 export const STYLES = ["lyrical", "energetic", "tender", "rock", "rap"] as const;
 export const LABELS = ["intro", "verse", "chorus", "bridge", "interlude", "outro"] as const;
@@ -23,15 +23,26 @@ export interface Pose {
   channels: number[];
 }
 
+export interface Lights {
+  background: string;
+  primary: string;
+  secondary: string;
+  energy: number;
+  punch: number;
+  pulse: number | null;
+  shortest_gap: number;
+}
+
 /** What the stage shows at one instant. */
 export interface Moment {
   clock: number;
   time: number | null;
-  beat: number | null;
   dancers: Pose[];
+  lights: Lights;
 }
 
-export interface Frame extends Moment {
+/** A live frame takes its lights from the state before it. */
+export interface Frame extends Omit<Moment, "lights"> {
   type: "frame";
 }
 
@@ -40,6 +51,7 @@ export interface State {
   mode: Mode;
   song: { id: string; title: string; artist: string } | null;
   revision: number;
+  lights: Lights;
   avatar: string;
   offset_ms: number;
   notice: { zh: string; en: string; tone: "working" | "done" | "failed"; progress: number | null } | null;
@@ -61,7 +73,10 @@ export function openSocket(path: string): WebSocket {
 export function subscribe(receive: (message: Message) => void, lost: () => void): void {
   const socket = openSocket("/ws");
   let heard = true;
-  const watchdog = setInterval(() => (heard ? (heard = false) : hangUp()), SILENCE_MS);
+  const watchdog = setInterval(() => {
+    if (!heard) hangUp();
+    heard = false;
+  }, SILENCE_MS);
   function hangUp(): void {
     clearInterval(watchdog);
     socket.onmessage = socket.onclose = null;

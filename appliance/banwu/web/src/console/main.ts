@@ -1,6 +1,7 @@
 /** The operator's page: three tabs on a phone, and three columns on a wide screen. */
 import "./console.css";
-import { api, type Now, Refusal, type Song, type Status } from "../box/api";
+import { api, type Now, type Song, type Status } from "../box/api";
+import { Refusal } from "../box/refusal";
 import { el, repeat } from "../dom";
 import { controls } from "./controls";
 import { health } from "./health";

@@ -1,4 +1,5 @@
-import { api, Refusal, type Settings, type Song } from "../box/api";
+import { api, type Settings, type Song } from "../box/api";
+import { Refusal } from "../box/refusal";
 import type { Timeline } from "../box/timeline";
 import { el, fill } from "../dom";
 import { corrections, type Labels } from "./corrections";

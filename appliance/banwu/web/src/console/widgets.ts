@@ -1,4 +1,5 @@
-import { Refusal, type Song } from "../box/api";
+import type { Song } from "../box/api";
+import { Refusal } from "../box/refusal";
 import { type Child, el, fill } from "../dom";
 import { explain, type Phrase, say } from "./words";
 

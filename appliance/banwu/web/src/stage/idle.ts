@@ -1,7 +1,18 @@
 import { Euler, Quaternion } from "three";
-import type { Pose, Skeleton } from "../box/wire";
+import type { Lights, Pose, Skeleton } from "../box/wire";
 
 const BLINK_EVERY = 3.7; // seconds
+
+/** The box's own idle lights, for while it is away. */
+export const IDLE_LIGHTS: Lights = {
+  background: "#170e48",
+  primary: "#b455ff",
+  secondary: "#2f9dff",
+  energy: 0.25,
+  punch: 0,
+  pulse: null,
+  shortest_gap: 0.345,
+};
 
 /** Standing on a spot, breathing and looking about, for while the box is away. */
 export function idlePose({ bones, offsets, channels }: Skeleton, spot: number[], clock: number): Pose {

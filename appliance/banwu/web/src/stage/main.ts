@@ -1,6 +1,7 @@
 /** The page for the big screen. */
 import "./stage.css";
-import { api, type Now, pairing, Refusal } from "../box/api";
+import { api, type Now, pairing } from "../box/api";
+import { Refusal } from "../box/refusal";
 import { type Message, type Skeleton, type State, subscribe } from "../box/wire";
 import { el, fill } from "../dom";
 import { Theatre } from "../theatre/theatre";
@@ -68,19 +69,21 @@ function reloadIfDark(): void {
 }
 
 function receive(message: Message): void {
-  if (message.type === "state") {
-    announce(message.notice);
-    reloadIfDark();
-  }
   if (message.type === "frame") live.receive(message, seconds());
+  else if (message.type === "state") receiveState(message);
   else if (message.type === "skeleton" && !theatre) open(message);
-  else if (message.type === "state" && theatre) {
-    if (message.avatar !== state?.avatar) theatre.cast.choose(message.avatar);
-    state = message;
-    notice.textContent = "";
-    notice.classList.remove("refused");
-    if (state.revision !== revision) follow(theatre, state).catch(() => (revision = undefined)); // the next state retries
-  }
+}
+
+function receiveState(latest: State): void {
+  live.lights = latest.lights;
+  announce(latest.notice);
+  reloadIfDark();
+  if (!theatre) return;
+  if (latest.avatar !== state?.avatar) theatre.cast.choose(latest.avatar);
+  state = latest;
+  notice.textContent = "";
+  notice.classList.remove("refused");
+  if (state.revision !== revision) follow(theatre, state).catch(() => (revision = undefined)); // the next state retries
 }
 
 function lost(): void {

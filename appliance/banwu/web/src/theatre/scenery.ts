@@ -10,7 +10,7 @@ import {
   type ShaderMaterialParameters,
 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Mood } from "./mood";
+import type { Lighting } from "./lighting";
 import beamFragment from "./shaders/beam.frag?raw";
 import beamVertex from "./shaders/beam.vert?raw";
 import common from "./shaders/common.glsl?raw";
@@ -33,7 +33,7 @@ export class Scenery {
   private readonly wallSize = { value: 0 };
   private readonly floorSize = { value: 0 };
 
-  constructor({ night, first, second, energy, pulse, age, drift }: Mood) {
+  constructor({ night, first, second, energy, pulse, age, drift }: Lighting) {
     const piece = (
       geometry: BufferGeometry,
       vertex: string,

@@ -6,8 +6,8 @@ import { CAPTION_SHARE, Captions } from "./captions";
 import { Cast } from "./cast";
 import type { Dancer } from "./dancer";
 import { type Area, Director } from "./director";
+import { Lighting } from "./lighting";
 import { MOST_DANCERS } from "./looks";
-import { Mood } from "./mood";
 import { QUALITIES, type Quality } from "./quality";
 import { Scenery } from "./scenery";
 import { Shadows } from "./shadows";
@@ -30,14 +30,14 @@ export class Theatre {
   readonly cast: Cast;
   readonly captions = new Captions();
   readonly director = new Director();
-  readonly mood = new Mood();
+  readonly lighting = new Lighting();
   quality = 0; // an index into QUALITIES
   dancers: Dancer[] = [];
   moment?: Moment;
+  timeline: Timeline | null = null; // for a technician's console and for benchmarks
   private readonly scene = new Scene();
-  private readonly scenery = new Scenery(this.mood);
+  private readonly scenery = new Scenery(this.lighting);
   private readonly shadows = new Shadows(MOST_DANCERS);
-  private timeline: Timeline | null = null;
   private size = "";
 
   constructor(
@@ -86,11 +86,11 @@ export class Theatre {
     quality.reflections &&= !this.staging.overlay && poses.length <= MOST_REFLECTED;
     this.moment = moment;
     this.fit(quality);
-    this.mood.update(moment, this.timeline, seconds);
+    this.lighting.update(moment.lights, seconds);
     this.scenery.update(poses.length, quality.effects, seconds);
     this.cast.rim.value
-      .copy(this.mood.second.value)
-      .multiplyScalar(this.staging.overlay ? 0 : RIM * this.mood.energy.value);
+      .copy(this.lighting.second.value)
+      .multiplyScalar(this.staging.overlay ? 0 : RIM * this.lighting.energy.value);
     this.dancers = this.cast.call(poses.length).flatMap((dancer, place) => {
       dancer?.dress(quality);
       dancer?.pose(poses[place], seconds, poses.length === 1);

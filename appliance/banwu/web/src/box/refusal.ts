@@ -1,0 +1,9 @@
+/** A request that failed. Its code is the box's (docs/http.md), or the page's own `offline` or `shut_out`. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
