@@ -13,13 +13,15 @@ from banwu.music.pulse.tracking import track
 from banwu.terms import Section
 
 from ..places import Places
-from .references import Reference, recordings, renders
+from .recordings import TEST, recordings
+from .reference import Reference
+from .renders import renders
 
 WINDOW = 3.0  # seconds
 
 
 def report(places: Places) -> None:
-    recorded = list(recordings(places, reported=True))
+    recorded = list(recordings(places, TEST))
     sets = {
         "recordings, audio alone": (recorded, False),
         "recordings, with lyrics": (recorded, True),

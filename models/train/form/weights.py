@@ -19,7 +19,8 @@ from banwu.music.pulse.bars import lay_bars
 from banwu.music.pulse.tracking import track
 
 from ..places import SHIPPED, Places
-from .references import Reference, renders
+from .reference import Reference
+from .renders import renders
 
 # Renders are tidier than records, so the weights are held small and positive: no one sign may decide alone.
 BOUNDARY_DECAY = 3e-3

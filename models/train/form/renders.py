@@ -1,19 +1,17 @@
-"""Whole songs whose sections are known: POP909's, synthesised, and real recordings."""
+"""POP909's songs, arranged and synthesised, with the sections that people's phrase labels give them."""
 
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
 from banwu.files import replacing
-from banwu.music.hearing.hear import Hearing, hear, hear_bands, hearing_version
+from banwu.music.hearing.hear import Hearing, hear_bands
 from banwu.music.hearing.spectrogram import level, spectrogram
-from banwu.music.karaoke import lines, lrc, ultrastar
-from banwu.music.timestamps import clock
+from banwu.music.karaoke import lines
 from banwu.terms import LyricLine
 
 from ..chance import seeded
@@ -24,36 +22,11 @@ from ..synthetic.genres import GENRES
 from ..synthetic.pop909 import TRUSTED, LeadSheet, read_lead_sheet
 from ..synthetic.render import SYSTEM_FONTS, render
 from ..synthetic.score import END, PITCH, START
+from .reference import Reference, cached_hearing
 
 FITTED_SONGS = 72
 SHORTEST_INTERLUDE = 3  # bars; a shorter unsung phrase is the tail of the section before
 SLOW = 95  # beats a minute, under which a song is arranged as a ballad or slow pop
-
-
-@dataclass(frozen=True, eq=False)
-class Reference:
-    name: str
-    hearing: Hearing
-    starts: np.ndarray  # [sections] seconds, from 0
-    chorus: np.ndarray  # [sections] bool
-    lyrics: tuple[LyricLine, ...]
-
-
-def recordings(places: Places, *, reported: bool) -> Iterator[Reference]:
-    """In order of name, the songs with sections go by turns to tuning and to reporting."""
-    for path in sorted((places.data / "music/songs").glob("*/song.sections"))[reported::2]:
-        rows = [row.split() for row in path.read_text().splitlines()]
-        starts, chorus = np.array([float(row[0]) for row in rows]), np.array([row[2] == "chorus" for row in rows])
-        yield Reference(path.parent.name, hear(path.with_suffix(".opus")), starts, chorus, recorded_lyrics(path.parent))
-
-
-def recorded_lyrics(folder: Path) -> tuple[LyricLine, ...]:
-    """A song with a table of lines gets them as plain LRC has them: with starts and no ends."""
-    if (folder / "song.txt").exists():
-        return lines.sung(ultrastar.parse((folder / "song.txt").read_text()))
-    with (folder / "lines.csv").open() as file:
-        rows = [f"[{clock(float(row['start_time']), 2)}]{row['lyrics_line']}" for row in csv.DictReader(file)]
-    return lines.sung(lrc.parse("\n".join(rows)))
 
 
 def renders(places: Places, *, reported: bool, hinted: bool) -> Iterator[Reference]:
@@ -73,7 +46,7 @@ def renders(places: Places, *, reported: bool, hinted: bool) -> Iterator[Referen
         letters, edges = _sections(phrases, int(row["first_phrase_beat_index"]), len(sheet.beats))
         chorus = letters == _chorus_letter(sheet, letters, edges)
         cached = places.work / "form" / f"{row['id']}-{'hinted' if hinted else 'level'}.npy"
-        hearing = _heard(cached, sheet, edges, chorus if hinted else None)
+        hearing = _heard(places, cached, sheet, edges, chorus if hinted else None)
         starts = np.append(0, sheet.beats[edges[1:-1]])
         yield Reference(cached.stem, hearing, starts, chorus, _lyrics(sheet, letters, edges, chorus, row["id"]))
 
@@ -103,7 +76,7 @@ def _chorus_letter(sheet: LeadSheet, letters: np.ndarray, edges: np.ndarray) -> 
     return max(sung, key=lambda letter: (np.sum(letters == letter) > 1, pitches[letter].mean()), default="")
 
 
-def _heard(cached: Path, sheet: LeadSheet, edges: np.ndarray, chorus: np.ndarray | None) -> Hearing:
+def _heard(places: Places, cached: Path, sheet: LeadSheet, edges: np.ndarray, chorus: np.ndarray | None) -> Hearing:
     """The spectrogram is kept, so that new models need no new render."""
     if not cached.exists():
         rng = seeded("form", cached.stem)
@@ -118,11 +91,7 @@ def _heard(cached: Path, sheet: LeadSheet, edges: np.ndarray, chorus: np.ndarray
         cached.parent.mkdir(parents=True, exist_ok=True)
         with replacing(cached) as scratch:
             np.save(scratch, (bands / level(bands)).astype(np.float16))
-    stored = cached.with_suffix(f".{hearing_version()}")
-    if not stored.exists():
-        with replacing(stored) as scratch:
-            scratch.write_bytes(hear_bands(np.load(cached).astype(np.float32)).to_bytes())
-    return Hearing.from_bytes(stored.read_bytes())
+    return cached_hearing(places, cached.stem, lambda: hear_bands(np.load(cached).astype(np.float32)))
 
 
 def _lyrics(
