@@ -29,12 +29,18 @@ class _Header(NamedTuple):
     lines: int  # down to its own
 
 
-def read_rows(path: Path, columns: Mapping[str, str], required: Set[str], anywhere: bool = False) -> list[Row]:
+def read_rows(
+    path: Path,
+    columns: Mapping[str, str],
+    required: Set[str],
+    anywhere: bool = False,
+    repeatable: Set[str] = frozenset(),
+) -> list[Row]:
     """Each row under the header that is not blank. A row that cannot be read spoils no other.
 
     `columns` gives each column's other names, in lower case, with spaces between them and none inside. The header is
     the row that names the most columns, among them all that are `required`. Other columns are left out.
-    `anywhere` is as for `decode_text`.
+    `anywhere` is as for `decode_text`. A `repeatable` column may come several times, and its cells are joined by "/".
     """
     content = read_limited(path, LARGEST)
     if content.startswith(WORKBOOKS):
@@ -45,7 +51,7 @@ def read_rows(path: Path, columns: Mapping[str, str], required: Set[str], anywhe
         header = _find_header(lines, names, required)
         if not header:
             raise FileError(path, f"has no header row that names its columns ({', '.join(columns)})")
-        if twice := [column for column in columns if header.columns.count(column) > 1]:
+        if twice := [column for column in columns if header.columns.count(column) > 1 and column not in repeatable]:
             raise FileError(path, f"has two columns for {twice[0]}")
         return list(_rows(lines, header, names))
     except csv.Error as error:
@@ -70,7 +76,10 @@ def _rows(lines: list[str], header: _Header, names: Mapping[str, str]) -> Iterat
         elif any(cell.strip() for cell in cells[width:]):
             yield Row(line, {}, f"has more cells than the header: quote any {header.separator!r}")
         else:
-            known = {column: cell.strip() for column, cell in zip(header.columns, cells, strict=False) if column}
+            known: dict[str, str] = {}
+            for column, cell in zip(header.columns, cells, strict=False):
+                if column:
+                    known[column] = "/".join(filter(None, [known.get(column), cell.strip()]))
             repeats_header = [names.get(_key(cell)) for cell in cells] == header.columns
             if any(known.values()) and not repeats_header:
                 yield Row(line, known)

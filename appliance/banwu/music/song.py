@@ -1,5 +1,6 @@
 """From a song's file to its `Analysis`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from banwu.music import dynamics
 from banwu.music.analysis import Analysis, Bar
 from banwu.music.form.sections import find_sections, marked_sections
 from banwu.music.form.weights import shipped
+from banwu.music.genres import genres_in_path, weighed
 from banwu.music.hearing.hear import Hearing, hear, hear_samples
 from banwu.music.karaoke import midi
 from banwu.music.karaoke.band import play
@@ -39,10 +41,13 @@ def listen(path: str | Path) -> Hearing:
 
 
 @one_core()
-def analyze(path: str | Path, *, hearing: Hearing | None = None, labels: Labels | None = None) -> Analysis:
+def analyze(
+    path: str | Path, *, hearing: Hearing | None = None, labels: Labels | None = None, genres: Sequence[str] = ()
+) -> Analysis:
     """Analyse a song, with the lyrics or score beside or inside it. Labels outrank those, and those the models.
 
-    Given its `hearing`, from `listen`, the song's own file is not opened.
+    Given its `hearing`, from `listen`, the song's own file is not opened. `genres` are any that a song list
+    states; they are weighed with the network's answer, as is a genre in the file's name.
     """
     path, labels = Path(path), labels or Labels()
     hearing = hearing or listen(path)
@@ -60,7 +65,7 @@ def analyze(path: str | Path, *, hearing: Hearing | None = None, labels: Labels 
         duration=hearing.duration,
         tempo=float(pulse.tempo),
         meter=pulse.meter,
-        styles=_styles(hearing, pulse, labels),
+        styles=_styles(hearing, pulse, labels, [*genres, *genres_in_path(path.absolute())]),
         bars=_bars(hearing, grid),
         sections=sections,
         prototypes=prototypes(),
@@ -69,9 +74,9 @@ def analyze(path: str | Path, *, hearing: Hearing | None = None, labels: Labels 
     )
 
 
-def _styles(hearing: Hearing, pulse: Pulse, labels: Labels) -> tuple[Style, ...]:
+def _styles(hearing: Hearing, pulse: Pulse, labels: Labels, genres: Sequence[str]) -> tuple[Style, ...]:
     """The likeliest first. A label outranks the network, and music with no beat is soft whatever it sounds like."""
-    heard = style_scores(hearing, pulse.tempo, pulse.meter)
+    heard = weighed(style_scores(hearing, pulse.tempo, pulse.meter), genres)
     return tuple(sorted(heard, key=lambda style: (style != labels.style, not (pulse.tempo or style in SOFT_STYLES))))
 
 

@@ -18,6 +18,8 @@ from banwu.box.songs.file_stamp import FileStamp
 from banwu.box.songs.titles import Song, search_key
 
 CURRENT_VERSION = "(SELECT value FROM notes WHERE name = 'hearing')"
+# A box dances from the hearings of earlier releases' models until it has heard each song again.
+EARLIER_VERSIONS = ("a39db584fb22",)
 _OUTCOME = "h.song, h.version, h.error, h.data, h.title, h.artist, coalesce(r.recording, ''), d.warnings"
 _OUTCOMES = "hearings h LEFT JOIN recordings r ON r.song = h.song LEFT JOIN damage d ON d.song = h.song"
 # A song's own tags are always searched. They are shown where they name an artist and the file's name does not.
@@ -85,6 +87,11 @@ class Hearings:
 
         return self.file.run(look_up)
 
+    def earlier_hearing_for(self, song: str, file: FileStamp) -> Outcome | None:
+        """A hearing by earlier models, which is not to be confused with an outcome by today's."""
+        outcomes = (self.outcome_for(song, file, version) for version in EARLIER_VERSIONS)
+        return next((outcome for outcome in outcomes if outcome and outcome.data), None)
+
     def keep(self, *outcomes: Outcome, heard_from: FileStamp | None = None) -> None:
         """`heard_from` is the file's stamp from before it was read. A flawed outcome is trusted for no other."""
 
@@ -97,14 +104,19 @@ class Hearings:
         self.file.change(store)
 
     def keep_shared(self, outcomes: Sequence[Outcome], version: str) -> int:
-        """Keep another box's outcomes of our own version, and return their number. A flawed one undoes none here."""
-        usable = [outcome for outcome in outcomes if outcome.version == version and (outcome.data or outcome.error)]
+        """Keep another box's outcomes of our own or an earlier version, and return their number.
+
+        Neither a flawed one nor one by earlier models undoes a better one here.
+        """
+        known = {version, *EARLIER_VERSIONS}
+        usable = [outcome for outcome in outcomes if outcome.version in known and (outcome.data or outcome.error)]
 
         def store(database: Database) -> None:
             for theirs in usable:
                 ours = _outcome(database, theirs.song, version)
                 ours_is_better = ours and ours.data and (not theirs.data or (theirs.flawed and not ours.flawed))
-                if not ours_is_better:
+                ours_is_newer = ours and theirs.version != version
+                if not (ours_is_better or ours_is_newer):
                     _keep(database, theirs)
 
         self.file.change(store)
@@ -112,7 +124,7 @@ class Hearings:
 
     def hearings_after(self, after: int, limit: int) -> tuple[int, list[Outcome]]:
         """A page of the outcomes in the order in which they were kept, and the `after` of the next page."""
-        query = f"SELECT serial, {_OUTCOME} FROM {_OUTCOMES} WHERE serial > ? AND h.version = {CURRENT_VERSION}"
+        query = f"SELECT serial, {_OUTCOME} FROM {_OUTCOMES} WHERE serial > ?"
         rows = self.file.rows(f"{query} ORDER BY serial LIMIT ?", after, limit)
         return rows[-1][0] if rows else after, [_as_outcome(row[1:]) for row in rows]
 

@@ -18,6 +18,7 @@ class Numbered(NamedTuple):
     name: str  # within the folder, as `naming.loose` writes it
     title: str
     artist: str
+    genre: str = ""
 
 
 class Numbers:
@@ -30,6 +31,13 @@ class Numbers:
             return None
         path, folder, name, title, artist = rows[0]
         return Numbered(os.fsdecode(path), as_path(folder) if folder else None, name, title or "", artist or "")
+
+    def genres_of(self, path: Path) -> tuple[str, ...]:
+        """What the list says of a file, whether or not a scan has met it yet."""
+        query = """SELECT genre FROM numbers WHERE name = (SELECT name FROM files WHERE path = ?1)
+            AND folder IN (x'', (SELECT folder FROM files WHERE path = ?1))
+            UNION SELECT genre FROM numbers WHERE path = ?1"""
+        return tuple(genre for (genre,) in self._file.rows(query, os.fsencode(path)) if genre)
 
     def replace(self, songs: Mapping[str, Numbered]) -> None:
         def store(database: Database) -> None:
@@ -47,5 +55,6 @@ def _row(number: str, song: Numbered) -> dict[str, object]:
         "name": song.name,
         "title": song.title or None,
         "artist": song.artist or None,
+        "genre": song.genre,
         "key": search_key(song.title, song.artist, number),
     }

@@ -51,6 +51,8 @@ def format_2(database: Database) -> None:
         CREATE INDEX flawed_verdicts ON verdicts (song) WHERE coalesce(error, warnings) NOTNULL;
         ALTER TABLE numbers ADD COLUMN folder BLOB NOT NULL DEFAULT x'';
         ALTER TABLE numbers ADD COLUMN path BLOB NOT NULL DEFAULT x'';
+        ALTER TABLE numbers ADD COLUMN genre TEXT NOT NULL DEFAULT '';
+        CREATE INDEX numbers_by_path ON numbers (path);
         UPDATE numbers SET path = CAST(name AS BLOB);
         DELETE FROM notes WHERE name = 'numbers';
     """)

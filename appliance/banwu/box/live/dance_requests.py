@@ -27,7 +27,10 @@ class DanceRequests:
         # Aliases come to light when a song is heard. Where none can matter, that is no reason for another dance.
         aliases = decided.aliases if pack else tuple(id for id in decided.aliases if id in settings.never_dance)
         brief = settings.brief(decided.take, song.id, aliases)
-        return DanceRequest(song, brief, decided.labels, pack, self.settings.store.state, self.cache)
+        genres: tuple[str, ...] = ()
+        with suppress(FileError):
+            genres = self.catalogue.numbers.genres_of(song.path)
+        return DanceRequest(song, brief, decided.labels, pack, self.settings.store.state, self.cache, genres)
 
     def decided(self, song: str) -> Decided:
         aliases: list[str] = []

@@ -14,6 +14,7 @@ COLUMNS = {
     "path": "file filename filepath 路径 路徑 文件 文件名 文件路径 檔案 檔名",
     "title": "name songname 歌名 歌曲名 歌曲名称 歌曲名稱",
     "artist": "singer 歌手 歌星 演唱者",
+    "genre": "style category type 曲风 曲風 风格 風格 曲种 曲種 分类 分類 类型 類型 类别 類別",
 }
 
 
@@ -36,7 +37,9 @@ def read_numbers(player: PlayerConfig, folders: tuple[Path, ...]) -> tuple[dict[
     """Each number's file, title and artist; and what is wrong with the other rows."""
     songs: dict[str, Numbered] = {}
     faults, ambiguous = [], set()
-    for line, row, fault in read_rows(Path(player.numbers), COLUMNS, required={"number", "path"}, anywhere=True):
+    for line, row, fault in read_rows(
+        Path(player.numbers), COLUMNS, required={"number", "path"}, anywhere=True, repeatable={"genre"}
+    ):
         if fault:
             faults.append(f"line {line} {fault}")
             continue
@@ -49,7 +52,9 @@ def read_numbers(player: PlayerConfig, folders: tuple[Path, ...]) -> tuple[dict[
         if not place or place.has_drive_letter:
             faults.append(f"line {line}: {written} is outside the song folders: map it in player.prefixes")
             continue
-        song = Numbered(path, place.folder, place.name, row.get("title", ""), row.get("artist", ""))
+        song = Numbered(
+            path, place.folder, place.name, *(row.get(column, "") for column in ("title", "artist", "genre"))
+        )
         first = songs.setdefault(number, song)
         on_two_disks = first.folder and song.folder and first.folder != song.folder
         if first.name != song.name or on_two_disks:

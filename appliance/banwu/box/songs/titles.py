@@ -1,6 +1,5 @@
 """A song's title and artist from its file's name, and the forms in which people search for them."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path, PurePath
@@ -8,6 +7,7 @@ from pathlib import Path, PurePath
 from anyascii import anyascii
 from msgspec import Struct
 
+from banwu.file_names import readable
 from banwu.text import plain
 
 LONGEST_TAG = 200  # characters
@@ -22,16 +22,6 @@ class Song(Struct, frozen=True):
     path: Path
     title: str
     artist: str
-
-
-def readable(path: str | PurePath) -> str:
-    """A name that is not UTF-8 came from a Chinese Windows disk, and is GBK."""
-    parts = os.fsencode(path).split(b"/")
-    return "/".join(part.decode("utf-8" if _is_utf8(part) else "gb18030", "replace") for part in parts)
-
-
-def _is_utf8(name: bytes) -> bool:
-    return name.decode(errors="ignore").encode() == name
 
 
 def loose(relative: str | PurePath) -> str:

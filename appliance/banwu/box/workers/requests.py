@@ -28,6 +28,7 @@ class DanceRequest:
     pack: Pack | None
     state: Path
     cache: Cache
+    genres: tuple[str, ...] = ()  # from the player's list of songs
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from banwu.choreo.dance import Dance
 from banwu.choreo.fallback import plain_dance
 from banwu.errors import BanwuError, FileError, Unreadable
 from banwu.files import replacing
+from banwu.music.genres import genres_in_path
 from banwu.music.hearing.hear import Hearing, hearing_version
 from banwu.music.hearing.media import open_media
 from banwu.music.identity import song_id
@@ -106,7 +107,8 @@ def prepare_dance(request: DanceRequest, deliver: bool) -> PreparedDance:
     versions = analysis_version(), dance_version(moves_of(request.pack))
     pinned = {id for pin in moves_of(request.pack).pins for id in (pin.song, pin.recording)}
     brief = msgspec.structs.replace(request.brief, aliases=tuple(id for id in request.brief.aliases if id in pinned))
-    inputs = material.key, request.labels, brief, versions
+    genres = [*request.genres, *genres_in_path(request.song.path)]
+    inputs = material.key, request.labels, genres, brief, versions
     for suffix in SUFFIXES:
         file = request.cache.place(suffix, *inputs)
         with suppress(FileError):  # not made yet, or damaged
@@ -197,7 +199,7 @@ def _make_dance(
 ) -> tuple[Dance, Findings]:
     """Every song that can be heard is danced: if not as it should be, then plainly on the beat."""
     try:
-        analysis = analyze(request.song.path, hearing=material.hearing, labels=request.labels)
+        analysis = analyze(request.song.path, hearing=material.hearing, labels=request.labels, genres=request.genres)
         return fold_if_long(choreograph(analysis, request.brief, moves_of(request.pack), keep=keep)), material.findings
     except Exception as error:
         log.exception("%s: its own dance has failed, and a plain one stands in", request.song.path)
@@ -243,6 +245,7 @@ def _hearing(song: Song, file: FileStamp | None, catalogue: Catalogue) -> tuple[
     with suppress(CatalogueError):
         if file:
             outcome = catalogue.outcome_for(song.id, file, hearing_version())
+            outcome = outcome or catalogue.earlier_hearing_for(song.id, file)
         else:
             outcome = catalogue.outcome(song.id, hearing_version())
     if outcome and outcome.data:
