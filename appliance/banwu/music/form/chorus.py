@@ -1,75 +1,62 @@
-"""Candidates for the chorus: a passage, with the places where it returns."""
-
-from dataclasses import dataclass
-from functools import cached_property
+"""Choosing the chorus among its candidates."""
 
 import numpy as np
 
-from banwu.music.form.cues import Cues
+from banwu.music.form.chorus_candidates import Candidates, chorus_candidates
+from banwu.music.form.chorus_features import chorus_features
+from banwu.music.form.measurements import Measurements
+from banwu.music.form.weights import weigh
 
-SECONDS = (7.0, 45.0)  # that a chorus lasts
-MOST_COVER = 0.7  # share of a song, which leaves room for a verse
-LINES_A_MINUTE = 14  # of the likeliest bar lines, on which a candidate may start or end
-MOST_TIMES = 7  # that a chorus is sung
-WEAKEST_RETURN = 0.3  # likeness
-OVERLAP = 2  # beats by which two returns may overlap
-
-
-@dataclass(frozen=True, eq=False)
-class Candidates:
-    firsts: np.ndarray  # [candidates, MOST_TIMES] bars; a place that is not used is empty, with first = last
-    lasts: np.ndarray  # [candidates, MOST_TIMES] the bar after each
-    weakest: np.ndarray  # [candidates] likeness of the worst return taken; 0 where there is none
-    passed_over: np.ndarray  # [candidates] likeness of the best return not taken
-
-    def total(self, values: np.ndarray) -> np.ndarray:
-        """[candidates] the sum of `values` [bars] over each one's bars."""
-        running = np.append(0, np.cumsum(values))
-        return (running[self.lasts] - running[self.firsts]).sum(axis=1)
-
-    @cached_property
-    def used(self) -> np.ndarray:
-        return self.firsts < self.lasts
-
-    def unjoined(self) -> tuple[np.ndarray, np.ndarray]:
-        """Which places open, and which close, a run. Where one leads straight into the next there is no boundary."""
-        joined = (self.firsts[:, :, None] == self.lasts[:, None, :]) & self.used[:, :, None] & self.used[:, None, :]
-        return self.used & ~joined.any(axis=2), self.used & ~joined.any(axis=1)
+SECONDS_PER_POINT = 5.0  # of expected agreement that a point of a candidate's own score is worth
+SUNG_ONCE_MARGIN = 6.0  # points by which a chorus that is sung once must beat any that comes back
+SNAP_SECONDS = 5.0  # by which a chorus may move to start with its phrase
+SNAP_COST = 0.4  # log odds for each second of that
 
 
-def chorus_candidates(cues: Cues, odds: np.ndarray) -> Candidates | None:
-    """`odds` [bars + 1] is the log odds of a boundary at each bar line. None where there is too little music."""
-    grid, times = cues.grid, cues.grid.times
-    duration = times[-1] - times[0]
-    likely = np.sort(np.argsort(-odds)[: 4 + round(duration / 60 * LINES_A_MINUTE)])
-    first, last = (ends.ravel() for ends in np.meshgrid(likely, likely))
-    seconds = times[last] - times[first]
-    fits = (seconds >= SECONDS[0]) & (seconds <= min(SECONDS[1], duration * MOST_COVER))
-    if not fits.any():
-        return None
-    starts, beats = grid.lines[first[fits]], grid.lines[last[fits]] - grid.lines[first[fits]]
-    places, matches = _returns(cues, starts, beats)
-
-    # Each passage is a candidate once for each number of its best returns.
-    covers = seconds[fits, None] * np.arange(1, MOST_TIMES + 1)
-    passage, count = np.nonzero((matches[:, :-1] >= WEAKEST_RETURN) & (covers <= duration * MOST_COVER))
-    used = np.arange(MOST_TIMES) <= count[:, None]
-    bar_of = np.rint(np.interp(np.arange(grid.lines[-1] + 1), grid.lines, np.arange(grid.bars + 1))).astype(int)
-    return Candidates(
-        firsts=bar_of[places[passage, :-1]] * used,
-        lasts=bar_of[np.minimum(places[passage, :-1] + beats[passage, None], grid.lines[-1])] * used,
-        weakest=matches[passage, count] * (count > 0),
-        passed_over=matches[passage, count + 1],
-    )
+def chorus_bars(song: Measurements, odds: np.ndarray, weights: dict[str, float]) -> np.ndarray:
+    """[bars] True in a chorus. `odds` [bars + 1] is the log odds of a boundary at each bar line."""
+    times = song.grid.times
+    is_chorus = np.zeros(song.grid.bars, bool)
+    candidates = chorus_candidates(song, odds)
+    if not candidates:
+        return is_chorus
+    best = _best_on_average(candidates, weigh(chorus_features(song, candidates, odds), weights), times)
+    for first, last in zip(candidates.firsts[best], candidates.lasts[best], strict=True):
+        is_chorus[first:last] = True
+    is_chorus = _snapped(is_chorus, odds, times)
+    return is_chorus & song.singing.sung if song.singing else is_chorus
 
 
-def _returns(cues: Cues, starts: np.ndarray, beats: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The first beats and the likeness [passages, MOST_TIMES + 1] of each passage and of its best returns."""
-    alike = cues.likeness.along(starts, beats)
-    every, rows = np.arange(alike.shape[1]), np.arange(len(starts))
-    places, matches = [starts], [np.ones(len(starts))]
-    for _ in range(MOST_TIMES):
-        alike[np.abs(every - places[-1][:, None]) < beats[:, None] - OVERLAP] = -1
-        places.append(alike.argmax(axis=1))
-        matches.append(alike[rows, places[-1]])
-    return np.column_stack(places), np.column_stack(matches)
+def _best_on_average(candidates: Candidates, scores: np.ndarray, times: np.ndarray) -> int:
+    """The candidate that is expected to be right for the most time, when each is as likely as its score says."""
+    likelihood = np.exp(scores - scores.max())
+    by_place = np.repeat(likelihood / likelihood.sum(), candidates.firsts.shape[1])
+    opened = np.bincount(candidates.firsts.ravel(), by_place, len(times))
+    closed = np.bincount(candidates.lasts.ravel(), by_place, len(times))
+    chorus_likelihood = np.cumsum(opened - closed)[:-1]
+    worth = candidates.total((2 * chorus_likelihood - 1) * np.diff(times)) + SECONDS_PER_POINT * scores
+
+    comes_back = candidates.run_edges()[0].sum(axis=1) > 1
+    preferred = comes_back & (scores > scores.max() - SUNG_ONCE_MARGIN)
+    if preferred.any():
+        worth = np.where(preferred, worth, -np.inf)
+    return int(worth.argmax())
+
+
+def _snapped(is_chorus: np.ndarray, odds: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """Move all the choruses' starts together, and all their ends, to the clearest bar lines near them."""
+    steps = np.diff(is_chorus.astype(int), prepend=0, append=0)
+    firsts = _moved_together(np.flatnonzero(steps > 0), odds, times)
+    lasts = _moved_together(np.flatnonzero(steps < 0), odds, times)
+    bars = np.arange(len(is_chorus))[:, None]
+    snapped = ((firsts <= bars) & (bars < lasts)).sum(axis=1) > 0
+    runs = np.count_nonzero(np.diff(snapped, prepend=False) & snapped)
+    keeps_the_form = runs == len(firsts) and not snapped.all()
+    return snapped if keeps_the_form else is_chorus
+
+
+def _moved_together(lines: np.ndarray, odds: np.ndarray, times: np.ndarray) -> np.ndarray:
+    reach = max(1, round(SNAP_SECONDS / np.median(np.diff(times))))
+    moved = np.clip(lines + np.arange(-reach, reach + 1)[:, None], 0, len(times) - 1)
+    worth = odds[moved].mean(axis=1) - SNAP_COST * np.abs(times[moved] - times[lines]).mean(axis=1)
+    return moved[worth.argmax()]

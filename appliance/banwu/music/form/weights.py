@@ -1,4 +1,4 @@
-"""How much each sign counts. `models/train/form` fits these."""
+"""How much each feature counts. `models/train/form` fits these."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -23,5 +23,5 @@ def shipped() -> FormModel:
     return msgspec.json.decode((files("banwu_models") / "form.json").read_bytes(), type=FormModel)
 
 
-def weigh(signs: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
-    return np.sum([weights[name] * sign for name, sign in signs.items()], axis=0)
+def weigh(features: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
+    return np.sum([weights[name] * values for name, values in features.items()], axis=0)
