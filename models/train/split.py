@@ -12,6 +12,8 @@ GTZAN_DUPLICATES = {
     "pop_00060": "pop_00054",
     "pop_00059": "pop_00056",
 }
+TEST_SINGERS = ("abjones", "ariel", "davidson", "heycat", "stool", "tammy")
+VALIDATION_SINGERS = ("annar", "bug", "jmzen")
 
 
 def gtzan_split(name: str) -> Split:
@@ -34,6 +36,30 @@ def waltz_split(name: str) -> Split:
 def rwc_split(name: str) -> Split:
     """RWC's terms forbid training."""
     return "validation" if zlib.crc32(name.encode()) % 2 else "test"
+
+
+def artist_split(artist: str) -> Split:
+    """Of every twenty artists, four test and three validate, however a collection spells their names."""
+    name = re.sub(r"^the |\[\d+\]|\W", "", artist.casefold())
+    return _by_chance(name, test=4, validation=3)
+
+
+def jku_split(name: str) -> Split:
+    """The set names no artists, so excerpts of one recording stay together. Half of it trains."""
+    recording = re.sub(r"_[\d.]+-[\d.]+$", "", name)
+    return _by_chance(recording, test=6, validation=4)
+
+
+def singer_split(name: str) -> Split:
+    """MIR-1K's clips are named after their singers, of whom there are too few to leave the split to chance."""
+    singer = name.partition("_")[0]
+    return "test" if singer in TEST_SINGERS else "validation" if singer in VALIDATION_SINGERS else "train"
+
+
+def _by_chance(name: str, test: int, validation: int) -> Split:
+    """`test` and `validation` are shares in twentieths."""
+    lot = zlib.crc32(name.encode()) % 20
+    return "test" if lot < test else "validation" if lot < test + validation else "train"
 
 
 def tunes_decoder(name: str) -> bool:
