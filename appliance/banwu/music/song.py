@@ -68,7 +68,7 @@ def analyze(
         styles=_styles(hearing, pulse, labels, [*genres, *genres_in_path(path.absolute())]),
         bars=_bars(hearing, grid),
         sections=sections,
-        prototypes=prototypes(),
+        prototypes=prototypes(hearing.style_model),
         lyrics=tuple(line for line in evidence.lyrics if line.start < hearing.duration),
         warnings=(*hearing.warnings, *evidence.warnings),
     )

@@ -51,5 +51,7 @@ def embed(hearing: Hearing, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
 
 
 @cache
-def prototypes() -> Prototypes:
-    return Prototypes(networks.model_id(networks.STYLE), networks.prototype_table())
+def prototypes(style_model: str | None = None) -> Prototypes:
+    """Those of the style network with this id: by default, of the one that hears songs today."""
+    style_model = style_model or networks.model_id(networks.STYLE)
+    return Prototypes(style_model, networks.prototype_table(style_model))

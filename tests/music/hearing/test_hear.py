@@ -11,6 +11,7 @@ from banwu.music.hearing import networks
 from banwu.music.hearing.hear import RANGES, Hearing, hear, hear_samples
 from banwu.music.hearing.spectrogram import BANDS, SAMPLE_RATE, spectrogram
 from banwu.music.pulse.tracking import track
+from banwu.music.song import analyze
 from banwu.music.synth.instruments import RATE
 from tests.songs import FIRST_BEAT, song_samples, write_audio, write_song
 
@@ -86,6 +87,18 @@ def test_a_newer_or_damaged_stored_hearing_is_refused(hearing):
         Hearing.from_bytes(msgspec.msgpack.encode([99, "anything"]))
     with pytest.raises(BanwuError, match="damaged"):
         Hearing.from_bytes(hearing.to_bytes()[:-9])
+
+
+def test_a_hearing_that_names_no_style_network_is_analysed_with_the_first_ones_prototypes(hearing, tmp_path):
+    *as_first_released, _style_model = msgspec.msgpack.decode(hearing.to_bytes())
+    old = Hearing.from_bytes(msgspec.msgpack.encode(as_first_released))
+    assert analyze(tmp_path / "song.flac", hearing=old).prototypes.model == networks.FIRST_STYLE_MODEL
+    assert analyze(tmp_path / "song.flac", hearing=hearing).prototypes.model == networks.model_id(networks.STYLE)
+
+
+def test_a_stored_hearing_from_an_unknown_style_network_is_refused(hearing):
+    with pytest.raises(BanwuError, match="style network 0123456789ab"):
+        Hearing.from_bytes(replace(hearing, style_model="0123456789ab").to_bytes())
 
 
 def test_the_spectrogram_does_not_depend_on_how_sound_is_cut_into_blocks():

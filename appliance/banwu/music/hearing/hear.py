@@ -3,7 +3,7 @@
 import hashlib
 import math
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Annotated
@@ -62,6 +62,7 @@ class _Stored(_Stamp):
     warnings: tuple[str, ...]
     enclosed: Annotated[list[bytes], Meta(max_length=32)]
     arrays: dict[str, tuple[tuple[int, ...], bytes]]  # each one's shape, and its steps by column, deflated
+    style_model: Annotated[str, Meta(pattern=r"^[0-9a-f]{12}$")] = networks.FIRST_STYLE_MODEL
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +83,14 @@ class Hearing:
     style: np.ndarray  # [networks.STYLE_FPS, STYLES], likelihoods
     warnings: tuple[str, ...] = ()  # each reads on from the file's name: "is damaged: …"
     enclosed: tuple[bytes, ...] = ()  # lyric files found inside the song
+    # The id of the network that made `embedding`, which compares only with that network's prototypes.
+    style_model: str = field(default_factory=lambda: networks.model_id(networks.STYLE))
 
     def to_bytes(self) -> bytes:
         arrays = {name: _to_steps(name, getattr(self, name)) for name in RANGES}
         packed = {name: (steps.shape, zlib.compress(steps.T.tobytes(), 4)) for name, steps in arrays.items()}
         enclosed = [zlib.compress(text) for text in self.enclosed]
-        return msgspec.msgpack.encode(_Stored(FORMAT, self.duration, self.warnings, enclosed, packed))
+        return msgspec.msgpack.encode(_Stored(FORMAT, self.duration, self.warnings, enclosed, packed, self.style_model))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Hearing":
@@ -96,10 +99,18 @@ class Hearing:
             if version != FORMAT:
                 raise BanwuError(f"a stored hearing has format {version}, and this banwu reads format {FORMAT}")
             stored = msgspec.msgpack.decode(data, type=_Stored)
+            if not networks.has_prototypes(stored.style_model):
+                raise BanwuError(f"a stored hearing is from style network {stored.style_model}, which this banwu lacks")
             frames = round(stored.duration * FPS) + 1
             arrays = {name: _from_steps(name, _unpack(name, frames, *stored.arrays[name])) for name in RANGES}
             texts = tuple(zlib.decompressobj().decompress(text, LARGEST_ENCLOSED) for text in stored.enclosed)
-            return cls(duration=stored.duration, warnings=stored.warnings, enclosed=texts, **arrays)
+            return cls(
+                duration=stored.duration,
+                warnings=stored.warnings,
+                enclosed=texts,
+                style_model=stored.style_model,
+                **arrays,
+            )
         except (zlib.error, ValueError, KeyError, RecursionError) as error:
             raise BanwuError("a stored hearing is damaged") from error
 
@@ -152,7 +163,8 @@ def hear_bands(bands: np.ndarray, warnings: tuple[str, ...] = (), models: networ
     }
     # Rounded as it will be stored, so that a fresh hearing and a stored one give the same dance.
     rounded = {name: _from_steps(name, _to_steps(name, values)) for name, values in arrays.items()}
-    return Hearing(duration=max(len(bands) - 1, 1) / FPS, warnings=warnings, enclosed=(), **rounded)
+    duration = max(len(bands) - 1, 1) / FPS
+    return Hearing(duration=duration, warnings=warnings, enclosed=(), style_model=models.style_id, **rounded)
 
 
 def _to_steps(name: str, values: np.ndarray) -> np.ndarray:

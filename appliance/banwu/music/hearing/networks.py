@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 RHYTHM, STYLE, PROTOTYPES = "rhythm.onnx", "style.onnx", "prototypes.npy"
+FIRST_STYLE_MODEL = "9ec5f00e6339"  # the id of release 0.1's style network, whose hearings name none
 STYLE_STRIDE = 32  # frames to each embedding
 STYLE_FPS = FPS / STYLE_STRIDE
 CHUNK = 256 * STYLE_STRIDE  # frames run at once, which bounds memory
@@ -39,6 +40,7 @@ class Models:
 
     def __init__(self, rhythm: bytes, style: bytes) -> None:
         self._rhythm, self._style = session(rhythm), session(style)
+        self.style_id = _id_of(style)
 
     def rhythm(self, spectrum: np.ndarray) -> np.ndarray:
         """Likelihoods [frames, 5] of beat, downbeat, music, voice and compound meter."""
@@ -68,11 +70,24 @@ def shipped() -> Models:
 
 @cache
 def model_id(name: str) -> str:
-    return hashlib.sha256(model_bytes(name)).hexdigest()[:12]
+    return _id_of(model_bytes(name))
 
 
-def prototype_table() -> np.ndarray:
-    return np.load(io.BytesIO(model_bytes(PROTOTYPES)))
+def _id_of(model: bytes) -> str:
+    return hashlib.sha256(model).hexdigest()[:12]
+
+
+def prototypes_name(style_model: str) -> str:
+    """The file of a style network's prototypes. Those of earlier networks are kept, for the hearings that they made."""
+    return PROTOTYPES if style_model == model_id(STYLE) else f"prototypes-{style_model}.npy"
+
+
+def has_prototypes(style_model: str) -> bool:
+    return files("banwu_models").joinpath(prototypes_name(style_model)).is_file()
+
+
+def prototype_table(style_model: str) -> np.ndarray:
+    return np.load(io.BytesIO(model_bytes(prototypes_name(style_model))))
 
 
 def model_bytes(name: str) -> bytes:
