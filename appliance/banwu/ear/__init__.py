@@ -1,0 +1,1 @@
+"""Dancing by ear: sound goes in as it comes, and modes, beats and a live dance come out."""

@@ -1,0 +1,1 @@
+"""Hearing sound as it comes, with no look ahead."""
