@@ -10,6 +10,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def skip_or_fail(reason):
+    """Stop a test that lacks something. In CI it fails, so that no run passes with tests left out."""
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_folders(tmp_path_factory):
     """Keep tests out of the user's state and cache. Parallel workers share the cache, so moves compile once."""
@@ -23,9 +30,9 @@ def own_folders(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of real songs, captures and tools beside the checkout."""
+    """The folder of real songs, captures and tools beside the checkout. Without it a test skips, or fails in CI."""
     if not (SHARED / "data").is_dir():
-        pytest.skip("needs ../shared, which holds data that is not ours to publish")
+        skip_or_fail("needs ../shared, which holds data that is not ours to publish")
     return SHARED
 
 
@@ -37,13 +44,13 @@ def program():
         for name in names:
             if path := shutil.which(name):
                 return path
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        return stop(f"needs {names[0]}: `scripts/setup test` gives its install line")
+        return skip_or_fail(f"needs {names[0]}: `scripts/setup test` gives its install line")
 
     return find
 
 
 @pytest.fixture
 def songs(tmp_path):
-    (folder := tmp_path / "songs").mkdir()
+    folder = tmp_path / "songs"
+    folder.mkdir()
     return folder

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from banwu.library.signed.keys import generate_key, read_private_key
-from banwu.library.signed.manifest import MANIFEST, Entry, Manifest, Sealed
+from banwu.library.signed.manifest import MANIFEST, Manifest, PackFile, Sealed
 from banwu.library.signed.publish import publish
 
 MOVE = '[move."{name}"]\nfeet = "@step-touch"\narms = "up/low goal/hip ~"\n'
@@ -39,7 +39,7 @@ class Studio:
         publish(source, Manifest(name="spring", serial=serial, **heading), self.private, output)
         return output
 
-    def sign_unchecked(self, serial, *entries: Entry):
+    def sign_unchecked(self, serial, *entries: PackFile):
         """What `publish` would never write."""
         sealed = Sealed.sign(Manifest(name="spring", serial=serial, files=entries), self.private)
         return write_files(self.folder / "unchecked", {MANIFEST: sealed.to_bytes()})

@@ -1,4 +1,4 @@
-"""Text as people save and type it."""
+"""Reading text that people have saved or typed: in any usual encoding, with full-width signs, and as TOML."""
 
 import io
 import re
@@ -81,7 +81,8 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def _lookalike(text: str, complaint: str) -> str:
     """A Chinese keyboard, a word processor and a web page give signs that only look like TOML's."""
-    if place := re.search(r"at line (\d+), column (\d+)", complaint):
+    place = re.search(r"at line (\d+), column (\d+)", complaint)
+    if place:
         sign = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
         meant = _CURLY.get(sign) or unicodedata.normalize("NFKC", sign)
         if meant != sign and meant.isascii():

@@ -23,7 +23,9 @@ def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]
     if member.compress_type == DEFLATE64:
         import inflate64
 
-        member, inflate, step = copy(member), inflate64.Inflater().inflate, 4096  # it can swell 30,000 times
+        inflate = inflate64.Inflater().inflate
+        step = 4096  # it can swell 30,000 times
+        member = copy(member)  # zipfile is told that it is stored, and so hands over the packed bytes
         member.compress_type, member.file_size = zipfile.ZIP_STORED, member.compress_size
         del member.CRC  # which is that of the inflated bytes
     elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -38,6 +40,7 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most_bytes: i
     chunks, size = [], 0
     for chunk in unpack(archive, member):
         chunks.append(chunk[: most_bytes + 1 - size])
-        if (size := size + len(chunk)) > most_bytes:
+        size += len(chunk)
+        if size > most_bytes:
             break
     return b"".join(chunks)

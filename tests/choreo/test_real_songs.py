@@ -5,7 +5,8 @@ from banwu.terms import SELECTORS, STYLES
 from tests.judging import SONGS, verdict
 
 
-@pytest.mark.parametrize("number", range(len(SONGS)))
+# With no songs there is still one case, since pytest would skip an empty list before `shared` could fail it in CI.
+@pytest.mark.parametrize("number", range(max(len(SONGS), 1)))
 def test_the_judge_passes_a_real_song_and_its_bodies_in_another_style_and_selector(shared, number):
     analysis = analyze(SONGS[number])
     figures, failed = verdict(choreograph(analysis), analysis)

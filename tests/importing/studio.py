@@ -45,7 +45,7 @@ UNREAL = names(
 
 
 def rest_turns(rest):
-    """What takes each of our bones to where it lies in another rest pose."""
+    """What turns each of our bones to where it lies in another rest pose."""
     turns = [Rotation.identity()] * len(BONES)
     for bone, name in enumerate(BONES):
         if rest == "along x":

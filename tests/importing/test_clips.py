@@ -28,15 +28,15 @@ ITS_SONG = song("verse:4 chorus:8", TEMPO)
 MUSIC = music_of(ITS_SONG, "hit")
 
 
-def pack(folder, take, **request):
+def pack(folder, capture, **request):
     folder.mkdir(exist_ok=True)
-    save_clip(imported(take, **request).clip, folder / f"{take.stem}.clip")
+    save_clip(imported(capture, **request).clip, folder / f"{capture.stem}.clip")
     return load_pack(folder)
 
 
-def test_a_take_is_cut_on_its_music_s_bars_and_phrases_with_their_embeddings(tmp_path, take):
-    library = pack(tmp_path, take, music=MUSIC)
-    verse, chorus = library["take-bars1-4"], library["take-bars5-12"]
+def test_a_capture_is_cut_on_its_music_s_bars_and_phrases_with_their_embeddings(tmp_path, capture):
+    library = pack(tmp_path, capture, music=MUSIC)
+    verse, chorus = library["capture-bars1-4"], library["capture-bars5-12"]
     assert (verse.counts, chorus.counts, verse.model) == (16, 32, "made-up")
     assert ("verse" in verse.sections, "verse" in chorus.sections, "chorus" in chorus.sections) == (True, False, True)
     np.testing.assert_allclose(chorus.embedding, embedding("energetic", 0.9), atol=0.001)
@@ -44,22 +44,22 @@ def test_a_take_is_cut_on_its_music_s_bars_and_phrases_with_their_embeddings(tmp
     assert {move.name.split("-")[1].split("s")[0] for move in library.moves if move.role == "fill"} == set(
         map(str, FILL_DURATIONS)
     )
-    assert len(library.takes) == (4 * 12 + 1) * 16 + 1
+    assert len(library.captured_frames) == (4 * 12 + 1) * 16 + 1
 
 
 def test_every_move_starts_at_the_origin_facing_the_audience(tmp_path):
     def turned_away(places):
         return places[..., ::-1] * (1, 1, -1) + (3, 0, 5)
 
-    library = pack(tmp_path, write_positions(tmp_path / "take.npz", turned_away))
+    library = pack(tmp_path, write_positions(tmp_path / "capture.npz", turned_away))
     for move in library.moves:
         rig = library.rig(move)
         np.testing.assert_allclose(rig.between_feet()[0], 0, atol=0.001)
         assert abs(headings(rig)[16]) < 1
 
 
-def test_a_take_that_is_late_against_its_music_is_moved_onto_it(tmp_path):
-    late = write_positions(tmp_path / "take.npz", start=0.15)
+def test_a_capture_that_is_late_against_its_music_is_moved_onto_it(tmp_path):
+    late = write_positions(tmp_path / "capture.npz", start=0.15)
     assert imported(late, music=MUSIC).timing.start == pytest.approx(0, abs=0.05)
     assert imported(late, music=MUSIC, start=0.15).timing.start == 0.15
 
@@ -70,61 +70,64 @@ def test_a_tempo_is_estimated_and_said_to_be_a_guess_where_there_is_none(tmp_pat
         frames = pace.cumsum() / pace.sum() * (len(places) - 1)
         return np.apply_along_axis(lambda axis: np.interp(frames, np.arange(len(axis)), axis), 0, places)
 
-    steady = imported(write_positions(tmp_path / "take.npz", fps=27), tempo=None)
+    steady = imported(write_positions(tmp_path / "capture.npz", fps=27), tempo=None)
     assert steady.timing.tempo == pytest.approx(0.9 * TEMPO, abs=0.5)
     assert "sure)" in steady.notes[-1]
-    assert "a guess" in imported(write_positions(tmp_path / "take.npz", aimless), tempo=None).notes[-1]
+    assert "a guess" in imported(write_positions(tmp_path / "capture.npz", aimless), tempo=None).notes[-1]
 
 
 @pytest.mark.parametrize("selector", SELECTORS)
-def test_captures_alone_dance_a_whole_song(tmp_path, take, selector):
-    library = pack(tmp_path, take)
+def test_captures_alone_dance_a_whole_song(tmp_path, capture, selector):
+    library = pack(tmp_path, capture)
     dance = choreograph(song("silence:4 verse:8 chorus:8", 104), Brief(selector=selector), library)
     assert Body(dance.dancers[0]).faults() == []
     moves = LibraryWithPhrases(library, dance.phrases)
     assert ("fill" in {moves[choice.move].role for choice in dance.plan}) == selector.startswith("fill")
 
 
-def test_a_routine_is_danced_to_its_own_song_just_as_it_was_captured(tmp_path, take):
-    pack(tmp_path, take, music=MUSIC, pins=(PinRequest("hit", "its sound", choruses=False),))
+def test_a_routine_is_danced_to_its_own_song_just_as_it_was_captured(tmp_path, capture):
+    pack(tmp_path, capture, music=MUSIC, pins=(PinRequest("hit", "its sound", choruses=False),))
     library = load_packs([STARTER, tmp_path])
     pinned, other = (choreograph(ITS_SONG, Brief(song=name, seed=5, dancers=3), library) for name in ("hit", "other"))
-    assert {choice.move for choice in pinned.plan if not choice.dancer} == {"take-song"}
-    assert "take-song" not in {choice.move for choice in other.plan}
+    assert {choice.move for choice in pinned.plan if not choice.dancer} == {"capture-song"}
+    assert "capture-song" not in {choice.move for choice in other.plan}
     ours, captured = (Body(each).places[:690] for each in (pinned.dancers[0], track()))
     assert np.linalg.norm(ours - ours[:, :1] - captured + captured[:, :1], axis=-1).mean() < 0.03
 
 
-def test_a_chorus_routine_fills_every_chorus_and_survives_a_change_of_style(tmp_path, take):
-    pack(tmp_path, take, music=MUSIC, pins=(PinRequest("hit", "its sound", choruses=True),))
+def test_a_chorus_routine_fills_every_chorus_and_survives_a_change_of_style(tmp_path, capture):
+    pack(tmp_path, capture, music=MUSIC, pins=(PinRequest("hit", "its sound", choruses=True),))
     library, analysis = load_packs([STARTER, tmp_path]), song("intro:2 verse:4 chorus:8 verse:4 chorus:12 outro:2")
     dance = choreograph(analysis, Brief(song="hit"), library)
     changed = choreograph(analysis, Brief(song="hit", style="rock"), library, keep=(dance, 7.0))
     choruses = [beat for beat in analysis.beats if 12 <= beat < 28 or 36 <= beat < 60]
     for each in (dance, changed):
-        routine = [choice for choice in each.plan if choice.move == "take-chorus"]
+        routine = [choice for choice in each.plan if choice.move == "capture-chorus"]
         assert [count for choice in routine for count in choice.counts] == choruses
         assert [choice.start for choice in routine if not choice.first_count] == [12, 36, 52]
         assert Body(each.dancers[0]).faults() == []
 
 
-def test_a_later_pack_replaces_a_take_of_the_same_name(tmp_path, take):
-    first, second = pack(tmp_path / "a", take, styles=("rock",)), pack(tmp_path / "b", take, styles=("rap",), tempo=60)
+def test_a_later_pack_replaces_a_capture_of_the_same_name(tmp_path, capture):
+    first, second = (
+        pack(tmp_path / "a", capture, styles=("rock",)),
+        pack(tmp_path / "b", capture, styles=("rap",), tempo=60),
+    )
     stacked = load_packs([tmp_path / "a", tmp_path / "b"])
     assert stacked.moves == second.moves != first.moves
 
 
-def test_a_second_load_reads_no_clip_and_a_changed_one_is_noticed(tmp_path, take, monkeypatch):
-    first = pack(tmp_path, take)
+def test_a_second_load_reads_no_clip_and_a_changed_one_is_noticed(tmp_path, capture, monkeypatch):
+    first = pack(tmp_path, capture)
     with monkeypatch.context() as patch:
         patch.setattr("banwu.library.clip_file.load_clip", None)
         assert load_pack(tmp_path).version == first.version
-    assert pack(tmp_path, take).version == first.version
-    assert pack(tmp_path, take, artistry=1).version != first.version
+    assert pack(tmp_path, capture).version == first.version
+    assert pack(tmp_path, capture, artistry=1).version != first.version
 
 
-def test_a_damaged_or_newer_clip_is_refused_by_name(tmp_path, take):
-    clip, path = imported(take).clip, tmp_path / "take.clip"
+def test_a_damaged_or_newer_clip_is_refused_by_name(tmp_path, capture):
+    clip, path = imported(capture).clip, tmp_path / "capture.clip"
     save_clip(replace(clip, frames=clip.frames[:100]), path)
     short = path.read_bytes()
     for content, cause in (
@@ -133,7 +136,7 @@ def test_a_damaged_or_newer_clip_is_refused_by_name(tmp_path, take):
         (msgspec.msgpack.encode({"format": 2}), "format 2"),
     ):
         path.write_bytes(content)
-        with pytest.raises(FileError, match=f"take.clip: .*{cause}"):
+        with pytest.raises(FileError, match=f"capture.clip: .*{cause}"):
             load_clip(path)
 
 

@@ -17,25 +17,27 @@ def run(pack, *arguments):
     return invoke("moves", "import", "--pack", pack, *arguments)
 
 
-def test_one_bad_file_does_not_stop_the_rest_and_the_report_says_why(tmp_path, take):
-    (bad := tmp_path / "<b>cut.bvh").write_bytes(take.read_bytes()[:9000])
-    result = run(tmp_path / "pack", bad, tmp_path / "gone.vmd", take, "--style", "rock")
+def test_one_bad_file_does_not_stop_the_rest_and_the_report_says_why(tmp_path, capture):
+    (bad := tmp_path / "<b>cut.bvh").write_bytes(capture.read_bytes()[:9000])
+    result = run(tmp_path / "pack", bad, tmp_path / "gone.vmd", capture, "--style", "rock")
     assert result.exit_code == 1
     assert [line.split(": ")[1] for line in result.stderr.splitlines()] == ["cannot be imported", "cannot be read"]
     assert "4/4 rap: intro, verse" in result.stdout
     assert "4/4 rock" not in result.stdout
     page = (tmp_path / "pack/report/index.html").read_text()
     assert "&lt;b&gt;cut.bvh: cannot be imported: it is cut short" in page
-    assert 'src="take.png"' in page
-    assert (tmp_path / "pack/report/take.png").read_bytes().startswith(b"\x89PNG")
+    assert 'src="capture.png"' in page
+    assert (tmp_path / "pack/report/capture.png").read_bytes().startswith(b"\x89PNG")
     assert load_pack(tmp_path / "pack").moves
 
 
-def test_the_same_take_gives_the_same_bytes_and_namesakes_are_both_kept(tmp_path, take):
+def test_the_same_capture_gives_the_same_bytes_and_namesakes_are_both_kept(tmp_path, capture):
     for day in ("mon", "tue"):
         (tmp_path / day).mkdir()
-        run(tmp_path / f"{day}-pack", shutil.copy(take, tmp_path / day))
-    assert (tmp_path / "mon-pack/clips/take.clip").read_bytes() == (tmp_path / "tue-pack/clips/take.clip").read_bytes()
+        run(tmp_path / f"{day}-pack", shutil.copy(capture, tmp_path / day))
+    assert (tmp_path / "mon-pack/clips/capture.clip").read_bytes() == (
+        tmp_path / "tue-pack/clips/capture.clip"
+    ).read_bytes()
     assert run(tmp_path / "both", tmp_path / "mon", tmp_path / "tue").exit_code == 0
     assert len(list((tmp_path / "both/clips").iterdir())) == 2
 
@@ -49,8 +51,8 @@ def test_a_keyed_file_name_gives_tags(name, meter):
     assert tags_in_name("2024_studio_day_10_3") == {}
 
 
-def test_a_sheet_outranks_options_and_they_a_file_s_name(tmp_path, take):
-    files = [shutil.copy(take, tmp_path / f"44_rock_chorus_20_{number}.bvh") for number in (1, 2, 3)]
+def test_a_sheet_outranks_options_and_they_a_file_s_name(tmp_path, capture):
+    files = [shutil.copy(capture, tmp_path / f"44_rock_chorus_20_{number}.bvh") for number in (1, 2, 3)]
     rows = "动作清单\r\n\r\n文件名;风格;艺术性\r\n44_ROCK_chorus_20_1;抒情、柔情;0,9\r\n"
     rows += "44_rock_chorus_20_3.bvh;jazz;\r\nlost;rap;\r\n"
     (sheet := tmp_path / "tags.csv").write_bytes(rows.encode("gbk"))
@@ -61,47 +63,47 @@ def test_a_sheet_outranks_options_and_they_a_file_s_name(tmp_path, take):
         (("rock",), ("chorus",), 0.2, 40),
     ]
     assert "line 5: 'jazz' is no style" in result.stderr
-    assert "no take was imported for line 6" in result.stderr
+    assert "no capture was imported for line 6" in result.stderr
 
 
 @pytest.mark.parametrize("text", ['leftHand = "Pfote"', '{"Pfote": "lefthand"}'])
 def test_a_map_file_names_unknown_joints(tmp_path, text):
-    take = write_bvh(tmp_path / "take.bvh", [name.replace("mixamorig:LeftHand", "Pfote") for name in MIXAMO])
-    assert "Pfote" in run(tmp_path / "pack", take).stderr
+    capture = write_bvh(tmp_path / "capture.bvh", [name.replace("mixamorig:LeftHand", "Pfote") for name in MIXAMO])
+    assert "Pfote" in run(tmp_path / "pack", capture).stderr
     (tmp_path / "map.txt").write_text(text)
-    assert run(tmp_path / "pack", take, "--map", tmp_path / "map.txt").exit_code == 0
+    assert run(tmp_path / "pack", capture, "--map", tmp_path / "map.txt").exit_code == 0
 
 
-def test_a_pin_finds_its_song_under_another_name(tmp_path, take):
+def test_a_pin_finds_its_song_under_another_name(tmp_path, capture):
     song = write_demo_song(tmp_path)
-    assert run(tmp_path / "pack", take, "--pin", song).exit_code == 0
-    assert len(load_pack(tmp_path / "pack")["take-bar2"].embedding) == 32
+    assert run(tmp_path / "pack", capture, "--pin", song).exit_code == 0
+    assert len(load_pack(tmp_path / "pack")["capture-bar2"].embedding) == 32
     invoke("dance", song.rename(song.with_stem("renamed")), "--moves", tmp_path / "pack", "-o", tmp_path / "out.dance")
     moves = [choice.move for choice in load_dance(tmp_path / "out.dance").plan]
-    assert "take-song" in moves
-    assert moves[-1] != "take-song"
+    assert "capture-song" in moves
+    assert moves[-1] != "capture-song"
 
 
-def test_a_pin_finds_its_song_after_the_tags_are_edited(tmp_path, take):
+def test_a_pin_finds_its_song_after_the_tags_are_edited(tmp_path, capture):
     song = write_song(tmp_path / "hit.mp3", seconds=30)
-    assert run(tmp_path / "pack", take, "--pin", song).exit_code == 0
+    assert run(tmp_path / "pack", capture, "--pin", song).exit_code == 0
     library, analysis, first_id = load_pack(tmp_path / "pack"), analyze(song), song_id(song)
     retag(song, title="A new title")
 
     def is_pinned(brief):
-        return "take-song" in {choice.move for choice in choreograph(analysis, brief, library).plan}
+        return "capture-song" in {choice.move for choice in choreograph(analysis, brief, library).plan}
 
     assert is_pinned(Brief(song=song_id(song), aliases=(recording_id(song),)))
     assert is_pinned(Brief(song=song_id(song), aliases=(first_id,)))
     assert not is_pinned(Brief(song=song_id(song)))
 
 
-def test_a_pin_travels_in_a_signed_pack_to_a_box(tmp_path, take, monkeypatch):
+def test_a_pin_travels_in_a_signed_pack_to_a_box(tmp_path, capture, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BANWU_STATE", str(tmp_path / "state"))
     (tmp_path / "songs").mkdir()
     hit, other = (write_song(tmp_path / f"songs/{bpm}.wav", bpm=bpm, seconds=30) for bpm in (120, 110))
-    run("hits", take, "--pin", hit)
+    run("hits", capture, "--pin", hit)
     for line in (
         "keygen chain",
         "keys add chain.pub",
@@ -113,13 +115,13 @@ def test_a_pin_travels_in_a_signed_pack_to_a_box(tmp_path, take, monkeypatch):
     with running_box(tmp_path) as box:
         for song in (hit, other):
             box.dance(song)
-            assert ("take-song" in {choice["move"] for choice in box.timeline()["moves"]}) == (song == hit)
+            assert ("capture-song" in {choice["move"] for choice in box.timeline()["moves"]}) == (song == hit)
 
 
-def test_a_take_that_another_of_its_name_replaces_is_kept_out_of_the_way(tmp_path, take):
-    run(tmp_path / "pack", take, "--style", "rock")
-    first = (tmp_path / "pack/clips/take.clip").read_bytes()
-    run(tmp_path / "pack", take, "--style", "rap")
-    (kept,) = (tmp_path / "pack/clips").glob("take.clip.replaced-*")
+def test_a_capture_that_another_of_its_name_replaces_is_kept_out_of_the_way(tmp_path, capture):
+    run(tmp_path / "pack", capture, "--style", "rock")
+    first = (tmp_path / "pack/clips/capture.clip").read_bytes()
+    run(tmp_path / "pack", capture, "--style", "rap")
+    (kept,) = (tmp_path / "pack/clips").glob("capture.clip.replaced-*")
     assert kept.read_bytes() == first
-    assert {move.styles for move in load_pack(tmp_path / "pack").moves if move.name.startswith("take")} == {("rap",)}
+    assert {move.styles for move in load_pack(tmp_path / "pack").moves if move.name.startswith("capture")} == {("rap",)}

@@ -33,17 +33,17 @@ def test_an_export_of_ours_comes_back_within_a_centimetre(tmp_path, suffix):
     ],
 )
 def test_unit_axes_rest_pose_rotation_order_and_frame_rate_make_no_difference(tmp_path, habits):
-    assert joint_errors(track(), imported(write_bvh(tmp_path / "take.bvh", **habits))).mean() < 0.01
+    assert joint_errors(track(), imported(write_bvh(tmp_path / "capture.bvh", **habits))).mean() < 0.01
 
 
 def test_a_rest_pose_that_is_no_body_is_replaced_by_the_straightest_frame(tmp_path):
-    take = imported(write_bvh(tmp_path / "take.bvh", rest="along x"))
-    assert limb_errors(take).mean() < 3
-    assert joint_errors(track(), take).mean() < 0.04
+    capture = imported(write_bvh(tmp_path / "capture.bvh", rest="along x"))
+    assert limb_errors(capture).mean() < 3
+    assert joint_errors(track(), capture).mean() < 0.04
 
 
 def test_a_bvh_saved_on_windows_in_germany_reads_the_same(tmp_path):
-    clean = write_bvh(tmp_path / "take.bvh")
+    clean = write_bvh(tmp_path / "capture.bvh")
     (saved := tmp_path / "TAKE.BVH").write_bytes(
         clean.read_text().replace(".", ",").replace("\n", "\r\n").encode("utf-16")
     )
@@ -52,20 +52,20 @@ def test_a_bvh_saved_on_windows_in_germany_reads_the_same(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["gbk", "shift_jis", "utf-16-le"])
 def test_a_bvh_keeps_its_joints_names_in_any_encoding(tmp_path, encoding):
-    path = write_bvh(tmp_path / "take.bvh")
+    path = write_bvh(tmp_path / "capture.bvh")
     path.write_bytes(path.read_text().replace("mixamorig:LeftHand", "左手首").encode(encoding))
     assert "左手首" in read_captures(path)[0].joints
 
 
 @pytest.mark.parametrize("gap", ["\n", "\r", " \t ", "\r\n\r\n"])
-def test_a_bvh_s_numbers_need_not_stand_a_frame_to_a_line(take, tmp_path, gap):
-    head, frame_time, numbers = re.split(r"(Frame Time: \S+)", take.read_text())
+def test_a_bvh_s_numbers_need_not_stand_a_frame_to_a_line(capture, tmp_path, gap):
+    head, frame_time, numbers = re.split(r"(Frame Time: \S+)", capture.read_text())
     (tmp_path / "wrapped.bvh").write_bytes(f"{head}{frame_time}\n{gap.join(numbers.split())}".encode())
-    assert np.array_equal(read_captures(tmp_path / "wrapped.bvh")[0].places, read_captures(take)[0].places)
+    assert np.array_equal(read_captures(tmp_path / "wrapped.bvh")[0].places, read_captures(capture)[0].places)
 
 
 def test_a_bvh_with_a_brace_that_opens_no_joint_is_refused(tmp_path):
-    path = write_bvh(tmp_path / "take.bvh")
+    path = write_bvh(tmp_path / "capture.bvh")
     path.write_text(path.read_text().replace("JOINT", "JIONT", 1))
     with pytest.raises(FileError, match="HIERARCHY is broken"):
         read_captures(path)
@@ -73,7 +73,7 @@ def test_a_bvh_with_a_brace_that_opens_no_joint_is_refused(tmp_path):
 
 @pytest.mark.parametrize("protocol", range(6))
 def test_aist_poses_are_read_at_their_own_scale_and_rate(tmp_path, protocol):
-    (path := tmp_path / "take.pkl").write_bytes(
+    (path := tmp_path / "capture.pkl").write_bytes(
         pickle.dumps(studio.smpl_fields() | {"smpl_loss": np.float64(1)}, protocol)
     )
     assert joint_errors(track(), imported(path)).mean() < 0.01
@@ -84,19 +84,19 @@ def test_a_pickle_never_runs_what_it_names(tmp_path):
         def __reduce__(self):
             return open, (str(tmp_path / "ran"), "w")
 
-    (path := tmp_path / "take.pkl").write_bytes(pickle.dumps(studio.smpl_fields() | {"extra": Touch()}))
+    (path := tmp_path / "capture.pkl").write_bytes(pickle.dumps(studio.smpl_fields() | {"extra": Touch()}))
     with pytest.raises(FileError, match=r"asks to run \w+\.open"):
         read_captures(path)
-    np.savez(path := tmp_path / "take.npz", extra=np.array([Touch()]), **studio.smpl_fields())
+    np.savez(path := tmp_path / "capture.npz", extra=np.array([Touch()]), **studio.smpl_fields())
     assert read_captures(path)
     assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize("axes", [np.eye(3), 1000 * Z_UP.as_matrix(), np.diag([1, 1, -1]), np.diag([1, -1, -1])])
 def test_joint_positions_give_the_same_dance_on_any_axes(tmp_path, axes):
-    take = imported(studio.write_positions(tmp_path / "take.npz", lambda places: places @ axes.T))
-    assert limb_errors(take).mean() < 2
-    assert joint_errors(track(), take).mean() < 0.03
+    capture = imported(studio.write_positions(tmp_path / "capture.npz", lambda places: places @ axes.T))
+    assert limb_errors(capture).mean() < 2
+    assert joint_errors(track(), capture).mean() < 0.03
 
 
 def test_a_vmd_s_legs_follow_their_ik_bones_along_its_curves(tmp_path):
@@ -126,7 +126,7 @@ def test_gltf_curves_step_and_bend_under_a_scaled_parent(tmp_path):
         samplers.append({"input": keys, "output": gltf.accessor(np.outer(values, (1.0, 0, 0))), "interpolation": kind})
     channels = [{"sampler": n, "target": {"node": n + 1, "path": "translation"}} for n in (0, 1)]
     gltf.add("animations", samplers=samplers, channels=channels)
-    (path := tmp_path / "take.glb").write_bytes(gltf.to_bytes())
+    (path := tmp_path / "capture.glb").write_bytes(gltf.to_bytes())
     np.testing.assert_allclose(read_captures(path)[0].places[[15, 30], 1:, 0], [(0, 1), (1, 1)], atol=1e-4)
 
 

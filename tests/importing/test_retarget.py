@@ -39,19 +39,19 @@ def test_each_tool_s_names_find_our_bones(tool):
 
 def test_unknown_joints_are_listed_and_a_map_solves_them(tmp_path):
     joints = [name.replace("LeftForeArm", "Unterarm").replace("RightFoot", "Fuss") for name in MIXAMO]
-    path = write_bvh(tmp_path / "take.bvh", joints)
+    path = write_bvh(tmp_path / "capture.bvh", joints)
     with pytest.raises(BanwuError, match=r"leftLowerArm, rightFoot; .*Unterarm.*Fuss.*--map"):
         imported(path)
     mapped = imported(path, bones={"leftLowerArm": " mixamorig：unterarm\xa0", "rightFoot": "mixamorig:Fuss"})
     assert joint_errors(track(), mapped).mean() < 0.01
 
 
-def test_a_noisy_drifting_take_stands_still_on_the_floor(tmp_path):
+def test_a_noisy_drifting_capture_stands_still_on_the_floor(tmp_path):
     def spoil(places):
         drift = np.linspace(0, 1, len(places))[:, None, None] * (0.8, 0.25, 0)
         return places + drift + np.random.default_rng(0).normal(0, 0.004, places.shape)
 
-    rig = expanded(imported(write_positions(tmp_path / "take.npz", spoil)).clip.frames)
+    rig = expanded(imported(write_positions(tmp_path / "capture.npz", spoil)).clip.frames)
     planted = rig.soles() <= AIRBORNE
     assert np.abs(rig.soles()[planted]).max() < 0.001
     assert planted.any(1).mean() > 0.9
@@ -65,7 +65,7 @@ def test_spikes_and_short_gaps_are_bridged(tmp_path):
         places[200:203, BONE["rightLowerLeg"]] = np.nan
         return places
 
-    clean, mended = (imported(write_positions(tmp_path / "take.npz", change)) for change in (np.copy, spoil))
+    clean, mended = (imported(write_positions(tmp_path / "capture.npz", change)) for change in (np.copy, spoil))
     assert (joint_errors(track(), mended) - joint_errors(track(), clean)).max() < 0.07
     assert "spikes" in mended.notes[0]
     assert not mended.dropped
@@ -77,9 +77,9 @@ def test_bars_with_a_long_gap_are_dropped(tmp_path, lost):
         places[310:340, BONE["leftHand"]] = lost
         return places
 
-    take = imported(write_positions(tmp_path / "take.npz", spoil))
-    assert take.dropped["markers were lost"] in (1, 2)
-    assert "take-bar6" not in [move.name for move in take.clip.moves]
+    capture = imported(write_positions(tmp_path / "capture.npz", spoil))
+    assert capture.dropped["markers were lost"] in (1, 2)
+    assert "capture-bar6" not in [move.name for move in capture.clip.moves]
 
 
 def test_an_arm_inside_the_trunk_is_pushed_out(tmp_path):
@@ -88,11 +88,11 @@ def test_an_arm_inside_the_trunk_is_pushed_out(tmp_path):
         places[:, BONE["leftLowerArm"]], places[:, BONE["leftHand"]] = shoulder - (0, 0.25, -0.05), chest
         return places
 
-    rig = expanded(imported(write_positions(tmp_path / "take.npz", spoil)).clip.frames)
+    rig = expanded(imported(write_positions(tmp_path / "capture.npz", spoil)).clip.frames)
     assert "a forearm is in the trunk" not in Body(solve(rig)).faults()
 
 
-def test_a_false_frame_rate_and_a_junk_start_are_found_in_a_real_take(shared):
+def test_a_false_frame_rate_and_a_junk_start_are_found_in_a_real_capture(shared):
     salsa, honest = (imported(shared / f"data/mocap/cmu/{name}.bvh") for name in ("salsa_61_10", "indian_94_15"))
     assert len(salsa.figure) / 30 == pytest.approx((1198 - 12) / 60, abs=0.1)
     assert len(honest.figure) / 30 == pytest.approx(2212 / 120, abs=0.3)

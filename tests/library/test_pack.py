@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 
 from banwu.errors import FileError
 from banwu.library.authoring.compiler import compile_move
-from banwu.library.authoring.move_file import Names, Sheet, Source
+from banwu.library.authoring.move_file import Definitions, Names, WrittenMove
 from banwu.library.authoring.rows import keys_of, read_row, with_holds
 from banwu.library.pack import VOCABULARY, load_pack
 
@@ -102,10 +102,10 @@ def row_of(*words):
 
 @pytest.fixture(scope="module")
 def vocabulary():
-    source = Source()
+    definitions = Definitions()
     for path in VOCABULARY.glob("*.toml"):
-        source.add(path, path.read_bytes())
-    return source
+        definitions.add(path, path.read_bytes())
+    return definitions
 
 
 @given(
@@ -116,7 +116,7 @@ def vocabulary():
 )
 def test_any_rows_compile_to_finite_frames_or_are_refused(vocabulary, role, feet, arms, body):
     try:
-        _, rig = compile_move("any", Sheet(role=role, feet=feet, arms=arms, body=body), vocabulary)
+        _, rig = compile_move("any", WrittenMove(role=role, feet=feet, arms=arms, body=body), vocabulary)
     except ValueError:
         return
     assert np.isfinite(rig.values).all()

@@ -1,10 +1,10 @@
-"""What the television and the console show of a pack."""
+"""What the notices and the console show of a pack."""
 
 from playwright.sync_api import expect
 
 from banwu.box.packs.install import own_store
 from banwu.box.packs.stick import words
-from banwu.box.packs.stick.notices import Television
+from banwu.box.packs.stick.notices import ScreenNotices
 from banwu.library.signed.install import install
 from banwu.library.signed.sources import FolderSource
 from tests.running_box import running_box
@@ -22,11 +22,11 @@ def test_the_television_follows_an_install_and_the_console_names_its_pack(browse
     ):
         bulletin = stage.locator(".bulletin")
         expect(console.get_by_text("starter ·")).to_be_attached()
-        with Television(box.state, words.READING) as television:
-            television.working(words.STEPS["copying"].of(pack="<b>春"), 0.25)
+        with ScreenNotices(box.state, words.READING) as notices:
+            notices.working(words.PHASES["copying"].of(pack="<b>春"), 0.25)
             expect(bulletin).to_contain_text("正在复制动作包 <b>春")
             expect(bulletin.locator("progress")).to_have_js_property("value", 0.25)
-        television.result(words.PULL_OUT, succeeded=True)
+        notices.result(words.PULL_OUT, succeeded=True)
         expect(bulletin).to_contain_text("Pull the stick out now")
         expect(bulletin).to_be_visible()
         install(FolderSource(studio.sign(3, moves("wave"), replaces=True)), store, lambda release: None)

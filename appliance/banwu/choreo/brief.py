@@ -1,4 +1,4 @@
-"""What a dance is asked to be."""
+"""The settings for one dance: its style, dancers, selector and banned moves."""
 
 from msgspec import Struct
 

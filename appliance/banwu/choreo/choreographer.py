@@ -1,4 +1,4 @@
-"""Analysis → Dance: `plan` and `bake` together."""
+"""Making a whole dance from a song's analysis, by planning its moves and baking them into frames."""
 
 from collections.abc import Iterator
 

@@ -116,15 +116,14 @@ def _read_header(archive: zipfile.ZipFile) -> _Header:
     if (stamp.format, stamp.version) != (FORMAT, VERSION):
         raise ValueError(f"it is {stamp.format} version {stamp.version}, not {FORMAT} version {VERSION}")
     header = msgspec.json.decode(text, type=_Header)
-    if (tuple(bone.name for bone in header.bones), header.channels, len(header.scales)) != (
-        BONES,
-        CHANNELS,
-        len(_SCALES),
-    ):
+    bones = tuple(bone.name for bone in header.bones)
+    if bones != BONES or header.channels != CHANNELS or len(header.scales) != len(_SCALES):
         raise ValueError("its bones or channels are not banwu's")
     if abs(header.frames / header.fps - header.duration) > 2:
         raise ValueError(f"its {header.frames} frames do not last its {header.duration:g} seconds")
-    if not all([*(line.syllables for line in header.lyrics), *(choice.counts for choice in header.plan)]):
+    has_empty_line = any(not line.syllables for line in header.lyrics)
+    has_empty_choice = any(not choice.counts for choice in header.plan)
+    if has_empty_line or has_empty_choice:
         raise ValueError("it has a line with no syllables, or a move with no counts")
     return header
 
@@ -147,7 +146,7 @@ def _read_phrase(archive: zipfile.ZipFile, name: str) -> bytes:
 
 def pack_track(track: Track) -> bytes:
     """Second differences, zigzagged, low bytes before high: smooth motion becomes runs that deflate well."""
-    track = track[:]  # a folded track is unfolded once
+    track = track[:]  # a compressed track is decompressed once
     table = np.hstack([q.continuous(track.rotations).reshape(len(track), -1), track.hips, track.channels])
     table *= np.array(_SCALES, np.float32)  # in place, since each copy of a medley is 90 MB
     columns = np.rint(table, out=table).astype(np.int16).T

@@ -1,4 +1,4 @@
-"""A plan as text."""
+"""A dance's plan as text, so that a person can see why each move was chosen."""
 
 from banwu.choreo.dance import Dance
 from banwu.choreo.plan import NEAR, Choice

@@ -1,4 +1,7 @@
-"""Long tracks, held compressed on disk in windows of a few seconds. Unfolded, seven dancers take 5.6 MB a minute."""
+"""Long tracks, kept compressed on disk in windows of a few seconds.
+
+Uncompressed, seven dancers take 5.6 MB a minute, and a two-hour medley would not fit in a small box's memory.
+"""
 
 import logging
 import zlib
@@ -14,20 +17,20 @@ from banwu.errors import BanwuError
 from banwu.motion.track import Track
 
 LONG = 30 * 60 * FPS  # frames of all dancers together: 24 MB, and the daemon holds two dances while one fades out
-WINDOW = 128  # frames; seven unfold in a tenth of a frame's time
-RECENT_WINDOWS = 5  # that a track keeps unfolded, since fades within fades each read from a place of their own
+WINDOW = 128  # frames; seven decompress in a tenth of a frame's time
+RECENT_WINDOWS = 5  # that a track keeps decompressed, since fades within fades each read from a place of their own
 
 log = logging.getLogger(__name__)
 
 
 class FoldedTrack(Track):
-    """Indexing unfolds only the windows that it needs. `rotations`, `hips` and `channels` unfold the whole track."""
+    """A compressed track. Indexing reads only the windows that it needs; `rotations` and the like read them all."""
 
     def __init__(self, frames: int, windows: Sequence[bytes]) -> None:
         """Each window ends on the next one's first frame, so that any two neighbouring frames share a window."""
         self.frames = frames
         self.windows = windows
-        self._recent = {0: self._unfold(0)}  # by window, the latest last
+        self._recent = {0: self._decompress(0)}  # by window, the latest last
 
     def __len__(self) -> int:
         return self.frames
@@ -41,9 +44,9 @@ class FoldedTrack(Track):
         windows, rows = np.divmod(np.arange(self.frames)[frames], WINDOW)
         needed = np.unique(windows)
         if len(needed) == 0:
-            return self._unfold(0)[:0]
-        unfolded = Track.joined([self._unfold(window)[:WINDOW] for window in needed.tolist()])
-        return unfolded[WINDOW * np.searchsorted(needed, windows) + rows]
+            return self._decompress(0)[:0]
+        decompressed = Track.joined([self._decompress(window)[:WINDOW] for window in needed.tolist()])
+        return decompressed[WINDOW * np.searchsorted(needed, windows) + rows]
 
     rotations = property(lambda self: self[:].rotations)
     hips = property(lambda self: self[:].hips)
@@ -58,7 +61,7 @@ class FoldedTrack(Track):
         if window in recent:
             return recent[window]
         try:
-            track = self._unfold(window)
+            track = self._decompress(window)
         except BanwuError as error:
             log.warning("%s", error)
             latest = list(recent.values())[-1]
@@ -66,15 +69,15 @@ class FoldedTrack(Track):
         self._recent = dict([*recent.items(), (window, track)][-RECENT_WINDOWS:])  # replaced whole, for other threads
         return track
 
-    def _unfold(self, window: int) -> Track:
+    def _decompress(self, window: int) -> Track:
         try:
             return unpack_track(zlib.decompress(self.windows[window]))
         except (OSError, zlib.error) as error:
             raise BanwuError(f"a long dance cannot be read back at {window * WINDOW / FPS:.0f} s: {error}") from error
 
 
-class _Folder:
-    """Folds one dancer's frames as they come."""
+class _Compressor:
+    """Compresses one dancer's frames as they come."""
 
     def __init__(self) -> None:
         self._windows = Spool()
@@ -85,15 +88,15 @@ class _Folder:
         self._frames += len(track)
         track = Track.joined([*self._pending, track])
         while len(track) > WINDOW:
-            self._fold(track[: WINDOW + 1])
+            self._compress(track[: WINDOW + 1])
             track = track[WINDOW:]
         self._pending = [Track.joined([track])]  # a copy, so that the rest is freed
 
     def finish(self) -> FoldedTrack:
-        self._fold(self._pending[0])
+        self._compress(self._pending[0])
         return FoldedTrack(self._frames, self._windows)
 
-    def _fold(self, window: Track) -> None:
+    def _compress(self, window: Track) -> None:
         self._windows.append(zlib.compress(pack_track(window), 3))
 
 
@@ -104,15 +107,15 @@ def is_long(frames: int, dancers: int) -> bool:
 def fold(track: Track) -> FoldedTrack:
     if isinstance(track, FoldedTrack):
         return track
-    folder = _Folder()
-    folder.add(track)
-    return folder.finish()
+    compressor = _Compressor()
+    compressor.add(track)
+    return compressor.finish()
 
 
 def tracks_from(pieces: Iterable[Sequence[Track]], frames: int) -> tuple[Track, ...]:
     """Join pieces, each with a track for every dancer, into tracks of `frames` frames.
 
-    A long dance that comes in several pieces is folded as they come, so that it is never whole in memory.
+    A long dance that comes in several pieces is compressed as they come, so that it is never whole in memory.
     """
     pieces = iter(pieces)
     first = next(pieces)
@@ -120,8 +123,8 @@ def tracks_from(pieces: Iterable[Sequence[Track]], frames: int) -> tuple[Track, 
         return tuple(first)
     if not is_long(frames, len(first)):
         return tuple(Track.joined(own) for own in zip(first, *pieces, strict=True))
-    folders = [_Folder() for _ in first]
+    compressors = [_Compressor() for _ in first]
     for piece in chain([first], pieces):
-        for folder, track in zip(folders, piece, strict=True):
-            folder.add(track)
-    return tuple(folder.finish() for folder in folders)
+        for compressor, track in zip(compressors, piece, strict=True):
+            compressor.add(track)
+    return tuple(compressor.finish() for compressor in compressors)

@@ -1,4 +1,4 @@
-"""Which move on which beats, for which dancer, and why."""
+"""A plan: which move goes on which beats, for which dancer, and why. It has no poses until it is baked."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence

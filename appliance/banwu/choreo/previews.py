@@ -23,10 +23,10 @@ def rehearse(
 ) -> Dance:
     """One move, once for each of `sides`, mirrored or not. The first count lands after one count's lead-in."""
     move = library[name]
-    return rehearse_all(library, [(move, tempo or float(np.clip(move.own_tempo or EASY_TEMPO, *move.tempo)))], sides)
+    return preview_moves(library, [(move, tempo or float(np.clip(move.own_tempo or EASY_TEMPO, *move.tempo)))], sides)
 
 
-def rehearse_all(
+def preview_moves(
     library: MoveLibrary, moves: Sequence[tuple[Move, float]], sides: tuple[bool, ...] = BOTH_SIDES
 ) -> Dance:
     """Each move at its tempo, as a section of its own. The dance takes its tempo, meter and style from the first."""

@@ -1,4 +1,4 @@
-"""Many files into one pack. One bad file does not stop the rest."""
+"""Importing many capture files into one pack. One bad file does not stop the rest."""
 
 import os
 import re
@@ -12,8 +12,8 @@ import numpy as np
 from banwu.errors import BanwuError, FileError
 from banwu.files import make_folder
 from banwu.importing.music import hear_music, music_beside
-from banwu.importing.report import Failure, ReportEntry, enter
-from banwu.importing.tags import read_bone_map, read_sheet, read_tags, tags_in_name, take_key
+from banwu.importing.report import Failure, ReportEntry, add_to_report
+from banwu.importing.tags import capture_key, read_bone_map, read_sheet, read_tags, tags_in_name
 from banwu.library.capture.importer import import_capture
 from banwu.library.capture.request import PinRequest, Request
 from banwu.library.clip_file import clip_path, keep_aside, save_clip
@@ -37,7 +37,7 @@ class Batch:
     written: Mapping[str, str] = field(default_factory=dict)
     sheet: Path | None = None
     bone_map: Path | None = None
-    only: str = ""  # of a file's several takes, those with this in their names
+    only: str = ""  # of a file's several captures, those with this in their names
 
     def __post_init__(self) -> None:
         read_tags(self.written)
@@ -47,7 +47,7 @@ class Batch:
         self._names: set[str] = set()
 
     def run(self, paths: Iterable[Path]) -> Iterator[ReportEntry | Failure]:
-        files = list(dict.fromkeys(file for path in paths for file in _captures(path)))
+        files = list(dict.fromkeys(file for path in paths for file in _capture_files(path)))
         stems = Counter(_name(file.stem).casefold() for file in files)
         make_folder(self.pack / "clips")
         make_folder(self.report)
@@ -55,41 +55,43 @@ class Batch:
             yield Failure(str(self.sheet), fault)
         for file in files:
             shared = stems[_name(file.stem).casefold()] > 1
-            yield from self._file(file, f"{file.absolute().parent.name}_{file.name}" if shared else file.stem)
+            yield from self._import_file(file, f"{file.absolute().parent.name}_{file.name}" if shared else file.stem)
 
     def unused_rows(self) -> list[int]:
-        """The sheet's lines that named no take of this run."""
+        """The sheet's lines that named no capture of this run."""
         return sorted(line for key, rows in self._rows.items() if key not in self._keys for line, _ in rows)
 
-    def _file(self, file: Path, stem: str) -> Iterator[ReportEntry | Failure]:
+    def _import_file(self, file: Path, stem: str) -> Iterator[ReportEntry | Failure]:
         try:
-            takes = [
-                take for take in read_captures(file) if not take.name or self.only.casefold() in take.name.casefold()
+            captures = [
+                capture
+                for capture in read_captures(file)
+                if not capture.name or self.only.casefold() in capture.name.casefold()
             ]
-            if not takes:
+            if not captures:
                 raise FileError(file, f"has no animation with {self.only!r} in its name")
         except FileError as error:
-            self._keys.add(take_key(file.name))
+            self._keys.add(capture_key(file.name))
             yield Failure(str(file), error.cause)
             return
-        for take in takes:
-            source = f"{file} ({take.name})" if take.name else str(file)
+        for capture in captures:
+            source = f"{file} ({capture.name})" if capture.name else str(file)
             try:
-                yield self._take(file, take, self._unique(_name(f"{stem}_{take.name}")), source)
+                yield self._import_capture(file, capture, self._unique(_name(f"{stem}_{capture.name}")), source)
             except BanwuError as error:
-                yield Failure(source, f"cannot be imported: {error}", alone=len(takes) == 1)
+                yield Failure(source, f"cannot be imported: {error}", alone=len(captures) == 1)
 
-    def _take(self, file: Path, take: Capture, name: str, source: str) -> ReportEntry:
-        imported = import_capture(take, name, self._request(file, take))
+    def _import_capture(self, file: Path, capture: Capture, name: str, source: str) -> ReportEntry:
+        imported = import_capture(capture, name, self._request(file, capture))
         target = clip_path(self.pack, name)
         if target.exists():
             kept = keep_aside(target)
-            imported.notes.append(f"it replaces the pack's take of that name, which is kept as {kept.name}")
+            imported.notes.append(f"it replaces the pack's capture of that name, which is kept as {kept.name}")
         save_clip(imported.clip, target)
-        return enter(imported, name, source, self.report)
+        return add_to_report(imported, name, source, self.report)
 
-    def _request(self, file: Path, take: Capture) -> Request:
-        written = {column: text for column, text in self.written.items() if text} | self._row(file, take)
+    def _request(self, file: Path, capture: Capture) -> Request:
+        written = {column: text for column, text in self.written.items() if text} | self._row(file, capture)
         request = Request(bones=self._bones, **tags_in_name(file.stem) | read_tags(written))
         pinned = {column: Path(written[column]) for column in ("pin", "pin_chorus") if column in written}
         pins = [
@@ -97,7 +99,9 @@ class Batch:
             for column, song in pinned.items()
         ]
         request = replace(request, pins=tuple(pins))
-        tempo = request.tempo or (take.tempo if take.tempo and SLOWEST <= take.tempo <= FASTEST else None)
+        tempo = request.tempo
+        if not tempo and capture.tempo and SLOWEST <= capture.tempo <= FASTEST:
+            tempo = capture.tempo
         if "music" in written:
             music = None if Path(written["music"]).name.lower() == NO_MUSIC else Path(written["music"])
         else:
@@ -110,9 +114,12 @@ class Batch:
             return replace(request, tempo=60 / float(bar), meter=song.meter)
         return request
 
-    def _row(self, file: Path, take: Capture) -> dict[str, str]:
+    def _row(self, file: Path, capture: Capture) -> dict[str, str]:
         said: dict[str, str] = {}
-        for key in (take_key(_spelled(file.name)), *([take_key(take.name)] if take.name else ())):
+        keys = [capture_key(_spelled(file.name))]
+        if capture.name:  # a row for one animation outranks a row for its file
+            keys.append(capture_key(capture.name))
+        for key in keys:
             self._keys.add(key)
             own: dict[str, str] = {}
             for line, cells in self._rows.get(key, ()):
@@ -120,7 +127,7 @@ class Batch:
                     read_tags(cells)
                     clash = [column for column in cells if own.get(column, cells[column]) != cells[column]]
                     if clash:
-                        raise BanwuError(f"an earlier row gives the same take another {clash[0]}")
+                        raise BanwuError(f"an earlier row gives the same capture another {clash[0]}")
                 except BanwuError as error:
                     raise BanwuError(f"{self.sheet}: line {line}: {error}") from error
                 own |= cells
@@ -128,14 +135,16 @@ class Batch:
         return said
 
     def _unique(self, name: str) -> str:
-        """A stick's disk takes names that differ only in case for one."""
-        numbered = (f"{name}_{number}" if number > 1 else name for number in range(1, len(self._names) + 2))
-        name = next(each for each in numbered if each.casefold() not in self._names)
-        self._names.add(name.casefold())
-        return name
+        """Numbered where it is in use. A stick's disk does not tell apart names that differ only in case."""
+        unique, number = name, 1
+        while unique.casefold() in self._names:
+            number += 1
+            unique = f"{name}_{number}"
+        self._names.add(unique.casefold())
+        return unique
 
 
-def _captures(path: Path) -> list[Path]:
+def _capture_files(path: Path) -> list[Path]:
     found = sorted(file for file in path.rglob("[!.]*") if file.suffix.lower() in READERS) if path.is_dir() else []
     return found or [path]
 

@@ -1,4 +1,4 @@
-"""A take's music, as the importer needs it."""
+"""A capture's music, as the importer needs it."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -15,15 +15,15 @@ from banwu.music.labels import Labels
 from banwu.terms import BEATS_PER_BAR, Meter
 
 
-def music_beside(take: Path) -> Path | None:
-    """Audio of the same name. A video there is more likely the studio's view of the take."""
-    beside = (take.with_suffix(cased) for suffix in AUDIO_SUFFIXES for cased in (suffix, suffix.upper()))
+def music_beside(capture: Path) -> Path | None:
+    """Audio of the same name. A video there is more likely a film of the dancer."""
+    beside = (capture.with_suffix(cased) for suffix in AUDIO_SUFFIXES for cased in (suffix, suffix.upper()))
     return next(filter(Path.is_file, beside), None)
 
 
 @lru_cache(maxsize=8)
 def _heard(path: Path, song: str, tempo: float | None, meter: Meter | None) -> Music:
-    from banwu.music.song import analyze  # takes with no music need no networks
+    from banwu.music.song import analyze  # captures with no music need no networks
 
     return music_of(analyze(path, labels=Labels(tempo=tempo, meter=meter)), song)
 

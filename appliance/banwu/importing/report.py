@@ -1,4 +1,4 @@
-"""What came in, what was dropped and why, and where the pack is thin."""
+"""The report of an import: what came in, what was dropped and why, and where the pack has too few moves."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,12 +14,12 @@ from banwu.choreo.dance import Dance
 from banwu.files import replacing
 from banwu.library.capture.importer import Imported
 from banwu.library.cells import THIN, Cell
-from banwu.library.move import FRAMES_PER_COUNT, MoveLibrary
+from banwu.library.move import FRAMES_PER_COUNT, Move, MoveLibrary
 from banwu.motion.legs import solve
 from banwu.stage.contact_sheet import COUNTS, Row, draw_rows
 from banwu.terms import BEATS_PER_BAR, LABELS, METERS, STYLES
 
-SECONDS_A_ROW, MOST_ROWS = 20, 6  # of a take's contact sheet
+SECONDS_A_ROW, MOST_ROWS = 20, 6  # of a capture's contact sheet
 
 _PAGE = """<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>banwu import report</title><style>
@@ -44,29 +44,34 @@ class ReportEntry:
 class Failure:
     source: str
     cause: str
-    alone: bool = True  # or else it is one of several takes in its file
+    alone: bool = True  # or else it is one of several captures in its file
 
 
-def enter(imported: Imported, name: str, source: str, folder: Path) -> ReportEntry:
-    """Draw a take's contact sheet into the report's folder, and describe it."""
+def add_to_report(imported: Imported, name: str, source: str, folder: Path) -> ReportEntry:
+    """Draw a capture's contact sheet into the report's folder, and describe it."""
     library, timing = imported.clip.library(), imported.timing
     seconds = len(imported.figure) / imported.figure.fps
     with replacing(folder / f"{name}.png") as scratch:
         draw_rows(_rows(library, min(int(seconds / SECONDS_A_ROW) + 1, MOST_ROWS)), scratch)
-    kinds = Counter(
-        ("bars" if move.counts == timing.bar else "phrases") if move.role == "dance" else move.role + "s"
-        for move in library.moves
-    )
-    cuts = ", ".join(f"{count} {kind if count > 1 else kind[:-1]}" for kind, count in kinds.items())
+    kinds = Counter(_kind(move, timing.bar) for move in library.moves)
+    cuts = ", ".join(_counted(count, kind) for kind, count in kinds.items())
     facts = f"{seconds:.1f} s, {timing.meter} at {timing.tempo:.0f}, {' '.join(library.moves[0].styles)}: {cuts}"
-    dropped = [
-        f"dropped {count} {'bars' if count > 1 else 'bar'}: {why}" for why, count in imported.dropped.most_common()
-    ]
+    dropped = [f"dropped {_counted(count, 'bar')}: {why}" for why, count in imported.dropped.most_common()]
     pins = [
         f"{pin.move} is pinned to {'the choruses of song' if pin.choruses else 'song'} {pin.song}"
         for pin in library.pins
     ]
     return ReportEntry(name, source, len(library.moves), facts, imported.notes + dropped + pins)
+
+
+def _kind(move: Move, bar: int) -> str:
+    if move.role != "dance":
+        return move.role
+    return "bar" if move.counts == bar else "phrase"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}s" if count > 1 else f"{count} {noun}"
 
 
 def thin_cells(cells: Counter[Cell]) -> list[str]:
@@ -83,7 +88,7 @@ def thin_cells(cells: Counter[Cell]) -> list[str]:
 
 def summary(results: Sequence[ReportEntry | Failure]) -> str:
     entries = [result for result in results if isinstance(result, ReportEntry)]
-    return f"Imported {len(entries)} of {len(results)} takes, as {sum(entry.moves for entry in entries)} moves."
+    return f"Imported {len(entries)} of {len(results)} captures, as {sum(entry.moves for entry in entries)} moves."
 
 
 def write_report(results: Sequence[ReportEntry | Failure], cells: Counter[Cell], folder: Path) -> Path:
@@ -91,7 +96,7 @@ def write_report(results: Sequence[ReportEntry | Failure], cells: Counter[Cell],
     table = ["<tr><th>" + "".join(f"<th>{label}" for label in LABELS)]
     for meter, style in product(METERS, STYLES):
         counts = (cells[meter, style, label] for label in LABELS)
-        table.append(f"<tr><th>{meter} {style}" + "".join(f"<td{' class=thin' * (n < THIN)}>{n}" for n in counts))
+        table.append(f"<tr><th>{meter} {style}" + "".join(map(_table_cell, counts)))
     entries = (
         f"<h2>{escape(entry.name)}</h2><p>{escape(entry.source)}<br>{escape(entry.facts)}</p>{_list(entry.notes)}"
         f'<img loading="lazy" alt="Contact sheet" src="{quote(entry.name)}.png">\n'
@@ -111,7 +116,7 @@ def write_report(results: Sequence[ReportEntry | Failure], cells: Counter[Cell],
 
 
 def _rows(library: MoveLibrary, most: int) -> list[Row]:
-    """Moves from all through the take, at a count a second: of two bars where it has them."""
+    """Moves from all through the capture, at a count a second: of two bars where it has them."""
     sizes = [
         abs(move.counts - 2 * BEATS_PER_BAR[move.meters[0]]) + COUNTS * (move.role != "dance") for move in library.moves
     ]
@@ -135,6 +140,10 @@ def _rows(library: MoveLibrary, most: int) -> list[Row]:
         )
         rows.append((move.name.removeprefix(move.family + "-"), dance, counts[:COUNTS]))
     return rows
+
+
+def _table_cell(moves: int) -> str:
+    return f"<td class=thin>{moves}" if moves < THIN else f"<td>{moves}"
 
 
 def _list(lines: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""What people write of a take: in options, in a spreadsheet, in its file's name, or in a map of its bones."""
+"""What people write of a capture: in options, in a spreadsheet, in its file's name, or in a map of its bones."""
 
 import json
 import re
@@ -36,8 +36,8 @@ LARGEST_MAP = 1 << 20  # bytes
 _KEYED_NAME = re.compile(r"(\d{1,2}?)[-_./:]?([248])?拍?_([^_]+)_([^_]+)_(\d+)(?:s|秒)?_\d+")
 
 
-def take_key(name: str) -> str:
-    """A row names its take with or without folder and suffix, in any case."""
+def capture_key(name: str) -> str:
+    """A row names its capture with or without folder and suffix, in any case."""
     path = PureWindowsPath(plain(name))
     return path.stem if path.suffix in READERS else path.name
 
@@ -75,7 +75,7 @@ def tags_in_name(stem: str) -> dict[str, Any]:
 
 
 def read_sheet(path: Path) -> tuple[dict[str, list[tuple[int, dict[str, str]]]], list[str]]:
-    """The rows for each take, with their line numbers; and what is wrong with the rows that cannot be read.
+    """The rows for each capture, with their line numbers; and what is wrong with the rows that cannot be read.
 
     Songs are named from the sheet's own folder.
     """
@@ -87,12 +87,12 @@ def read_sheet(path: Path) -> tuple[dict[str, list[tuple[int, dict[str, str]]]],
             continue
         songs = {key: str(path.parent / cells[key].replace("\\", "/")) for key in PATHS if cells.get(key)}
         said = {column: text for column, text in (cells | songs).items() if text and column != "file"}
-        rows.setdefault(take_key(cells.get("file", "")), []).append((line, said))
+        rows.setdefault(capture_key(cells.get("file", "")), []).append((line, said))
     return rows, faults
 
 
 def read_bone_map(path: Path) -> dict[str, str]:
-    """The take's joint for each of our bones, from TOML or JSON that has them either way round."""
+    """The capture's joint for each of our bones, from TOML or JSON that has them either way round."""
     text, ours = decode_text(read_limited(path, LARGEST_MAP)).strip("\ufeff \r\n"), {b.casefold(): b for b in BONES}
     try:
         table = json.loads(text) if text.startswith("{") else parse_toml(text)

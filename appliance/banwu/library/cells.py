@@ -1,4 +1,4 @@
-"""A library's cells, each a meter, a style and a section, and how well its dances fill them."""
+"""Counting a library's moves by cell. A cell is one meter, style and section, such as a rock chorus in 4/4."""
 
 from collections import Counter
 from collections.abc import Iterable

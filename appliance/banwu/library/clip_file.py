@@ -1,4 +1,7 @@
-"""A captured take in a pack: its frames once, the moves cut from them, and its pins. Equal takes give equal bytes."""
+"""The .clip file, which holds one imported capture or generated phrase in a pack.
+
+It has the frames once, the moves that are cut from them, and any pins. Equal captures give equal bytes.
+"""
 
 import zlib
 from collections.abc import Iterator
@@ -33,7 +36,7 @@ class Clip:
     pins: tuple[Pin, ...] = ()
 
     def numbered(self, first_frame: int, first_row: int) -> Iterator[Move]:
-        """The moves as a library has them, with this many frames and rows of takes before them."""
+        """The moves as a library has them, with this many frames and rows of captures before them."""
         for move in self.moves:
             assert move.window
             yield replace(move, first_frame=first_frame, window=replace(move.window, row=first_row + move.window.row))
@@ -99,16 +102,19 @@ def decode_clip(content: bytes, largest: int = LARGEST) -> Clip:
     if not (inflater.eof and pinned and len(counts) == len(file.moves)):
         raise BanwuError("is damaged: its moves do not fit its frames")
     frames = changes.T.cumsum(0, dtype=np.int16)
-    if not (all(map(_is_measured, file.moves)) and all(map(_is_timed, file.pins)) and Rig(frames).turns.any(-1).all()):
+    has_rotations = Rig(frames).turns.any(-1).all()
+    if not (has_rotations and all(map(_is_measured, file.moves)) and all(map(_is_timed, file.pins))):
         raise BanwuError("is damaged: it holds numbers that no dance has")
     return Clip(frames, file.moves, file.pins)
 
 
 def _lies_within(move: Move, frames: int) -> bool:
-    stepped = move.every in (1, 3) and move.counts > 0 and move.counts % move.every == 0
-    whole = stepped and len(move.accents) == 2 * move.counts and bool(move.meters)
-    placed = move.window is not None and whole and 0 <= move.window.row <= frames - move.frame_count
-    return placed and len(move.embedding) in (0, EMBEDDING_SIZE)
+    has_whole_steps = move.every in (1, 3) and move.counts > 0 and move.counts % move.every == 0
+    if not has_whole_steps or move.window is None:
+        return False
+    has_its_tags = len(move.accents) == 2 * move.counts and len(move.meters) > 0
+    has_a_whole_embedding = len(move.embedding) in (0, EMBEDDING_SIZE)
+    return has_its_tags and has_a_whole_embedding and 0 <= move.window.row <= frames - move.frame_count
 
 
 def _is_measured(move: Move) -> bool:

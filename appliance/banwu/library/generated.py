@@ -31,7 +31,9 @@ class LibraryWithPhrases(MoveLibrary):
     """Phrases can be looked up and posed as moves, but are not among `moves`."""
 
     def __init__(self, library: MoveLibrary, phrases: Iterable[bytes] = ()) -> None:
-        super().__init__(library.moves, library.frames, library.version, library.takes, library.pins, library.generator)
+        super().__init__(
+            library.moves, library.frames, library.version, library.captured_frames, library.pins, library.generator
+        )
         self.phrases: dict[str, tuple[Move, Clip]] = {}
         self._library = library
         self._pages: list[np.ndarray] = []

@@ -1,4 +1,4 @@
-"""What the frames say of a move, so that nobody has to tag it."""
+"""Measuring a move from its frames: its vigour, accents, travel, steps and fastest tempo."""
 
 import numpy as np
 from msgspec.structs import asdict

@@ -41,10 +41,10 @@ class Tags(Struct, frozen=True, kw_only=True):
 
 
 class Window(Struct, frozen=True, array_like=True):
-    """Where a captured move lies in its take. Bars, phrases and fills are windows onto the same frames."""
+    """Where a captured move lies in its capture. Bars, phrases and fills are windows onto the same frames."""
 
     row: int  # of its first frame
-    x: float  # this point of the take's floor is the move's origin,
+    x: float  # this point of the capture's floor is the move's origin,
     z: float
     heading: float  # and this direction, in radians to the left, is the audience's
 
@@ -90,7 +90,8 @@ class MoveLibrary:
     moves: tuple[Move, ...]
     frames: np.ndarray  # [frames, rig COLUMNS], float16, mapped from disk
     version: str  # changes with any move
-    takes: np.ndarray = field(default_factory=lambda: np.zeros((0, COLUMNS), np.int16))  # fixed point, mapped too
+    # The frames of every .clip file, in fixed point. They are mapped from disk too.
+    captured_frames: np.ndarray = field(default_factory=lambda: np.zeros((0, COLUMNS), np.int16))
     pins: tuple[Pin, ...] = ()
     generator: bytes = field(default=b"", repr=False)  # a pack's own network for `generate`, as ONNX
 
@@ -100,7 +101,7 @@ class MoveLibrary:
 
     @cached_property
     def _windows(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Of each captured move: its first frame, its row of `takes`, and its origin and heading."""
+        """Of each captured move: its first frame, its row of `captured_frames`, and its origin and heading."""
         table = np.array([(move.first_frame, *astuple(move.window)) for move in self.moves if move.window])
         table = table[table[:, 0].argsort()]
         return table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2:].astype(np.float32)
@@ -128,7 +129,7 @@ class MoveLibrary:
     def _captured(self, frames: np.ndarray) -> Rig:
         firsts, rows, places = self._windows
         which = np.searchsorted(firsts, frames, "right") - 1
-        rig = expanded(self.takes[rows[which] + frames - firsts[which]])
+        rig = expanded(self.captured_frames[rows[which] + frames - firsts[which]])
         place(rig, places[which, :2], places[which, 2])
         return rig
 

@@ -21,7 +21,7 @@ from banwu.files import replacing, stamp_of
 from banwu.fingerprint import code_fingerprint, fingerprint
 from banwu.library import clip_file
 from banwu.library.authoring.compiler import compile_move
-from banwu.library.authoring.move_file import Source
+from banwu.library.authoring.move_file import Definitions
 from banwu.library.measure import measure
 from banwu.library.move import Move, MoveLibrary, Pin, Tags
 from banwu.motion.rig import COLUMNS, Rig
@@ -51,12 +51,12 @@ class _Pack:
     @staticmethod
     def of(folder: Path) -> "_Pack":
         found = _files(folder)
-        sheets = [Path(path) for path in found if path.lower().endswith(".toml")]
+        written = [Path(path) for path in found if path.lower().endswith(".toml")]
         clips = [path for path in found if path.lower().endswith(clip_file.SUFFIX)]
         generators = [read_limited(Path(path), LARGEST_FILE) for path in found if path.lower().endswith(GENERATOR)]
         if len(generators) > 1 or not all(generators):
             raise FileError(folder, f"has an empty {GENERATOR}, or more than one")
-        return _Pack(_with_vocabulary(sheets) if sheets else {}, clips, b"".join(generators))
+        return _Pack(_with_vocabulary(written) if written else {}, clips, b"".join(generators))
 
     def stamps(self) -> Iterator[bytes]:
         """They change when any file does. Clips are too many to read at every start."""
@@ -69,7 +69,7 @@ def load_pack(folder: str | PathLike[str]) -> MoveLibrary:
 
 
 def load_packs(folders: Iterable[str | PathLike[str]], cache: Path | None = None) -> MoveLibrary:
-    """Packs stacked: a later move, take or pin replaces an earlier one of its name or song, and so does a generator.
+    """Packs stacked: a later move, capture or pin replaces an earlier one of its name or song, and so does a generator.
 
     `cache` is a folder for this stack's compiled form and nothing else; by default, one in the user's cache.
     """
@@ -112,7 +112,7 @@ def assemble(rigs: Iterable[tuple[Tags, Rig]], version: str) -> MoveLibrary:
 
 def save_library(library: MoveLibrary, stem: Path) -> None:
     """The index goes last, so whoever finds it finds the frames."""
-    for suffix, frames in ((".npy", library.frames), (".takes", library.takes)):
+    for suffix, frames in ((".npy", library.frames), (".captured", library.captured_frames)):
         with replacing(stem.with_suffix(suffix)) as scratch, scratch.open("wb") as file:
             np.save(file, frames)
     with replacing(stem.with_suffix(".index")) as scratch:
@@ -122,14 +122,14 @@ def save_library(library: MoveLibrary, stem: Path) -> None:
 
 def open_library(stem: Path) -> MoveLibrary:
     index = msgspec.msgpack.decode(stem.with_suffix(".index").read_bytes(), type=_Index)
-    frames, takes = (np.load(stem.with_suffix(suffix), mmap_mode="r") for suffix in (".npy", ".takes"))
-    return MoveLibrary(index.moves, frames, index.version, takes, index.pins, index.generator)
+    frames, captured_frames = (np.load(stem.with_suffix(suffix), mmap_mode="r") for suffix in (".npy", ".captured"))
+    return MoveLibrary(index.moves, frames, index.version, captured_frames, index.pins, index.generator)
 
 
 def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> MoveLibrary:
-    """The takes' frames pass through `spill`, so that only one take is in memory at a time."""
-    sheets = [{tags.name: (tags, rig) for tags, rig in _compile(pack.texts)} for pack in packs]
-    authored = assemble({name: move for own in sheets for name, move in own.items()}.values(), "")
+    """The captures' frames pass through `spill`, so that only one capture is in memory at a time."""
+    compiled = [{tags.name: (tags, rig) for tags, rig in _compile(pack.texts)} for pack in packs]
+    authored = assemble({name: move for own in compiled for name, move in own.items()}.values(), "")
     named = {move.name: move for move in authored.moves}
     latest = {Path(path).name: path for pack in packs for path in pack.clips}
     generator = next((pack.generator for pack in reversed(packs) if pack.generator), b"")
@@ -137,7 +137,7 @@ def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> MoveLibrary:
     moves: dict[str, Move] = {}
     pins: dict[tuple[str, bool], Pin] = {}
     rows, frames = 0, len(authored.frames)
-    for pack, own in zip(packs, sheets, strict=True):
+    for pack, own in zip(packs, compiled, strict=True):
         moves |= {name: named[name] for name in own}
         for path in (path for path in pack.clips if latest[Path(path).name] == path):
             clip = clip_file.load_clip(Path(path))
@@ -153,11 +153,11 @@ def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> MoveLibrary:
                 raise FileError(path, f"cannot be compiled: {error.strerror or error}") from error
             rows += len(clip.frames)
     if isinstance(spill, io.BytesIO):
-        takes = np.frombuffer(spill.getvalue(), np.int16).reshape(rows, COLUMNS)
+        captured_frames = np.frombuffer(spill.getvalue(), np.int16).reshape(rows, COLUMNS)
     else:
-        takes = np.memmap(spill, np.int16, "r", shape=(rows, COLUMNS)) if rows else authored.takes
+        captured_frames = np.memmap(spill, np.int16, "r", shape=(rows, COLUMNS)) if rows else authored.captured_frames
     return MoveLibrary(
-        tuple(moves.values()), authored.frames, fingerprint(contents), takes, tuple(pins.values()), generator
+        tuple(moves.values()), authored.frames, fingerprint(contents), captured_frames, tuple(pins.values()), generator
     )
 
 
@@ -189,11 +189,11 @@ def _with_vocabulary(paths: list[Path]) -> dict[Path, bytes]:
 
 
 def _compile(texts: dict[Path, bytes]) -> Iterable[tuple[Tags, Rig]]:
-    source = Source()
+    definitions = Definitions()
     for path, text in texts.items():
-        source.add(path, text)
-    for name, (path, sheet) in source.sheets.items():
+        definitions.add(path, text)
+    for name, (path, written) in definitions.moves.items():
         try:
-            yield compile_move(name, sheet, source)
+            yield compile_move(name, written, definitions)
         except ValueError as error:
             raise FileError(path, f"{name}: {error}") from error

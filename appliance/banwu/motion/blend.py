@@ -1,4 +1,4 @@
-"""Poses between poses."""
+"""Blending two tracks, and sampling a track between its frames."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""A capture as its file has it: its own joints, unit and axes."""
+"""A motion capture as its file has it, with its own joints, unit and axes, before it is fitted to our skeleton."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ SLOWEST, FASTEST = 2.0, 2000.0  # frames a second
 
 @dataclass(frozen=True, eq=False)
 class Capture:
-    """A take of joint positions alone has no turns, rest pose or parents."""
+    """A capture of joint positions alone has no turns, rest pose or parents."""
 
     joints: tuple[str, ...]
     places: np.ndarray  # [frames, joints, 3]; not finite where a marker was lost
@@ -23,7 +23,7 @@ class Capture:
     turns: np.ndarray | None = None  # [frames, joints, 4]: on the stage, from the rest pose
     rest: np.ndarray | None = None  # [joints, 3]
     parents: tuple[int, ...] = ()  # a parent comes before its children; a root has -1
-    name: str = ""  # among the takes of one file
+    name: str = ""  # among the captures of one file
     up: np.ndarray | None = None  # where the format fixes it
     bones: Mapping[str, int] = field(default_factory=dict)  # our bones' joints, where the file names them
     start: float | None = None  # the time in its music of the first frame
@@ -40,7 +40,7 @@ def check_size(frames: float, joints: int, fps: float | None) -> None:
         raise ValueError(f"it is longer than {LONGEST / 60:g} minutes or {MOST_POSES:,} joint poses: split it")
 
 
-def held(pose: np.ndarray, frames: int) -> np.ndarray:
+def repeated_pose(pose: np.ndarray, frames: int) -> np.ndarray:
     """[frames, joints, n], to be filled joint by joint. Frames lie side by side in memory, which halves the work."""
     return np.array(np.broadcast_to(pose, (frames, *pose.shape)), order="F")
 

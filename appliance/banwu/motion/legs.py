@@ -1,4 +1,4 @@
-"""From a rig to a track: legs that reach their feet."""
+"""Turning a rig into a track, by bending the legs so that they reach from the hips to the feet."""
 
 import numpy as np
 

@@ -1,15 +1,15 @@
-"""A captured take's frames as they are stored, and turned to face the audience."""
+"""Storing captured frames as whole numbers, and turning them to face the audience."""
 
 import numpy as np
 
 from banwu.motion import quaternion as q
 from banwu.motion.rig import Rig
 
-FARTHEST = 16.0  # metres from its middle that a stored take can reach
+FARTHEST = 16.0  # metres from its middle that a stored capture can reach
 
 
 def _steps() -> np.ndarray:
-    """Whole numbers to each column's unit. Half floats would make a foot jitter at the far end of a studio."""
+    """Whole numbers to each column's unit. Half floats would make a foot jitter at the far end of a large floor."""
     steps = Rig(np.full_like(Rig.blank(1).values, 4000))
     steps.hips[:] = steps.balls[:] = 2000
     return steps.values[0]

@@ -57,18 +57,20 @@ def plant(rig: Rig, drift: np.ndarray, counts: np.ndarray, owed_at_first: np.nda
     feet, landings = _Feet(rig, drift, owed_at_first), counts.tolist()
     for start, land, following in zip(landings, landings[1:], [*landings[2:], len(rig)], strict=False):
         while own and own[-1].land <= land + 1:
-            feet.take(own.pop())
+            feet.make_up(own.pop())
         lift = land - min(round(STEP_SHARE * (land - start)), LONGEST_STEP)
         if lift < 0:  # it began before these frames
             continue
         owed = feet.owed(land)
-        if max(map(abs, owed)) < TOLERATED or land - lift < SHORTEST_STEP or airborne[lift + 1 : land].any():
+        owes_little = max(map(abs, owed)) < TOLERATED
+        too_quick = land - lift < SHORTEST_STEP
+        if owes_little or too_quick or airborne[lift + 1 : land].any():
             continue
         limits = np.where(airborne[land:following].any(0), PATIENCE, TOLERATED)
         urgent = [foot for foot in (0, 1) if abs(owed[foot]) >= limits[foot]]
         if urgent:
             step = _Step(_leading_foot(urgent, owed), lift, land)
-            feet.take(step)
+            feet.make_up(step)
             _lift(rig, step)
 
     floor = _as_points(feet.moved.cumsum(0))
@@ -93,7 +95,7 @@ class _Feet:
         """By each foot, to a step that lands on this frame. A seam that starts on it is for later steps."""
         return [drift - paid for drift, paid in zip(self.drift[land - 1].tolist(), self.paid, strict=True)]
 
-    def take(self, step: _Step) -> None:
+    def make_up(self, step: _Step) -> None:
         """Make up what the foot owes, but land it on its own side of the other, unless the move crosses them."""
         foot, other, frames = step.foot, 1 - step.foot, step.land - step.lift
         owed, outward = self.owed(step.land), complex(self.leftward[step.land]) * (1 - 2 * foot)
@@ -101,7 +103,8 @@ class _Feet:
         intended = ((meant[foot] - meant[other]) * outward.conjugate()).real
         actual = intended + (owed[other] * outward.conjugate()).real
         way = owed[foot] + outward * max(0, min(intended, FEET_APART) - actual)
-        frames += min(step.spare, 2 * LONGEST_STEP) if abs(way) > PATIENCE else 0
+        if abs(way) > PATIENCE:
+            frames += min(step.spare, 2 * LONGEST_STEP)
         own = complex(self.balls[step.land, foot] - self.balls[step.land - frames, foot])
         length = abs(way) + 1e-9
         onward = (own * way.conjugate()).real / length

@@ -1,4 +1,4 @@
-"""Motion as a dancer thinks of it: an upper body that turns, over feet that are put in places.
+"""A rig: motion in the form that is edited, as an upper body that turns over feet that are put in places.
 
 Legs have no rotations here. They are solved last, so nothing done to a rig can make a planted foot slide.
 """

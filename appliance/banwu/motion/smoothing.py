@@ -1,4 +1,10 @@
-"""Filters along the first axis. scipy.ndimage has them too, but takes longer to import than a dance takes to bake."""
+"""Filters along the first axis of an array, which is time.
+
+scipy has these too, and the rotations, curves and correlations that other modules write out. But importing
+scipy.ndimage costs 0.15 s of CPU and 26 MB, scipy.spatial.transform 0.2 s and 36 MB, scipy.interpolate 0.25 s and 50
+MB, and scipy.signal 0.6 s and 74 MB. So the daemon and the path of a queued song use NumPy alone, and scipy serves
+where captures are imported.
+"""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view

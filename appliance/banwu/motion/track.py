@@ -1,4 +1,4 @@
-"""One dancer's motion."""
+"""A track: one dancer's finished motion, as a rotation for every bone in every frame."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -55,7 +55,8 @@ def read_changes(
         "downbeat": lambda text: _seconds(_decimal(text), lasts_until),
         "sections": lambda text: _sections(text, lasts_until),
     }
-    if unknown := written.keys() - readers.keys():
+    unknown = written.keys() - readers.keys()
+    if unknown:
         raise BanwuError(f"there is no label {min(unknown)!r}: use {', '.join(readers)}")
     texts = {field: plain(text) for field, text in written.items()}
     return {field: None if text in AUTO_WORDS else readers[field](text) for field, text in texts.items() if text}
@@ -89,10 +90,12 @@ def _decimal(text: str) -> str:
 
 
 def _tempo(text: str, heard_tempo: Callable[[], float]) -> float:
+    number = _decimal(text)
     if text in TEMPO_WORDS:
-        if not (tempo := heard_tempo() * TEMPO_WORDS[text]):
+        tempo = heard_tempo() * TEMPO_WORDS[text]
+        if not tempo:
             raise BanwuError("no steady beat was heard, so give the tempo in beats a minute")
-    elif re.fullmatch(r"\d+(\.\d*)?(e\+?\d\d?)?", number := _decimal(text)):
+    elif re.fullmatch(r"\d+(\.\d*)?(e\+?\d\d?)?", number):
         tempo = float(number)
     else:
         raise BanwuError(f"{text[:40]!r} is no tempo: use half, double or beats a minute")
@@ -105,7 +108,8 @@ def _seconds(text: str, lasts_until: LastsUntil) -> float:
     if not re.fullmatch(r"(?:\d{1,3}:){0,2}\d{1,4}(?:\.\d+)?", text):
         raise BanwuError(f"{text[:40]!r} is no time: write seconds (65.5) or minutes and seconds (1:05.5)")
     seconds = seconds_of(text)
-    if seconds and (typed := re.fullmatch(r"(\d+:\d+):00", text)):  # a spreadsheet takes 0:12 for twelve minutes
+    typed = re.fullmatch(r"(\d+:\d+):00", text)  # a spreadsheet takes 0:12 for twelve minutes
+    if seconds and typed:
         if seconds <= LONGEST_SONG and lasts_until(seconds):
             raise BanwuError(
                 f"{text} may be {seconds_of(typed[1]):g} or {seconds:g} seconds: write one of those numbers instead"

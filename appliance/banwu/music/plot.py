@@ -1,4 +1,4 @@
-"""An analysis in one picture."""
+"""Drawing a song's analysis as one picture, so that a person can check it."""
 
 import os
 import warnings
@@ -43,8 +43,9 @@ def draw(analysis: Analysis, hearing: Hearing, name: str, path: Path) -> None:
         middle.axvspan(section.start, section.end, facecolor=COLOURS[section.label], alpha=0.2)
         narrow = section.end - section.start < analysis.duration / 22
         text = section.label if narrow else f"{section.label}\ntheme {section.theme}"
+        rotation, size = (90, 7) if narrow else (0, 9)
         middle_time = (section.start + section.end) / 2
-        top.text(middle_time, 0.5, text, ha="center", va="center", rotation=90 * narrow, size=7 if narrow else 9)
+        top.text(middle_time, 0.5, text, ha="center", va="center", rotation=rotation, size=size)
 
     frames = np.arange(0, len(hearing.loudness), max(1, len(hearing.loudness) // COLUMNS))
     envelope = 10 ** (np.maximum.reduceat(hearing.loudness, frames) / 20)

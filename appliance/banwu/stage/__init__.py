@@ -1,1 +1,1 @@
-"""Dance → frames, pictures and video."""
+"""Showing a finished dance: as live frames for screens, or as files, pictures and video."""

@@ -1,5 +1,6 @@
 """Contact sheets: a dance as rows of small figures, from the front and from the side."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -45,14 +46,17 @@ _LIMBS = [
 ]
 
 
-def write_sheet(dance: Dance, path: Path) -> None:
+def write_contact_sheet(dance: Dance, path: Path) -> None:
     """A row for each section: the first counts that the lead dances in it."""
     lead = [choice for choice in dance.plan if not choice.dancer]
+    first_beat = dance.beats[0] if dance.beats else 0
     rows: list[Row] = []
     for section in dance.sections[:MOST_ROWS]:
         counts = [(count, c.move) for c in lead for count in c.counts if section.start - 0.05 <= count < section.end]
-        dancing = [entry for entry in counts if entry[0] >= (dance.beats or (0,))[0] - 0.05] or counts
-        if shown := dancing[:COUNTS] if len(dance.dancers) == 1 else dancing[:: -(-len(dancing) // GROUP_COUNTS) or 1]:
+        dancing = [(count, name) for count, name in counts if count >= first_beat - 0.05] or counts
+        if dancing:
+            is_solo = len(dance.dancers) == 1
+            shown = dancing[:COUNTS] if is_solo else dancing[:: math.ceil(len(dancing) / GROUP_COUNTS)]
             names = ", ".join(dict.fromkeys(name for _, name in shown))
             rows.append((f"{section.label} at {section.start:.0f} s: {names}", dance, [count for count, _ in shown]))
     draw_rows(rows or [("", dance, [0.0])], path)

@@ -55,9 +55,9 @@ def export(dance: Dance, path: str | PathLike[str], fps: int = 30, song: str | P
 
                 write_video(dance, fps, scratch, Path(song) if song else None)
             case ".png":
-                from banwu.stage.contact_sheet import write_sheet
+                from banwu.stage.contact_sheet import write_contact_sheet
 
-                write_sheet(dance, scratch)
+                write_contact_sheet(dance, scratch)
 
 
 def _resampled(dance: Dance, fps: int, dancers: int = 1) -> list[Track]:

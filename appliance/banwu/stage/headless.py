@@ -60,7 +60,8 @@ def film(dance: Dance, times: Sequence[float], size: tuple[int, int]) -> Generat
             for time in times[: filmed + AHEAD]:
                 page.send(encode(frame_at(dance, time)))
             for later in range(filmed + AHEAD, len(times) + AHEAD):
-                if isinstance(pixels := _answer(page), str):
+                pixels = _answer(page)
+                if isinstance(pixels, str):
                     cause = pixels
                     break
                 if later < len(times):
@@ -123,9 +124,11 @@ def _file(connection: ServerConnection, request: Request) -> Response:
 
 
 def find_browser() -> str:
-    if not (program := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        raise BanwuError("a video needs Chromium: run `sudo apt install chromium`, or install Google Chrome")
-    return program
+    for name in BROWSERS:
+        program = shutil.which(name)
+        if program:
+            return program
+    raise BanwuError("a video needs Chromium: run `sudo apt install chromium`, or install Google Chrome")
 
 
 @contextmanager

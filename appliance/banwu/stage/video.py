@@ -31,7 +31,8 @@ def write_video(dance: Dance, fps: int, path: Path, song: Path | None = None, si
         video = file.add_stream("libx264", fps, options=H264, width=size[0], height=size[1], pix_fmt="yuv420p")
         audio = file.add_stream("aac", SAMPLE_RATE, layout="stereo", bit_rate=192_000) if sound else None
         pictures = stack.enter_context(closing(film(dance, times.tolist(), size)))
-        console, heard = Console(stderr=True), 0
+        console = Console(stderr=True)
+        samples_written = 0
         shown = track(pictures, "Filming", len(times), console=console, transient=True, disable=not console.is_terminal)
         for index, pixels in enumerate(shown):
             picture = av.VideoFrame.from_ndarray(pixels, "rgba")
@@ -40,8 +41,13 @@ def write_video(dance: Dance, fps: int, path: Path, song: Path | None = None, si
             )
             picture.pts, picture.time_base = index, Fraction(1, fps)
             file.mux(video.encode(picture))
-            while sound and audio and heard < (index + 1) * SAMPLE_RATE / fps and (block := next(sound, None)):
-                block.pts, heard = heard, heard + block.samples
+            samples_due = (index + 1) * SAMPLE_RATE / fps
+            while sound and audio and samples_written < samples_due:
+                block = next(sound, None)
+                if block is None:
+                    break
+                block.pts = samples_written
+                samples_written += block.samples
                 file.mux(audio.encode(block))
         file.mux(video.encode())
         if audio:

@@ -118,7 +118,7 @@ def test_a_stored_dance_is_planned_again_with_its_phrases_kept(analysis, dance, 
 
 
 def test_the_library_dances_where_no_draft_can_be(monkeypatch):
-    monkeypatch.setattr(phrases.Reel, "fault", lambda *_: "it goes down to the floor")
+    monkeypatch.setattr(phrases.CountedMotion, "fault", lambda *_: "it goes down to the floor")
     dance = choreograph(song(BRIEF_SONG), GENERATE)
     assert not dance.phrases
     assert Body(dance.dancers[0]).speed() > 0.3

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from banwu.errors import BanwuError, FileError
 from banwu.library.signed import manifest
-from banwu.library.signed.manifest import MANIFEST, Entry, Sealed
+from banwu.library.signed.manifest import MANIFEST, PackFile, Sealed
 from banwu.library.signed.refusal import PackRefusal
 from tests.studio import Studio, moves, read_files, write_files
 
@@ -110,7 +110,7 @@ def test_a_stranger_is_refused_even_under_a_trusted_name(refused, studio, tmp_pa
 
 @pytest.mark.parametrize("change", [bytes.upper, lambda text: text[:-1], lambda text: text + b"\n", None])
 def test_an_altered_or_missing_file_is_refused_by_name(refused, studio, change):
-    file = (pack := studio.sign(6, NEW)) / Entry.of("", NEW["hits/spin.toml"]).address
+    file = (pack := studio.sign(6, NEW)) / PackFile.of("", NEW["hits/spin.toml"]).address
     file.write_bytes(change(file.read_bytes())) if change else file.unlink()
     refused(pack, "altered", r"hits/spin\.toml")
 
@@ -136,19 +136,19 @@ def test_a_newer_format_is_refused_whatever_its_fields(refused, studio):
 
 @pytest.mark.parametrize("path", ["../a.toml", "/a.toml", "a/../../a.toml", "..\\a.toml", "", "a//b", "a\0", "a" * 256])
 def test_a_path_that_escapes_is_refused_whoever_signed_it(refused, studio, path):
-    refused(studio.sign_unchecked(6, Entry.of(path, b"")), "path", "leaves the pack")
+    refused(studio.sign_unchecked(6, PackFile.of(path, b"")), "path", "leaves the pack")
 
 
 def test_a_path_cannot_be_two_things(refused, studio):
     for second in ("a", "a/b.toml"):
-        refused(studio.sign_unchecked(6, Entry.of("a", b""), Entry.of(second, b"")), "path", "twice")
+        refused(studio.sign_unchecked(6, PackFile.of("a", b""), PackFile.of(second, b"")), "path", "twice")
 
 
 @pytest.mark.parametrize(
     ("files", "size"), [(1, manifest.LARGEST_FILE + 1), (65, manifest.LARGEST_FILE), (manifest.MOST_FILES + 1, 0)]
 )
 def test_a_size_past_a_limit_is_refused_from_the_manifest_alone(refused, studio, files, size):
-    entries = (Entry(f"{number}.clip", size, bytes(32)) for number in range(files))
+    entries = (PackFile(f"{number}.clip", size, bytes(32)) for number in range(files))
     refused(studio.sign_unchecked(6, *entries), "size", "limit")
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from banwu.library.signed.manifest import MANIFEST, Entry
+from banwu.library.signed.manifest import MANIFEST, PackFile
 from banwu.library.signed.refusal import PackRefusal
 from tests.studio import moves
 from tests.web_server import Files, web_server
@@ -69,7 +69,7 @@ def test_an_archive_is_not_fetched_until_the_disk_is_full(shelf, studio, monkeyp
 def test_a_file_with_no_end_is_not_read_to_its_end(shelf, studio):
     class Endless(Files):
         def do_GET(self):
-            if not self.path.endswith(Entry.of("", MANY["move-0.toml"]).address):
+            if not self.path.endswith(PackFile.of("", MANY["move-0.toml"]).address):
                 return super().do_GET()
             self.send_response(200)
             self.end_headers()

@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Pack:
+    """An installed pack, small enough to send to a worker, which loads its moves."""
+
     store: PackStore
     release: Release
 
@@ -30,12 +32,14 @@ def store_in(state: Path) -> PackStore:
 
 def installed_pack(state: Path) -> Pack | None:
     """None for the starter moves alone."""
-    release = (store := store_in(state)).record().current
+    store = store_in(state)
+    release = store.record().current
     return Pack(store, release) if release.id else None
 
 
 def verify_installed(state: Path) -> None:
-    (store := store_in(state)).verify(store.record().current)
+    store = store_in(state)
+    store.verify(store.record().current)
 
 
 def load_moves(folder: Path, replaces: bool, cache: Path | None = None) -> MoveLibrary:

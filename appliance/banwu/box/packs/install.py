@@ -13,7 +13,7 @@ from banwu.box.state.folder import make_state_dir
 from banwu.choreo.brief import Brief
 from banwu.errors import BanwuError, FileError
 from banwu.library.move import MoveLibrary
-from banwu.library.signed.install import Installed, Progress, install
+from banwu.library.signed.install import InstallResult, Progress, install
 from banwu.library.signed.sources import open_source
 from banwu.library.signed.store import PackStore
 
@@ -21,15 +21,19 @@ TRIALS = (Brief(dancers=2), Brief(selector="fill"))  # a group, and the selector
 
 
 def own_store(state: Path) -> PackStore:
-    """For changes. Files that root left there would stop every later install by the box's own user."""
+    """The store, for a command that changes it.
+
+    Files that root left there would stop every later install by the box's own user.
+    """
     make_state_dir(state)
-    if (owner := state.stat().st_uid) != os.geteuid():
+    owner = state.stat().st_uid
+    if owner != os.geteuid():
         user = next((user.pw_name for user in pwd.getpwall() if user.pw_uid == owner), f"'#{owner}'")
         raise FileError(state, f"belongs to another user: put `sudo -u {user}` before this command")
     return store_in(state)
 
 
-def install_pack(state: Path, address: str | Path, progress: Progress = lambda *_: None) -> Installed:
+def install_pack(state: Path, address: str | Path, progress: Progress = lambda *_: None) -> InstallResult:
     store = own_store(state)
     with open_source(address, state) as source:
         return install(
@@ -38,7 +42,7 @@ def install_pack(state: Path, address: str | Path, progress: Progress = lambda *
 
 
 def try_moves(moves: MoveLibrary) -> None:
-    """Dance our own demo song from them."""
+    """Dance the demo song from these moves, and raise if they cannot dance it."""
     from banwu.choreo.choreographer import choreograph
     from banwu.music.song import analyze
     from banwu.music.synth.demo_song import write_demo_song
@@ -51,7 +55,7 @@ def try_moves(moves: MoveLibrary) -> None:
         raise BanwuError("its moves give poses that are not numbers")
 
 
-def outcome_of(installed: Installed) -> str:
+def outcome_of(installed: InstallResult) -> str:
     title = installed.release.title
     fetched = f"{installed.fetched:,} of {installed.files:,} files ({installed.fetched_bytes / 1e6:.1f} MB)"
     if installed.release.id == installed.before.id:

@@ -1,7 +1,7 @@
 """The VRM avatars that an operator has added."""
 
 import hashlib
-import struct
+import shutil
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -14,12 +14,12 @@ from banwu.box.songs.locator import Missing
 from banwu.box.state.json_file import JsonFile
 from banwu.errors import BanwuError
 from banwu.files import replacing
+from banwu.motion.formats.glb_header import JSON_START, GlbHeader
 
 LARGEST = 100 << 20  # bytes
 LARGEST_JSON = 8 << 20  # bytes; a rich avatar's description is under 1 MB
 MOST = 50
 ID_DIGITS, LONGEST_NAME = 16, 100
-_GLB = struct.Struct("<4sIII4s")  # magic, version, length; then the first chunk's length and type
 
 
 class Avatar(Struct, frozen=True):
@@ -29,7 +29,7 @@ class Avatar(Struct, frozen=True):
     bytes: int
 
 
-class _Source(Struct):
+class _Resource(Struct):
     uri: str = "data:"
 
 
@@ -45,8 +45,8 @@ class _Extensions(Struct):
 
 class _Gltf(Struct):
     extensions: _Extensions = msgspec.field(default_factory=_Extensions)
-    buffers: list[_Source] = []
-    images: list[_Source] = []
+    buffers: list[_Resource] = []
+    images: list[_Resource] = []
 
 
 class Avatars:
@@ -59,7 +59,8 @@ class Avatars:
         return list(self._load().values())
 
     def file(self, id: str) -> Path:
-        if id not in self._load() or not (path := self._folder / f"{id}.vrm").is_file():
+        path = self._folder / f"{id}.vrm"
+        if id not in self._load() or not path.is_file():
             raise Missing(f"there is no avatar {id[:40]!r}")
         return path
 
@@ -71,12 +72,13 @@ class Avatars:
         id = hashlib.file_digest(upload, "sha256").hexdigest()[:ID_DIGITS]  # type: ignore[call-overload]
         avatar = Avatar(id, (name.strip() or own_name or id)[:LONGEST_NAME], vrm, size)
         with self._lock:
-            if len(index := self._load() | {id: avatar}) > MOST:
+            index = self._load() | {id: avatar}
+            if len(index) > MOST:
                 raise BanwuError(f"a box holds at most {MOST} avatars: remove one first")
             self._folder.mkdir(exist_ok=True)
             upload.seek(0)
             with replacing(self._folder / f"{id}.vrm") as scratch, scratch.open("wb") as file:
-                file.writelines(iter(lambda: upload.read(1 << 20), b""))
+                shutil.copyfileobj(upload, file)
             self._index.save(index)
         return avatar
 
@@ -98,20 +100,23 @@ class Avatars:
 
 
 def _describe(upload: IO[bytes], size: int) -> tuple[Literal["0", "1"], str]:
+    """The file's VRM version and its own name. Raises BanwuError where the stage could not show it."""
     upload.seek(0)
-    magic, version, length, json_length, kind = _GLB.unpack(upload.read(_GLB.size).ljust(_GLB.size))
-    if (magic, version, kind) != (b"glTF", 2, b"JSON"):
+    header = GlbHeader.parse(upload.read(JSON_START).ljust(JSON_START))
+    if not header.is_valid:
         raise BanwuError("this is no VRM file")
-    if length > size:
+    if header.file_length > size:
         raise BanwuError("this VRM file is cut short")
-    if json_length > LARGEST_JSON:
+    if header.json_length > LARGEST_JSON:
         raise BanwuError(f"this VRM file's description is larger than {LARGEST_JSON >> 20} MB")
     try:
-        gltf = msgspec.json.decode(upload.read(json_length).rstrip(b"\0"), type=_Gltf)
+        gltf = msgspec.json.decode(upload.read(header.json_length).rstrip(b"\0"), type=_Gltf)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BanwuError(f"this VRM file is damaged: {error}") from error
-    if not (vrm := gltf.extensions.VRMC_vrm or gltf.extensions.VRM) or not vrm.humanoid.get("humanBones"):
+    vrm = gltf.extensions.VRMC_vrm or gltf.extensions.VRM
+    if vrm is None or not vrm.humanoid.get("humanBones"):
         raise BanwuError("this is a glTF model with no VRM humanoid: export it as VRM")
-    if not all(source.uri.startswith("data:") for source in gltf.buffers + gltf.images):
+    if not all(resource.uri.startswith("data:") for resource in gltf.buffers + gltf.images):
         raise BanwuError("this VRM file refers to other files: export it with everything inside")
-    return "1" if gltf.extensions.VRMC_vrm else "0", str(vrm.meta.get("name") or vrm.meta.get("title") or "")
+    name = str(vrm.meta.get("name") or vrm.meta.get("title") or "")
+    return ("1" if gltf.extensions.VRMC_vrm else "0"), name

@@ -27,7 +27,7 @@ VELOCITY_STEP = 0.25 / FPS  # seconds over which the velocity at either end of a
 
 
 @dataclass(frozen=True, eq=False)
-class Laid:
+class LaidOut:
     """Frames are counted from the first that was laid."""
 
     rig: Rig  # the feet are where the moves' own steps take them
@@ -35,7 +35,7 @@ class Laid:
     counts: np.ndarray  # frames on which counts land; those just before the first frame are negative
 
 
-def lay_out(library: MoveLibrary, part: Sequence[Choice], frames: range) -> Laid:
+def lay_out(library: MoveLibrary, part: Sequence[Choice], frames: range) -> LaidOut:
     """Some frames of one dancer's whole part."""
     times = np.arange(frames.start, frames.stop) / FPS
     choices, place = _choices_around(library, part, times[0], times[-1])
@@ -53,7 +53,7 @@ def lay_out(library: MoveLibrary, part: Sequence[Choice], frames: range) -> Laid
     count_times = np.concatenate([playhead.seam_starts, *playhead.steps])
     counts = np.unique(np.rint(FPS * count_times).astype(int))
     counts = counts[(counts >= 0) & (counts < frames.stop)]
-    return Laid(rig, jumps + steering[:, None], counts - frames.start)
+    return LaidOut(rig, jumps + steering[:, None], counts - frames.start)
 
 
 def _choices_around(

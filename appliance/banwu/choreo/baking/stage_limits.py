@@ -1,4 +1,4 @@
-"""Captured moves and routines range wider than authored ones, and the stage is no larger for it."""
+"""Draw the lead back towards the centre of the stage, since captured moves can travel past its edge."""
 
 import numpy as np
 

@@ -1,5 +1,6 @@
-"""What the network is told of the music for one phrase."""
+"""A cue: the description of the music that the generator's network is given for one phrase."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,7 +71,7 @@ def phrase_counts(meter: Meter, every: int) -> int:
 
 def cue_at(repertoire: Repertoire, passage: Passage, first: int, counts: int, every: int) -> Cue:
     """For a phrase from a slot on. Where the passage ends sooner, its music is taken to go on."""
-    span = slice(first, first + -(-counts // repertoire.bar))
+    span = slice(first, first + math.ceil(counts / repertoire.bar))
     return Cue(
         embedding=q.unit(np.sum([slot.embedding for slot in passage.slots[span]], 0)),
         encoder=repertoire.analysis.prototypes.model,

@@ -10,7 +10,7 @@ from banwu.choreo.generate.cue import plain_cue
 from banwu.choreo.generate.network import network_of
 from banwu.choreo.generate.phrases import phrases_for
 from banwu.choreo.planning.poses import standing
-from banwu.choreo.previews import rehearse_all
+from banwu.choreo.previews import preview_moves
 from banwu.errors import BanwuError
 from banwu.library.cells import Cell
 from banwu.library.generated import LibraryWithPhrases
@@ -21,13 +21,13 @@ MOST_DRAFTS = 300  # at a slow tempo, more would outlast the longest control fil
 
 def draft_phrases(library: MoveLibrary, cells: Iterable[Cell], count: int, tempo: float | None, seed: int) -> Dance:
     """Up to `count` for each cell, one after another: a draft that cannot be danced at the tempo is left out."""
-    sketchbook, network, rng = LibraryWithPhrases(library), network_of(library), np.random.default_rng(seed % 2**64)
+    with_phrases, network, rng = LibraryWithPhrases(library), network_of(library), np.random.default_rng(seed % 2**64)
     cues = [plain_cue(cell, tempo) for cell in cells]
     if len(cues) * count > MOST_DRAFTS:
         raise BanwuError(f"{count} phrases for each of {len(cues)} cells are past the limit of {MOST_DRAFTS}")
     drafts = (next(phrases_for(network, cue, standing(), rng), None) for cue in cues for _ in range(count))
-    moves = [sketchbook.add(draft) for draft in drafts if draft]
+    moves = [with_phrases.add(draft) for draft in drafts if draft]
     if not moves:
         raise BanwuError("no phrase that can be danced was found; try a slower tempo or another seed")
-    dance = rehearse_all(sketchbook, [(move, move.own_tempo) for move in moves])
-    return replace(dance, phrases=sketchbook.encoded(move.name for move in moves))
+    dance = preview_moves(with_phrases, [(move, move.own_tempo) for move in moves])
+    return replace(dance, phrases=with_phrases.encoded(move.name for move in moves))

@@ -10,8 +10,7 @@ from banwu.choreo.generate.joints import IS_POSITION, TRACES, from_points, rig_o
 from banwu.choreo.generate.network import Network
 from banwu.choreo.planning.poses import as_vectors, centred, distances
 from banwu.fingerprint import fingerprint
-from banwu.library.capture.tagging import danceable_tempi
-from banwu.library.capture.windows import EASY_SEAMS, Reel
+from banwu.library.capture.counted_motion import EASY_SEAMS, CountedMotion, danceable_tempi
 from banwu.library.clip_file import Clip
 from banwu.library.measure import measure
 from banwu.library.move import FRAMES_PER_COUNT, Tags, Window
@@ -80,8 +79,8 @@ def finished(rig: Rig, cue: Cue) -> Clip | None:
     clean(rig, pace / 60 * FRAMES_PER_COUNT)
     rig.shift(-rig.between_feet()[0])
     stored = fixed_point(rig)
-    reel = Reel.of(expanded(stored), pace, {})
-    if reel.fault(0, cue.steps, EASY_SEAMS) or arms_inside(reel.places).any():
+    motion = CountedMotion.of(expanded(stored), pace, {})
+    if motion.fault(0, cue.steps, EASY_SEAMS) or arms_inside(motion.places).any():
         return None
     tags = Tags(
         name=f"gen-{cue.style}-{cue.section}-{fingerprint([stored.tobytes()])[:6]}",
@@ -96,7 +95,7 @@ def finished(rig: Rig, cue: Cue) -> Clip | None:
         own_tempo=round(cue.tempo, 1),
         tempo=danceable_tempi(cue.tempo),
     )
-    move = replace(measure(tags, reel.rig, 0, reel.places), window=Window(0, 0, 0, 0))
+    move = replace(measure(tags, motion.rig, 0, motion.places), window=Window(0, 0, 0, 0))
     return Clip(stored, (move,)) if move.tempo[1] >= cue.tempo else None
 
 

@@ -1,4 +1,4 @@
-"""Each passage as new phrases, each answered on the other side."""
+"""The `generate` selector: it fills a passage with new phrases, each followed by its mirror image."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,7 +17,7 @@ from banwu.library.move import Move, frames_at
 
 
 def select_generated(
-    repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice], heard: Sequence[Passage]
+    repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice], past_passages: Sequence[Passage]
 ) -> list[Choice]:
     def suits(move: Move) -> bool:
         return (
@@ -26,14 +26,15 @@ def select_generated(
             and move.name not in repertoire.banned
         )
 
-    return with_returns(partial(_generate, repertoire, passage), suits, repertoire, passage, span, past, heard)
+    return with_returns(partial(_generate, repertoire, passage), suits, repertoire, passage, span, past, past_passages)
 
 
 def _generate(repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice]) -> list[Choice]:
     counts, _ = phrase_shape(repertoire.meter, passage.tempo)
     length = counts // repertoire.bar
     choices: list[Choice] = []
-    before, slot = past[-1] if past else None, span.start
+    before = past[-1] if past else None
+    slot = span.start
     while slot < span.stop:
         after = min((slot // length + 1) * length, span.stop)
         whole, times = after - slot == length, passage.counts(slot, after)
@@ -54,8 +55,11 @@ def _generate(repertoire: Repertoire, passage: Passage, span: range, past: Seque
 def _new_phrase(repertoire: Repertoire, passage: Passage, slot: int, before: Choice | None, whole: bool) -> Move | None:
     library = repertoire.library
     cue = cue_at(repertoire, passage, slot, *phrase_shape(repertoire.meter, passage.tempo))
-    last = library[before.move] if before else repertoire.moves[repertoire.suited("dance", passage)[0]]
-    previous = library.poses(frames_at([last], [before.last_count if before else -1]), bool(before and before.mirrored))
+    if before:
+        previous = library.poses(frames_at([library[before.move]], [before.last_count]), before.mirrored)
+    else:  # any move's lead-in does for a first pose
+        any_move = repertoire.moves[repertoire.suited("dance", passage)[0]]
+        previous = library.poses(frames_at([any_move], [-1]), False)
     rng = np.random.default_rng([*repertoire.seed, round(1000 * passage.slots[slot].start)])
     for phrase in phrases_for(network_of(library), cue, previous, rng):
         (move,) = phrase.moves

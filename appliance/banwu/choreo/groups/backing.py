@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from banwu.choreo.groups.chorus_patterns import textured
+from banwu.choreo.groups.chorus_patterns import in_chorus_patterns
 from banwu.choreo.groups.formations import formation, mark, side
 from banwu.choreo.plan import Choice, Place, grouped, lay
 from banwu.choreo.planning.grid import Passage
@@ -62,7 +62,7 @@ class _BackingDancer:
 
         followed = own = lead[first:last]
         if is_chorus:
-            own = textured(self.repertoire.library, followed, passage, self.dancer, self._choruses_danced)
+            own = in_chorus_patterns(self.repertoire.library, followed, passage, self.dancer, self._choruses_danced)
             self._choruses_danced += 1
 
         if walk:

@@ -7,22 +7,22 @@ from banwu.choreo.plan import Choice, grouped
 from banwu.choreo.planning.grid import Passage
 from banwu.library.move import MoveLibrary
 
-LATER_TEXTURES = ("mirror", "canon", "unison")  # of the phrases after a chorus's first, in turn
+LATER_PATTERNS = ("mirror", "canon", "unison")  # of the phrases after a chorus's first, in turn
 PHRASE = 4  # slots
 MOST_TRAVEL = 0.35  # metres sideways; a mirrored move that goes farther would crowd the group behind the lead
 MOST_LAG = 3  # steps, of the last rank in a canon
 
 
-def textured(
+def in_chorus_patterns(
     library: MoveLibrary, lead: list[Choice], chorus: Passage, dancer: int, earlier_choruses: int
 ) -> list[Choice]:
-    """One choice for each of the lead's. A chorus opens in unison, and each goes on one texture later than the last."""
+    """One choice for each of the lead's. A chorus opens in unison, and each goes on one pattern later than the last."""
     choices = []
     for number, phrase in grouped(lead, [slot.start for slot in chorus.slots[::PHRASE]]):
-        texture = "unison" if number == 0 else LATER_TEXTURES[(number - 1 + earlier_choruses) % len(LATER_TEXTURES)]
-        if texture == "canon" and _can_be_cut_short(library, phrase[-1]):
+        pattern = "unison" if number == 0 else LATER_PATTERNS[(number - 1 + earlier_choruses) % len(LATER_PATTERNS)]
+        if pattern == "canon" and _can_be_cut_short(library, phrase[-1]):
             choices += _in_canon(library, phrase, rank(dancer))
-        elif texture != "unison" and _stays_in_its_lane(library, phrase):
+        elif pattern != "unison" and _stays_in_its_lane(library, phrase):
             on_the_right = side(dancer) < 0
             choices += [replace(each, mirrored=each.mirrored != on_the_right, reason="mirror") for each in phrase]
         else:

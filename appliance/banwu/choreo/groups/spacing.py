@@ -24,8 +24,11 @@ def give_way(paths: np.ndarray) -> np.ndarray:
         for a, b in combinations(range(paths.shape[1]), 2):
             apart = places[:, b] - places[:, a]
             overlap = q.unit(apart) * np.maximum(ELBOW_ROOM - q.length(apart), 0)
-            push[:, b] += overlap / (2 if a else 1)
-            push[:, a] -= overlap / 2 if a else 0
+            if a == 0:  # the lead
+                push[:, b] += overlap
+            else:
+                push[:, b] += overlap / 2
+                push[:, a] -= overlap / 2
         if np.abs(push).max() < 0.02:
             break
         drift += envelope(np.maximum(push, 0), WARNING) - envelope(np.maximum(-push, 0), WARNING)

@@ -1,8 +1,13 @@
-"""The song as a dancer counts it: bars at a pace that a body can keep, grouped into passages."""
+"""The song as a dancer counts it.
+
+A count is a beat of the dance, which may run at half or twice the song's tempo so that a body can keep up. A slot is
+one bar of counts, and a passage is the run of slots that a selector fills at one time.
+"""
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +21,12 @@ FASTEST, FASTEST_FLAT_OUT = 142, 168  # above, half time
 SAME_TEMPO = 0.08  # share within which a section keeps the song's pace
 RACING = 1.4  # times the tempo of a section
 SHORTEST_SILENCE = 2.5  # seconds; through a shorter one the dancer only holds
+
+
+class _HalfBeat(NamedTuple):
+    time: float
+    bar: Bar
+    accent: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,19 +67,35 @@ class Passage:
 
 def count_song(analysis: Analysis, style: Style, counts_per_slot: int, quickest: float) -> list[list[Passage]]:
     """The stretches of music between silences, each as its passages. Counts past `quickest` a minute are halved."""
-    bars, starts = analysis.bars, [section.start for section in analysis.sections]
-    silences = accumulate((b.start - a.end > SHORTEST_SILENCE for a, b in pairwise(bars)), initial=0)
-    sections = (max(bisect_right(starts, (bar.start + bar.end) / 2) - 1, 0) for bar in bars)
-    stretches: dict[int, list[Passage]] = {}
-    keyed = zip(silences, sections, (bar.steady for bar in bars), bars, strict=True)
-    for (stretch, section, steady), group in groupby(keyed, lambda row: row[:3]):
-        for run in _split_where_racing([row[3] for row in group]):
-            pace = _pace(run, analysis, style, analysis.sections[section].label, quickest) if steady else 1
-            slots = _slots(run, pace, counts_per_slot)
-            if slots:
-                tempo = 60 * counts_per_slot / float(np.median([slot.end - slot.start for slot in slots]))
-                stretches.setdefault(stretch, []).append(Passage(analysis.sections[section], slots, steady, tempo))
-    return list(stretches.values())
+    section_starts = [section.start for section in analysis.sections]
+
+    def section_and_steadiness(bar: Bar) -> tuple[int, bool]:
+        middle = (bar.start + bar.end) / 2
+        return max(bisect_right(section_starts, middle) - 1, 0), bar.steady
+
+    stretches = []
+    for stretch in _split_at_silences(analysis.bars):
+        passages = []
+        for (index, steady), bars in groupby(stretch, section_and_steadiness):
+            section = analysis.sections[index]
+            for run in _split_where_racing(list(bars)):
+                pace = _pace(run, analysis, style, section.label, quickest) if steady else 1
+                slots = _slots(run, pace, counts_per_slot)
+                if slots:
+                    tempo = 60 * counts_per_slot / float(np.median([slot.end - slot.start for slot in slots]))
+                    passages.append(Passage(section, slots, steady, tempo))
+        if passages:
+            stretches.append(passages)
+    return stretches
+
+
+def _split_at_silences(bars: tuple[Bar, ...]) -> list[list[Bar]]:
+    stretches = [[bars[0]]]
+    for before, bar in pairwise(bars):
+        if bar.start - before.end > SHORTEST_SILENCE:
+            stretches.append([])
+        stretches[-1].append(bar)
+    return stretches
 
 
 def breaks(analysis: Analysis) -> list[tuple[float, float]]:
@@ -107,7 +134,7 @@ def _slots(bars: list[Bar], pace: float, size: int) -> tuple[Slot, ...]:
     if bars[0].pickup:
         bars = bars[1:]
     halves = [
-        (beat + half * (after - beat) / ACCENTS_PER_BEAT, bar, bar.accents[index * ACCENTS_PER_BEAT + half])
+        _HalfBeat(beat + half * (after - beat) / ACCENTS_PER_BEAT, bar, bar.accents[index * ACCENTS_PER_BEAT + half])
         for bar in bars
         for index, (beat, after) in enumerate(zip(bar.beats, [*bar.beats[1:], bar.end], strict=True))
         for half in range(ACCENTS_PER_BEAT)
@@ -123,19 +150,24 @@ def _slots(bars: list[Bar], pace: float, size: int) -> tuple[Slot, ...]:
     if len(edges) == 1:
         return ()
     edges[-1] = len(halves)
-    ends = [*(halves[edge][0] for edge in edges[1:-1]), bars[-1].end]
+    ends = [*(halves[edge].time for edge in edges[1:-1]), bars[-1].end]
     return tuple(_slot(halves[a:b], end, per_count, size) for a, b, end in zip(edges, edges[1:], ends, strict=False))
 
 
-def _slot(halves: list[tuple[float, Bar, float]], end: float, per_count: int, size: int) -> Slot:
+def _slot(halves: list[_HalfBeat], end: float, per_count: int, size: int) -> Slot:
+    """`size` counts over these half beats. In a stretched slot, the last counts are the longer ones."""
     each, spare = divmod(len(halves) // per_count, size)
-    on = [per_count * (count * each + max(0, count - (size - spare))) for count in range(size)]
-    bars = [halves[index][1] for index in on]
-    between = per_count // 2
+    on_counts = [per_count * (count * each + max(0, count - (size - spare))) for count in range(size)]
+    bars = [halves[index].bar for index in on_counts]
+    to_offbeat = per_count // 2  # 0 in double time, where nothing is heard between two counts
+    accents = []
+    for index in on_counts:
+        accents.append(halves[index].accent)
+        accents.append(halves[index + to_offbeat].accent if to_offbeat else 0)
     return Slot(
-        counts=tuple(round(float(halves[index][0]), 4) for index in on),
+        counts=tuple(round(float(halves[index].time), 4) for index in on_counts),
         end=end,
         energy=sum(bar.energy for bar in bars) / size,
-        accents=np.array([(halves[index][2], halves[index + between][2] if between else 0) for index in on]).ravel(),
+        accents=np.array(accents),
         embedding=q.unit(bars[0].embedding + bars[-1].embedding),
     )

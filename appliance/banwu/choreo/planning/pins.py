@@ -1,4 +1,7 @@
-"""Guests know the dance of a hit: a routine that a pack pins to a song replaces whatever was planned there."""
+"""Pinned routines. Guests know the dance of a hit, so a pack can tie a captured routine to one song.
+
+The routine replaces whatever was planned there, for the whole song or for its choruses.
+"""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Analysis → Plan."""
+"""Planning a dance: count the song, choose the lead's moves with a selector, then derive the backing dancers'."""
 
 import math
 from collections.abc import Sequence

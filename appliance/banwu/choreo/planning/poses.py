@@ -1,4 +1,4 @@
-"""How far apart two poses are."""
+"""How far apart two poses are, which tells how hard it is to join one move to the next."""
 
 import numpy as np
 

@@ -1,6 +1,6 @@
 """The moves that one song may draw on, and what each is worth to it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -29,7 +29,9 @@ class Repertoire:
     """Arrays here run parallel to `moves`."""
 
     def __init__(self, library: MoveLibrary, analysis: Analysis, brief: Brief, phrases: Iterable[bytes] = ()) -> None:
-        self.library, self.analysis, self.banned = LibraryWithPhrases(library, phrases), analysis, brief.banned
+        self.library = LibraryWithPhrases(library, phrases)
+        self.analysis = analysis
+        self.banned = brief.banned
         wanted = [style for style in analysis.styles if style in brief.styles] or analysis.styles
         self.style = brief.style or wanted[0]
         self._styles = [self.style, *(style for style in wanted if style != self.style)]
@@ -86,32 +88,51 @@ class Repertoire:
         return q.unit(embeddings)
 
     def suited(self, role: Role, passage: Passage | None = None) -> np.ndarray:
-        """The moves of a role for this style, section and tempo; where those are few, of the nearest cells too."""
-        return self._cell(role, *((passage.section.label, round(passage.tempo)) if passage else (None, None)))
+        """The moves of a role for this style, section and tempo; where those are few, the nearest others too."""
+        if passage is None:
+            return self._cell(role, None, None)
+        return self._cell(role, passage.section.label, round(passage.tempo))
 
     def favourite(self, role: Role, passage: Passage | None, turn: int = 0) -> Move | None:
         """The song's first choice of a role, or on a later turn its next."""
         suited = self.suited(role, passage)
-        return self.moves[suited[self.taste[suited].argsort()[turn % len(suited)]]] if len(suited) else None
+        if len(suited) == 0:
+            return None
+        by_liking = suited[self.taste[suited].argsort()]
+        return self.moves[by_liking[turn % len(suited)]]
 
     def _cell(self, role: Role, label: Label | None, tempo: int | None) -> np.ndarray:
         if (role, label, tempo) not in self._cells:
-            members = np.array([index for index, move in enumerate(self.moves) if move.role == role], int)
-            fewest = FEWEST_CHOICES if role == "dance" else 1
-            wishes: list[Callable[[Move], float]] = [
-                lambda move: max(move.tempo[0] - tempo, tempo - move.tempo[1], 0) if tempo else 0,
-                lambda move: next((rank for rank, s in enumerate(self._styles) if s in move.styles), len(STYLES)),
-                lambda move: label is not None and label not in move.sections and not _stands_in(label, move),
-            ]
-            for wish in wishes if len(members) else ():
-                misses = np.array([wish(self.moves[index]) for index in members])
-                members = members[misses <= np.sort(misses)[:fewest][-1]]
-            self._cells[role, label, tempo] = self._least_warped(members, tempo) if tempo else members
+            self._cells[role, label, tempo] = self._narrowed(role, label, tempo)
         return self._cells[role, label, tempo]
+
+    def _narrowed(self, role: Role, label: Label | None, tempo: int | None) -> np.ndarray:
+        """Keep the moves that miss the tempo by least, of those the style, and of those the section."""
+
+        def off_tempo(move: Move) -> float:
+            slowest, fastest = move.tempo
+            return max(slowest - tempo, tempo - fastest, 0) if tempo else 0
+
+        def off_style(move: Move) -> float:
+            ranks = [rank for rank, style in enumerate(self._styles) if style in move.styles]
+            return min(ranks, default=len(STYLES))
+
+        def off_section(move: Move) -> float:
+            return label is not None and not _suits_section(move, label)
+
+        members = np.array([index for index, move in enumerate(self.moves) if move.role == role], int)
+        if len(members) == 0:
+            return members
+        fewest = FEWEST_CHOICES if role == "dance" else 1
+        for miss in (off_tempo, off_style, off_section):
+            misses = np.array([miss(self.moves[index]) for index in members])
+            largest_kept = np.sort(misses)[:fewest][-1]
+            members = members[misses <= largest_kept]
+        return self._least_warped(members, tempo) if tempo else members
 
     def _least_warped(self, members: np.ndarray, tempo: int) -> np.ndarray:
         """A capture looks most danced near its own tempo, so where there are plenty, the others are left out."""
-        if not len(self.library.takes) or len(members) <= PLENTY:
+        if not len(self.library.captured_frames) or len(members) <= PLENTY:
             return members
         warps = np.abs(np.log([(self.moves[index].own_tempo or tempo) / tempo for index in members]))
         return members[warps <= max(np.sort(warps)[PLENTY], UNSEEN_WARP)]
@@ -124,5 +145,6 @@ def wanted_sizes(passage: Passage) -> np.ndarray:
     return sizes if passage.steady else FREE_TIME_SIZE * sizes
 
 
-def _stands_in(label: Label, move: Move) -> bool:
-    return label == "bridge" and "verse" in move.sections
+def _suits_section(move: Move, label: Label) -> bool:
+    """A move for verses does for a bridge too."""
+    return label in move.sections or (label == "bridge" and "verse" in move.sections)

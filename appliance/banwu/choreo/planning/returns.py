@@ -1,4 +1,4 @@
-"""When music returns, so does its dance: a chorus just as it was, any other section in mirror image."""
+"""Repeating the dance where the music repeats: a chorus just as it was, any other section in mirror image."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -20,10 +20,10 @@ def with_returns(
     passage: Passage,
     span: range,
     past: Sequence[Choice],
-    heard: Sequence[Passage],
+    past_passages: Sequence[Passage],
 ) -> list[Choice]:
     """Dance the slots in `span` as this music was danced before, where that move still suits, and afresh elsewhere."""
-    earlier = [other for other in heard if _is_return(passage, other)][-REMEMBERED:]
+    earlier = [other for other in past_passages if _is_return(passage, other)][-REMEMBERED:]
     choices: list[Choice] = []
     slot = span.start
     for first, after, choice in _recall(suits, repertoire, passage, span, past, earlier):
@@ -58,7 +58,8 @@ def _recall(
     hook = max((len(other.slots) for other in earlier), default=0) // SHORTEST_HOOK * SHORTEST_HOOK
     recalled, slot = [], span.start
     while slot < span.stop:
-        again, known = divmod(slot, hook) if chorus and hook and slot not in danced else (0, slot)
+        outlasts_its_hook = chorus and hook > 0 and slot not in danced
+        again, known = divmod(slot, hook) if outlasts_its_hook else (0, slot)
         if known not in danced:
             slot += 1
             continue
@@ -67,7 +68,8 @@ def _recall(
         after = slot + move.counts // repertoire.bar
         if after > span.stop and not move.interruptible:
             break
-        after, flips = min(after, span.stop), not chorus or again % 2 == 1
+        after = min(after, span.stop)
+        flips = not chorus or again % 2 == 1
         reason = f"{'mirrors' if flips else 'repeats'} the {other.section.label} at {other.start:.0f} s"
         (laid,) = lay([(move, choice.mirrored != flips)], passage.counts(slot, after), reason)
         recalled.append((slot, after, laid))
@@ -77,6 +79,8 @@ def _recall(
 
 def _is_return(passage: Passage, other: Passage) -> bool:
     this, that = passage.section, other.section
-    if this is that or this.label != that.label or abs(passage.tempo - other.tempo) > SAME_TEMPO * other.tempo:
+    same_tempo = abs(passage.tempo - other.tempo) <= SAME_TEMPO * other.tempo
+    if this is that or this.label != that.label or not same_tempo:
         return False
-    return this.theme == that.theme or (this.label == "chorus" and this.start - that.end < HOOK_MEMORY)
+    recent_chorus = this.label == "chorus" and this.start - that.end < HOOK_MEMORY
+    return this.theme == that.theme or recent_chorus

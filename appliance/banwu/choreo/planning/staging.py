@@ -39,7 +39,7 @@ class Staging:
     choices: list[Choice]
     resume: float
     until: float = math.inf
-    heard: list[Passage] = field(default_factory=list)
+    past_passages: list[Passage] = field(default_factory=list)
     builds: int = 0
 
     def stage(self, stretches: list[list[Passage]]) -> list[Choice]:
@@ -71,12 +71,16 @@ class Staging:
             if is_a_show and passage is stretch[0] and first == 0:
                 first = self._enter(passage, after)
             build: list[Choice] = []
-            if _leads_to_chorus(passage, following) and first < after == len(passage.slots):
+            danced_to_its_end = first < after and after == len(passage.slots)
+            if danced_to_its_end and _leads_to_chorus(passage, following):
                 build, after = self._build(passage, first)
             if first < after:
-                self._add(self.select(self.repertoire, passage, range(first, after), self.choices, self.heard), passage)
+                self._add(
+                    self.select(self.repertoire, passage, range(first, after), self.choices, self.past_passages),
+                    passage,
+                )
             self._add(build, passage)
-            self.heard.append(passage)
+            self.past_passages.append(passage)
         if ending and self.resume - NEAR <= ending.start < self.until - NEAR:
             self._add([ending], None)
 
@@ -120,7 +124,9 @@ class Staging:
         """Bow after an ending, and idle until the music comes."""
         library = self.repertoire.library
         ended = bool(self.choices) and library[self.choices[-1].move].role == "ending"
-        start = self.choices[-1].counts[-1] + (FINAL_POSE if ended else IDLE_COUNT) if self.choices else 0.0
+        start = 0.0
+        if self.choices:
+            start = self.choices[-1].counts[-1] + (FINAL_POSE if ended else IDLE_COUNT)
         bow = self.repertoire.favourite("bow", None)
         if ended and bow:
             if start + BOW_COUNT * (bow.counts - 1) + SETTLE > until:
@@ -143,8 +149,12 @@ class Staging:
             return
         library = self.repertoire.library
         choices = _hold_breaks(library, choices, self._breaks)
-        start = place_after(library, self.choices) if self.choices or not passage else self.mark(passage)
-        self.choices += steer(library, choices, start, [self.mark(passage) if passage else start] * len(choices))
+        start = goal = place_after(library, self.choices)
+        if passage:
+            goal = self.mark(passage)
+            if not self.choices:  # a dance that opens with the music starts on its mark
+                start = goal
+        self.choices += steer(library, choices, start, [goal] * len(choices))
 
 
 def _hold_breaks(library: MoveLibrary, choices: Sequence[Choice], stops: list[tuple[float, float]]) -> list[Choice]:
@@ -154,18 +164,24 @@ def _hold_breaks(library: MoveLibrary, choices: Sequence[Choice], stops: list[tu
         rest: Choice | None = choice
         move = library[choice.move]
         can_hold = move.interruptible and move.role not in ("ending", "bow", "idle")
-        for stop, back in stops if can_hold else ():
+        if not can_hold:
+            held.append(choice)
+            continue
+        for stop, back in stops:
             if rest and stop < rest.counts[-1] - NEAR and back > rest.start + NEAR:
                 before = rest.within(rest.start, stop + 2 * NEAR)
                 if before:
                     held.append(replace(before, reason=f"{choice.reason}; holds the break"))
                 rest = rest.within(back, math.inf)
-        held += [rest] if rest else []
+        if rest:
+            held.append(rest)
     return held or list(choices)
 
 
 def _leads_to_chorus(passage: Passage, following: Passage | None) -> bool:
-    into_chorus = following is not None and following.section.label == "chorus" != passage.section.label
+    if following is None:
+        return False
+    into_chorus = following.section.label == "chorus" and passage.section.label != "chorus"
     return into_chorus and passage.steady and len(passage.slots) >= SHORTEST_RUN_UP
 
 

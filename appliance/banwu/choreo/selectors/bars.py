@@ -1,4 +1,8 @@
-"""The `bars` selector: candidates by embedding, then the cheapest path through each passage."""
+"""The `bars` selector, which is the default for a song with a beat.
+
+Each bar's candidates are the moves whose music is most like its own, by the cosine of their embeddings. Every candidate
+and every seam then gets a cost, and `search` finds the cheapest path through the passage.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +15,7 @@ from banwu.choreo.planning.poses import distances, pose_vectors
 from banwu.choreo.planning.repertoire import Repertoire, wanted_sizes
 from banwu.choreo.planning.returns import with_returns
 from banwu.choreo.planning.steering import place_after
-from banwu.choreo.selectors.search import WINDOW, Problem, cheapest_path
+from banwu.choreo.selectors.search import WINDOW, SearchSpace, cheapest_path
 from banwu.library.move import Move
 from banwu.motion import quaternion as q
 
@@ -26,11 +30,11 @@ UNANSWERED, UNMIRRORED, OTHER_FAMILY = 0.8, 0.3, 0.12
 
 
 def select_bars(
-    repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice], heard: Sequence[Passage]
+    repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice], past_passages: Sequence[Passage]
 ) -> list[Choice]:
     suited = {repertoire.moves[index].name for index in repertoire.suited("dance", passage)}
     afresh = partial(search_bars, repertoire, passage)
-    return with_returns(afresh, lambda move: move.name in suited, repertoire, passage, span, past, heard)
+    return with_returns(afresh, lambda move: move.name in suited, repertoire, passage, span, past, past_passages)
 
 
 def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice]) -> list[Choice]:
@@ -45,15 +49,17 @@ def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Seq
 
     slots = np.array(span)[:, None]
     danced = {choice.move for choice in past}
-    overhang = np.where([move.interruptible for move in moves], CUT_SHORT, UNCUTTABLE) * (slots + lengths > span.stop)
+    stale = np.array([move.name in danced for move in moves])
+    dislike = TASTE * (repertoire.taste[pool] + [0.5 - move.artistry for move in moves]).clip(0) + STALE * stale
+    off_the_phrase = slots % np.minimum(lengths, PHRASE) > 0
+    overhangs = slots + lengths > span.stop
+    cost_of_cutting = np.where([move.interruptible for move in moves], CUT_SHORT, UNCUTTABLE)
     fits = {
         "music": MUSIC * (1 - cosines),
         "energy": ENERGY * _ahead(np.abs(wanted_sizes(passage)[slots] - repertoire.sizes[pool]), lengths),
         "accents": ACCENTS * _accent_mismatch(passage, span, moves),
-        "taste": TASTE * (repertoire.taste[pool] + [0.5 - move.artistry for move in moves]).clip(0)
-        + STALE * np.array([move.name in danced for move in moves])
-        + 0 * slots,
-        "phrase": MISPLACED * (slots % np.minimum(lengths, PHRASE) > 0) + overhang,
+        "taste": np.broadcast_to(dislike, cosines.shape),
+        "phrase": MISPLACED * off_the_phrase + cost_of_cutting * overhangs,
     }
 
     # From here on, option 2n is move n and option 2n + 1 is its mirror image.
@@ -61,7 +67,7 @@ def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Seq
     answering = (slots % (2 * lengths) == lengths)[:, which]
     seams, links = _links(repertoire, [moves[n] for n in which], mirrored, past[-1] if past else None, span)
     travels = np.array([move.travel for move in moves])[which] * np.where(mirrored[:, None], (-1, 1), 1)
-    problem = Problem(
+    space = SearchSpace(
         moves=pool[which],
         lengths=lengths[which],
         travels=travels,
@@ -73,23 +79,25 @@ def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Seq
     )
 
     choices, before = [], -1
-    for step in cheapest_path(problem):
-        n, first = which[step.option], span.start + step.slot
-        costs = {name: cost[step.slot, n] for name, cost in fits.items()}
-        costs["seam"] = seams[before, step.option]
-        costs["phrase"] += links[step.slot][before, step.option] - costs["seam"]
-        costs |= {"repeat": step.repeat, "centre": step.centre}
+    for placement in cheapest_path(space):
+        n, first = which[placement.option], span.start + placement.slot
+        costs = {name: cost[placement.slot, n] for name, cost in fits.items()}
+        costs["seam"] = seams[before, placement.option]
+        costs["phrase"] += links[placement.slot][before, placement.option] - costs["seam"]
+        costs |= {"repeat": placement.repeat, "centre": placement.centre}
         answers = before >= 0 and which[before] == n
         choices.append(
             Choice(
                 move=moves[n].name,
                 counts=passage.counts(first, min(first + lengths[n], span.stop)),
-                mirrored=bool(mirrored[step.option]),
-                reason="answers the move before" if answers else f"best of {candidate[step.slot].sum()} candidates",
+                mirrored=bool(mirrored[placement.option]),
+                reason="answers the move before"
+                if answers
+                else f"best of {candidate[placement.slot].sum()} candidates",
                 costs={name: round(float(cost), 3) for name, cost in costs.items()},
             )
         )
-        before = step.option
+        before = placement.option
     return choices
 
 
@@ -132,15 +140,15 @@ def _links(
     if previous is None:
         seams[-1] = 0
 
-    names, families = (
-        np.unique([getattr(m, tag) for m in before], return_inverse=True)[1] for tag in ("name", "family")
-    )
+    _, names = np.unique([move.name for move in before], return_inverse=True)
+    _, families = np.unique([move.family for move in before], return_inverse=True)
     answer = np.where(names[:, None] == names[:-1], UNMIRRORED * (flips[:, None] == mirrored), UNANSWERED)
     strangers = OTHER_FAMILY * (families[:, None] != families[:-1])
     lengths = np.array([max(move.counts // repertoire.bar, 1) for move in before])
     awaits = (lengths < PHRASE // 2) & [move.role == "dance" for move in before]
-    by_place = {
-        place: seams + answer * (awaits & (place % (2 * lengths) == lengths))[:, None] + strangers * (place > 0)
-        for place in {slot % PHRASE for slot in span}
-    }
+    by_place = {}
+    for place in {slot % PHRASE for slot in span}:
+        answer_is_due = awaits & (place % (2 * lengths) == lengths)
+        within_a_phrase = place > 0
+        by_place[place] = seams + answer * answer_is_due[:, None] + strangers * within_a_phrase
     return seams, [by_place[slot % PHRASE] for slot in span]

@@ -11,7 +11,7 @@ CENTRE = 0.35  # a square metre from the stage's centre, where a move ends
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class SearchSpace:
     """An option is a move, mirrored or not. Costs are for each slot that it fills, so long and short ones compete."""
 
     moves: np.ndarray  # [options]: equal for a move and its mirror image
@@ -25,7 +25,9 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Step:
+class Placement:
+    """An option on a path, with the two costs that depend on what came before it."""
+
     slot: int
     option: int
     repeat: float
@@ -44,12 +46,12 @@ class _Paths:
         return self.costs, self.last, self.recent, self.places, self.trails
 
 
-def cheapest_path(problem: Problem, beam: int = BEAM) -> list[Step]:
+def cheapest_path(space: SearchSpace, beam: int = BEAM) -> list[Placement]:
     """With a beam as wide as there are paths, the result is exact."""
-    slots = len(problem.fits)
-    recent = np.array([[*[-1] * WINDOW, *problem.recent][-WINDOW:]])
+    slots = len(space.fits)
+    recent = np.array([[*[-1] * WINDOW, *space.recent][-WINDOW:]])
     arriving: list[list[_Paths]] = [[] for _ in range(slots + 1)]
-    arriving[0].append(_Paths(np.zeros(1), np.array([-1]), recent, np.array([problem.place]), np.zeros((1, 4))))
+    arriving[0].append(_Paths(np.zeros(1), np.array([-1]), recent, np.array([space.place]), np.zeros((1, 4))))
     kept: dict[int, _Paths] = {}
     for slot, batches in enumerate(arriving):
         if not batches:
@@ -57,26 +59,35 @@ def cheapest_path(problem: Problem, beam: int = BEAM) -> list[Step]:
         rows = [np.concatenate(column) for column in zip(*(batch.rows() for batch in batches), strict=True)]
         best = rows[0].argsort(kind="stable")[:beam]
         kept[slot] = _Paths(*(row[best] for row in rows))
-        candidates = np.flatnonzero(np.isfinite(problem.fits[slot])) if slot < slots else np.zeros(0, int)
-        spans = np.minimum(problem.lengths[candidates], slots - slot)
+        if slot == slots:
+            break
+        candidates = np.flatnonzero(np.isfinite(space.fits[slot]))
+        spans = np.minimum(space.lengths[candidates], slots - slot)
         for span in set(spans.tolist()):
-            arriving[slot + span].append(_grow(problem, kept[slot], slot, candidates[spans == span], span, beam))
+            arriving[slot + span].append(_grow(space, kept[slot], slot, candidates[spans == span], span, beam))
 
-    steps, slot, row = [], slots, 0
-    while slot:
-        option, (before, parent, repeat, centre) = kept[slot].last[row], kept[slot].trails[row].tolist()
+    return _traced_back(kept, slots)
+
+
+def _traced_back(kept: dict[int, _Paths], end: int) -> list[Placement]:
+    """The best path that reaches the slot `end`, from its start."""
+    placements = []
+    slot, row = end, 0
+    while slot > 0:
+        option = kept[slot].last[row]
+        before, parent, repeat, centre = kept[slot].trails[row].tolist()
         slot, row = int(before), int(parent)
-        steps.append(Step(slot, int(option), repeat, centre))
-    return steps[::-1]
+        placements.append(Placement(slot, int(option), repeat, centre))
+    return placements[::-1]
 
 
-def _grow(problem: Problem, paths: _Paths, slot: int, options: np.ndarray, span: int, beam: int) -> _Paths:
-    moves = problem.moves[options]
+def _grow(space: SearchSpace, paths: _Paths, slot: int, options: np.ndarray, span: int, beam: int) -> _Paths:
+    moves = space.moves[options]
     same = paths.recent[:, :, None] == moves
-    repeat = REPEAT * (same.sum(1) - (same[:, -1] & problem.answering[slot, options]))
-    places = paths.places[:, None] + problem.travels[options]
+    repeat = REPEAT * (same.sum(1) - (same[:, -1] & space.answering[slot, options]))
+    places = paths.places[:, None] + space.travels[options]
     centre = CENTRE * (places**2).sum(2)
-    own = problem.fits[slot, options] + problem.links[slot][paths.last[:, None], options] + repeat + centre
+    own = space.fits[slot, options] + space.links[slot][paths.last[:, None], options] + repeat + centre
     costs = paths.costs[:, None] + span * own
     best = np.argpartition(costs, beam, None)[:beam] if costs.size > beam else np.arange(costs.size)
     row, column = at = np.unravel_index(best, costs.shape)

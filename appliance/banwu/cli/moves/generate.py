@@ -15,7 +15,7 @@ from banwu.terms import LABELS, METERS, STYLES, Label, Meter, Style
 if TYPE_CHECKING:
     from banwu.library.generated import LibraryWithPhrases
 
-ROWS_A_SHEET = 12
+ROWS_A_PICTURE = 12
 
 from_option = click.option("--from", "source", metavar="DANCE", type=Path, help="Use this dance's generated phrases.")
 
@@ -54,16 +54,17 @@ def generate(
         raise FileError(output, "must be a .dance, the one format that holds phrases; `banwu export` makes the others")
     library = chosen_moves(pack, state)
     filled = count_cells(library.moves if thin else ())
-    if not (cells := [cell for cell in dict.fromkeys(product(meters, styles, sections)) if filled[cell] < THIN]):
+    cells = [cell for cell in dict.fromkeys(product(meters, styles, sections)) if filled[cell] < THIN]
+    if not cells:
         click.echo(f"None of those cells has fewer than {THIN} moves.")
         return
     drafts = draft_phrases(library, cells, count, tempo, seed)
     export(drafts, output)
     click.echo(f"{click.format_filename(output)}: {len(drafts.phrases)} of {count * len(cells)} phrases")
-    for page, first in enumerate(range(0, len(drafts.sections), ROWS_A_SHEET), 1):
-        sheet = output.with_name(f"{output.stem}-{page}.png")
-        export(replace(drafts, sections=drafts.sections[first : first + ROWS_A_SHEET]), sheet)
-        click.echo(click.format_filename(sheet))
+    for page, first in enumerate(range(0, len(drafts.sections), ROWS_A_PICTURE), 1):
+        picture = output.with_name(f"{output.stem}-{page}.png")
+        export(replace(drafts, sections=drafts.sections[first : first + ROWS_A_PICTURE]), picture)
+        click.echo(click.format_filename(picture))
 
 
 @click.command()
@@ -77,7 +78,8 @@ def keep(source: Path, names: tuple[str, ...], pack: Path) -> None:
 
     phrases = phrases_in(source, names).phrases
     for name in dict.fromkeys(names):
-        make_folder((path := clip_path(pack, name)).parent)
+        path = clip_path(pack, name)
+        make_folder(path.parent)
         save_clip(phrases[name][1], path)
         click.echo(click.format_filename(path))
 
@@ -86,9 +88,10 @@ def phrases_in(source: Path, wanted: Sequence[str] = ()) -> "LibraryWithPhrases"
     from banwu.choreo.control_file import load_dance
     from banwu.library.generated import LibraryWithPhrases
 
-    sketchbook = LibraryWithPhrases.alone(load_dance(source).phrases)
-    if not sketchbook.phrases:
+    with_phrases = LibraryWithPhrases.alone(load_dance(source).phrases)
+    if not with_phrases.phrases:
         raise FileError(source, "has no generated phrases; `--selector generate` and `banwu moves generate` make them")
-    if unknown := [name for name in wanted if name not in sketchbook.phrases]:
+    unknown = [name for name in wanted if name not in with_phrases.phrases]
+    if unknown:
         raise FileError(source, f"has no phrase named {unknown[0]!r}; `banwu moves list --from` has the names")
-    return sketchbook
+    return with_phrases

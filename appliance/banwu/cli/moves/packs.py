@@ -20,7 +20,8 @@ def keygen(key: Path, passphrase: bool) -> None:
     key = key if key.suffix else key.with_suffix(".key")
     if key.suffix.lower() == ".pub":
         raise click.BadParameter("name the private key; the .pub file is written beside it", param_hint="KEY")
-    made, public = generate_key(key, _passphrase(twice=True) if passphrase else ""), key.with_suffix(".pub")
+    made = generate_key(key, _passphrase(twice=True) if passphrase else "")
+    public = key.with_suffix(".pub")
     click.echo(f"{click.format_filename(key)}: the private key. Keep it secret, and keep a copy.")
     click.echo(f"{click.format_filename(public)}: the public key {made.id}, for `banwu moves keys add` on each box.")
 
@@ -86,7 +87,7 @@ def install(source: str, state: Path) -> None:
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("reading", total=1)
         installed = install_pack(
-            state, source, lambda _, step, done: bar.update(task, description=step, completed=done)
+            state, source, lambda _, phase, done: bar.update(task, description=phase, completed=done)
         )
     click.echo(outcome_of(installed))
 
@@ -105,13 +106,17 @@ def rollback(state: Path) -> None:
 @state_option
 @config_option
 def stick(folder: Path, state: Path, config: Path | None) -> None:
-    """Install from the stick mounted at FOLDER, tell the television, and leave a report on the stick."""
-    from banwu.box.packs.stick.update import run_errand
+    """Install from the stick mounted at FOLDER, show progress on the box's screens, and leave a report on the stick."""
+    from banwu.box.packs.stick.update import update_from_stick
 
-    errand = run_errand(folder, state, config)
-    for line in errand.details if errand else ["There is no pack on this stick"]:
+    update = update_from_stick(folder, state, config)
+    if update is None:
+        click.echo("There is no pack on this stick")
+        return
+    for line in update.details:
         click.echo(click.format_filename(line))
-    raise SystemExit(1 if errand and errand.failure else 0)
+    if update.failure:
+        raise SystemExit(1)
 
 
 @click.group()
@@ -141,8 +146,10 @@ def list_keys(state: Path) -> None:
     record = store_in(state).record()
     for standing, group in (("trusted", record.trusted), ("retired", record.retired)):
         for key in group:
-            signed = f"  (signed the installed pack, {record.current.title})" * (key.id == record.current.key)
-            click.echo(f"{key.id}  {standing}  {key.name}{signed}")
+            line = f"{key.id}  {standing}  {key.name}"
+            if key.id == record.current.key:
+                line += f"  (signed the installed pack, {record.current.title})"
+            click.echo(line)
     if not record.trusted:
         click.echo("No key is trusted, so no pack can be installed: `banwu moves keys add FILE.pub`", err=True)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from banwu.library.authoring.curves import Feel, delayed, sprung, through
 from banwu.library.authoring.move_file import ArmPose, Names
-from banwu.library.authoring.rows import Key
+from banwu.library.authoring.rows import Keyframe
 from banwu.motion import quaternion as q
 from banwu.motion.kinematics import two_bone
 from banwu.motion.rig import TURN, Rig
@@ -38,7 +38,7 @@ class Arm:
     shapes: np.ndarray  # [keys, HAND_SHAPES]
 
     @staticmethod
-    def read(keys: list[Key], right: bool, named: Names[ArmPose]) -> "Arm":
+    def read(keys: list[Keyframe], right: bool, named: Names[ArmPose]) -> "Arm":
         poses, shapes = [], []
         for key in keys:
             left_cell, _, right_cell = key.cell.partition("/")

@@ -1,4 +1,4 @@
-"""From a move's sheet to its frames."""
+"""Compiling a written move: its rows of named poses become frames."""
 
 import math
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ import numpy as np
 from banwu.library.authoring.arms import Arm
 from banwu.library.authoring.curves import FEELS, MARGIN, Feel, through, timeline
 from banwu.library.authoring.footwork import dance_feet
-from banwu.library.authoring.move_file import Face, Names, Sheet, Source
-from banwu.library.authoring.rows import Key, keys_of, read_row, with_holds
+from banwu.library.authoring.move_file import Definitions, Face, Names, WrittenMove
+from banwu.library.authoring.rows import Keyframe, keys_of, read_row, with_holds
 from banwu.library.authoring.trunk import body_curve, pose_trunk
 from banwu.library.move import FRAMES_PER_COUNT, Tags
 from banwu.motion.rig import Rig
@@ -21,46 +21,47 @@ _ROWS = ("feet", "facing", "groove", "body", "head", "arms", "face")
 _FACE = [CHANNEL[name] for name in ("smile", "mouth", "leftBlink", "rightBlink")]
 
 
-def compile_move(name: str, sheet: Sheet, source: Source) -> tuple[Tags, Rig]:
+def compile_move(name: str, written: WrittenMove, definitions: Definitions) -> tuple[Tags, Rig]:
     """Raises ValueError, naming the row at fault."""
     cells = {}
     for row in _ROWS:
         with _blame(row):
-            cells[row] = read_row(getattr(sheet, row), source.rows)
-    counts = _count(sheet, sheet.every * max(map(len, cells.values())))
-    feel, at = FEELS[sheet.feel], timeline(counts // sheet.every)
+            cells[row] = read_row(getattr(written, row), definitions.rows)
+    counts = _count(written, written.every * max(map(len, cells.values())))
+    feel, at = FEELS[written.feel], timeline(counts // written.every)
 
     @contextmanager
-    def keys(row: str) -> Iterator[list[Key]]:
+    def keys(row: str) -> Iterator[list[Keyframe]]:
         with _blame(row):
-            listed = keys_of(cells[row], counts // sheet.every, sheet.loops)
+            listed = keys_of(cells[row], counts // written.every, written.loops)
             yield listed if row == "feet" else with_holds(listed)
 
     with keys("facing") as row_keys:
         facing = _facing(row_keys, at, feel)
     with keys("feet") as row_keys:
-        feet = dance_feet(row_keys, sheet.stance, source.steps, facing, at, feel)
+        feet = dance_feet(row_keys, written.stance, definitions.steps, facing, at, feel)
     body = np.zeros(1)
     for row in ("groove", "body", "head"):
         with keys(row) as row_keys:
-            body = body + body_curve(row_keys, source.bodies, at, feel)
+            body = body + body_curve(row_keys, definitions.bodies, at, feel)
 
     rig = Rig.blank(len(at))
     rig.balls[:], rig.feet[:] = feet.balls, feet.turns
     with keys("arms") as row_keys:
-        arms = [Arm.read(row_keys, right, source.arms) for right in (False, True)]
+        arms = [Arm.read(row_keys, right, definitions.arms) for right in (False, True)]
         shrug = pose_trunk(rig, body, feet, np.stack([arm.wrists(at, feel) for arm in arms], 1), facing, feel)
         for arm in arms:
             arm.pose(rig, shrug[:, int(arm.right)], at, feel)
     with keys("face") as row_keys:
-        rig.channels[:, _FACE] = _face(row_keys, source.faces, at, feel)
+        rig.channels[:, _FACE] = _face(row_keys, definitions.faces, at, feel)
 
     rig = rig[MARGIN * FRAMES_PER_COUNT : -MARGIN * FRAMES_PER_COUNT]
     rig.shift(-rig.between_feet()[0])
     tagged = {
-        field: getattr(sheet, field) for field in ("role", "meters", "styles", "sections", "artistry", "tempo", "every")
+        field: getattr(written, field)
+        for field in ("role", "meters", "styles", "sections", "artistry", "tempo", "every")
     }
-    return Tags(name=name, family=sheet.family or name, counts=counts, **tagged), rig
+    return Tags(name=name, family=written.family or name, counts=counts, **tagged), rig
 
 
 @contextmanager
@@ -71,17 +72,17 @@ def _blame(row: str) -> Iterator[None]:
         raise ValueError(f"{row}: {error}") from error
 
 
-def _count(sheet: Sheet, longest: int) -> int:
+def _count(written: WrittenMove, longest: int) -> int:
     """The longest row's counts, in whole bars; an ending has one more, for its pose."""
-    bars = {BEATS_PER_BAR[meter] for meter in sheet.meters}
+    bars = {BEATS_PER_BAR[meter] for meter in written.meters}
     bar = bars.pop()
-    if sheet.every > 1 and (sheet.every != bar or sheet.role == "ending"):
+    if written.every > 1 and (written.every != bar or written.role == "ending"):
         raise ValueError("every: a cell is one count or, except in an ending, one bar")
-    if sheet.role in ("idle", "bow"):
+    if written.role in ("idle", "bow"):
         return longest
     if bars:
         raise ValueError("meters: a move is in four or in three, not both")
-    if sheet.role == "ending":
+    if written.role == "ending":
         if longest != bar + 1:
             raise ValueError(f"an ending has {bar + 1} counts, a bar and then its pose, not {longest}")
         return longest
@@ -90,7 +91,7 @@ def _count(sheet: Sheet, longest: int) -> int:
     return max(longest, bar)
 
 
-def _facing(keys: list[Key], at: np.ndarray, feel: Feel) -> np.ndarray:
+def _facing(keys: list[Keyframe], at: np.ndarray, feel: Feel) -> np.ndarray:
     """Radians to the left. Each cell is reached by the shorter way round."""
     degrees = [float(key.cell) * (-1 if key.mirrored else 1) for key in keys]
     if not all(map(math.isfinite, degrees)):
@@ -98,8 +99,8 @@ def _facing(keys: list[Key], at: np.ndarray, feel: Feel) -> np.ndarray:
     return through(np.array([key.count for key in keys]), np.unwrap(np.radians(degrees))[:, None], at, feel)[:, 0]
 
 
-def _face(keys: list[Key], faces: Names[Face], at: np.ndarray, feel: Feel) -> np.ndarray:
-    def numbers(key: Key) -> tuple[float, ...]:
+def _face(keys: list[Keyframe], faces: Names[Face], at: np.ndarray, feel: Feel) -> np.ndarray:
+    def numbers(key: Keyframe) -> tuple[float, ...]:
         face = faces[key.cell]
         return (face.smile, face.mouth, *(face.eyes[::-1] if key.mirrored else face.eyes))
 

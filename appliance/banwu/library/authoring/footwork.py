@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from banwu.library.authoring.curves import Feel, through
-from banwu.library.authoring.move_file import Names, Step
-from banwu.library.authoring.rows import HOLD, Key
+from banwu.library.authoring.move_file import Footstep, Names
+from banwu.library.authoring.rows import HOLD, Keyframe
 from banwu.motion import quaternion as q
 from banwu.motion.planting import HEEL_OFF, STEP_SHARE, step_height, step_progress
 from banwu.motion.rig import Rig
@@ -31,18 +31,18 @@ class Footwork:
 
 
 @dataclass(frozen=True)
-class _Print:
+class _Footprint:
     """Where a foot is from a count on. Places on the floor are complex, z + ix, so that a turn is a product."""
 
     count: float
     place: complex
-    step: Step
+    step: Footstep
     lifted: float = 0  # the count on which it set off
     pivot: complex = 0  # the standing foot, which it swings round
 
 
 def dance_feet(
-    keys: list[Key], stance: str, steps: Names[Step], facing: np.ndarray, at: np.ndarray, feel: Feel
+    keys: list[Keyframe], stance: str, steps: Names[Footstep], facing: np.ndarray, at: np.ndarray, feel: Feel
 ) -> Footwork:
     """`facing` is in radians, for each of the counts `at`."""
 
@@ -50,7 +50,7 @@ def dance_feet(
         return np.exp(1j * np.interp(count, at, facing))
 
     start = min([at[0], *(key.count for key in keys)]) - 1
-    feet = [[_Print(start, _offset(steps[stance], foot) / 2 * heading(start), steps[stance])] for foot in (0, 1)]
+    feet = [[_Footprint(start, _offset(steps[stance], foot) / 2 * heading(start), steps[stance])] for foot in (0, 1)]
     shares, rises, previous = [(start, 0.5, 0j)], np.zeros(len(at)), start
     for key in keys:
         share = shares[-1][1]
@@ -60,10 +60,10 @@ def dance_feet(
                 step = steps[name.removeprefix("jump.")]
                 lifted = key.count - JUMP_SHARE * min(span, 1)
                 middle = (feet[0][-1].place + feet[1][-1].place) / 2
-                for foot, prints in enumerate(feet):
-                    offset = _offset(step, foot) if step.to else (prints[-1].place - middle) * 2 / heading(previous)
+                for foot, footprints in enumerate(feet):
+                    offset = _offset(step, foot) if step.to else (footprints[-1].place - middle) * 2 / heading(previous)
                     landing = middle + offset.imag / 2 * 1j * heading(key.count)
-                    prints.append(_Print(key.count, landing, step, lifted, middle))
+                    footprints.append(_Footprint(key.count, landing, step, lifted, middle))
                 rises += 1.3 * step.arc / 100 * step_height((at - lifted) / (key.count - lifted))
                 share = 0.5
             elif name in ("l", "r"):
@@ -71,19 +71,19 @@ def dance_feet(
             elif name == "both":
                 share = 0.5
             elif name != HOLD:
-                step, prints, other = steps[name], feet[right], feet[not right][-1].place
+                step, footprints, other = steps[name], feet[right], feet[not right][-1].place
                 if feet[not right][-1].step.lift:
                     raise ValueError(f"{key.cell!r} steps while the other foot is in the air")
                 offset = _offset(step, right) * (1 if step.fixed else heading(key.count))
-                place = other + offset if step.to else prints[-1].place
-                prints.append(_Print(key.count, place, step, key.count - STEP_SHARE * span, other))
+                place = other + offset if step.to else footprints[-1].place
+                footprints.append(_Footprint(key.count, place, step, key.count - STEP_SHARE * span, other))
                 share = 1 - step.weight if right else step.weight
         shares.append((key.count, share, share * feet[0][-1].place + (1 - share) * feet[1][-1].place))
         previous = key.count
 
     times, weights, centres = map(np.array, zip(*shares, strict=True))
     carried = through(times, np.stack([centres.imag, centres.real, 2 * weights - 1], 1), at, feel)
-    places, lifts, heels, toes_out = np.stack([_path(prints, at, heading) for prints in feet], 2)
+    places, lifts, heels, toes_out = np.stack([_path(footprints, at, heading) for footprints in feet], 2)
     rig = Rig.blank(len(at))
     yaw = facing[:, None] + np.radians(toes_out.real) * OUTWARD
     rig.feet[:] = q.from_angles(np.stack([heels.real, yaw, np.zeros_like(yaw)], -1))
@@ -94,19 +94,19 @@ def dance_feet(
     return Footwork(rig.balls, rig.feet, centre, carried[:, 2])
 
 
-def _offset(step: Step, foot: int) -> complex:
+def _offset(step: Footstep, foot: int) -> complex:
     out, ahead = step.to or (0, 0)
     return complex(ahead, out * OUTWARD[foot]) / 100
 
 
-def _path(prints: list[_Print], at: np.ndarray, heading: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+def _path(footprints: list[_Footprint], at: np.ndarray, heading: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
     """[4, frames]: one foot's place, lift, heel angle and turn-out."""
-    prints = [*prints, replace(prints[-1], count=at[-1] + 9, lifted=at[-1] + 8)]
-    index = np.searchsorted([footprint.count for footprint in prints], at, "right")
+    footprints = [*footprints, replace(footprints[-1], count=at[-1] + 9, lifted=at[-1] + 8)]
+    index = np.searchsorted([footprint.count for footprint in footprints], at, "right")
     table = np.array(
-        [(p.count, p.lifted, p.step.arc / 100, p.step.lift / 100, p.step.heel, p.step.turn) for p in prints]
+        [(p.count, p.lifted, p.step.arc / 100, p.step.lift / 100, p.step.heel, p.step.turn) for p in footprints]
     )
-    places, pivots = np.array([(footprint.place, footprint.pivot) for footprint in prints]).T
+    places, pivots = np.array([(footprint.place, footprint.pivot) for footprint in footprints]).T
     (_, _, _, *before), (lands, lifted, arc, *after) = table[index - 1].T, table[index].T
     share = np.clip((at - lifted) / (lands - lifted), 0, 1)
     progress = step_progress(share)

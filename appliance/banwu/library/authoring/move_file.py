@@ -46,7 +46,7 @@ class BodyPose(Struct, frozen=True, forbid_unknown_fields=True):
     knees: Pair = (0, 0)
 
 
-class Step(Struct, frozen=True, forbid_unknown_fields=True):
+class Footstep(Struct, frozen=True, forbid_unknown_fields=True):
     """Where the left foot goes; the right one mirrors it."""
 
     to: Pair | None = None  # out and forward from the other foot; by default, where it is
@@ -64,7 +64,7 @@ class Face(Struct, frozen=True, forbid_unknown_fields=True):
     eyes: tuple[Share, Share] = (0, 0)  # 1 is shut
 
 
-class Sheet(Struct, frozen=True, forbid_unknown_fields=True):
+class WrittenMove(Struct, frozen=True, forbid_unknown_fields=True):
     """One move: its tags, and a row of cells for each layer."""
 
     family: str = ""
@@ -117,15 +117,15 @@ class Names(dict[str, T]):
 
 
 @dataclass(frozen=True)
-class Source:
+class Definitions:
     """All that a pack's files define. A later pose or row replaces an earlier one of its name."""
 
     arms: Names[ArmPose] = field(default_factory=Names)
     bodies: Names[BodyPose] = field(default_factory=Names)
-    steps: Names[Step] = field(default_factory=Names)
+    steps: Names[Footstep] = field(default_factory=Names)
     faces: Names[Face] = field(default_factory=Names)
     rows: Names[str] = field(default_factory=Names)
-    sheets: dict[str, tuple[Path, Sheet]] = field(default_factory=dict)
+    moves: dict[str, tuple[Path, WrittenMove]] = field(default_factory=dict)
 
     def add(self, path: Path, content: bytes) -> None:
         try:
@@ -142,16 +142,16 @@ class Source:
         kinds: list[tuple[Names, dict[str, Any], type]] = [
             (self.arms, file.arm, ArmPose),
             (self.bodies, file.body, BodyPose),
-            (self.steps, file.step, Step),
+            (self.steps, file.step, Footstep),
             (self.faces, file.face, Face),
             (self.rows, file.row, str),
         ]
         for names, entries, kind in kinds:
             names.update({name.lower(): _convert(name, entry, kind) for name, entry in entries.items()})
         for name, entry in file.move.items():
-            if name in self.sheets:
-                raise ValueError(f"{name}: {self.sheets[name][0].name} has a move of that name too")
-            self.sheets[name] = path, _convert(name, _with_lists(file.defaults | entry), Sheet)
+            if name in self.moves:
+                raise ValueError(f"{name}: {self.moves[name][0].name} has a move of that name too")
+            self.moves[name] = path, _convert(name, _with_lists(file.defaults | entry), WrittenMove)
 
 
 def _with_lists(entry: dict[str, Any]) -> dict[str, Any]:

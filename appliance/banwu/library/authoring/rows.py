@@ -1,4 +1,4 @@
-"""A row of a move's sheet: one cell a count.
+"""A row of a written move: one cell a count.
 
 `a,b` splits a count evenly, `-` holds, `.` passes through, `@name` is a named row, `~` answers all before it with its
 mirror image, and `|` is a bar line for the eye.
@@ -14,7 +14,7 @@ DEEPEST = 8  # named rows within named rows
 
 
 @dataclass(frozen=True)
-class Key:
+class Keyframe:
     count: float
     cell: str
     mirrored: bool
@@ -50,7 +50,7 @@ def read_row(row: str, named: Names[str], depth: int = 0) -> Cells:
     return cells
 
 
-def keys_of(cells: Cells, counts: int, loops: bool) -> list[Key]:
+def keys_of(cells: Cells, counts: int, loops: bool) -> list[Keyframe]:
     """The row repeated to fill the move; for a loop, also through the rounds before and after."""
     if counts % len(cells):
         raise ValueError(f"its {len(cells)} counts do not divide the move's {counts}")
@@ -58,13 +58,13 @@ def keys_of(cells: Cells, counts: int, loops: bool) -> list[Key]:
     for count in range(-2 * counts, 2 * counts + 1) if loops else range(counts):
         text, mirrored = cells[count % len(cells)]
         parts = text.split(",")
-        keys += [Key(count + at / len(parts), part, mirrored) for at, part in enumerate(parts) if part != PASS]
+        keys += [Keyframe(count + at / len(parts), part, mirrored) for at, part in enumerate(parts) if part != PASS]
     return keys
 
 
-def with_holds(keys: list[Key]) -> list[Key]:
+def with_holds(keys: list[Keyframe]) -> list[Keyframe]:
     """Each hold replaced by the key that it holds."""
-    held: list[Key] = []
+    held: list[Keyframe] = []
     for key in keys:
         if key.cell != HOLD:
             held.append(key)

@@ -6,7 +6,7 @@ from msgspec.structs import astuple
 from banwu.library.authoring.curves import Feel, delayed, sprung, through
 from banwu.library.authoring.footwork import Footwork
 from banwu.library.authoring.move_file import BodyPose, Names
-from banwu.library.authoring.rows import Key
+from banwu.library.authoring.rows import Keyframe
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion import quaternion as q
 from banwu.motion.rig import TURN, Rig
@@ -34,7 +34,7 @@ _MIRROR_ORDER = [*range(12), 13, 12, 15, 14]
 _FLOOR_TO_CHEST = 1.15  # metres; hands above it count as raised
 
 
-def body_curve(keys: list[Key], poses: Names[BodyPose], at: np.ndarray, feel: Feel) -> np.ndarray:
+def body_curve(keys: list[Keyframe], poses: Names[BodyPose], at: np.ndarray, feel: Feel) -> np.ndarray:
     """[frames, 16]: a row's BodyPose numbers. A cell is a sum of poses, each scaled by an optional `*factor`."""
 
     def pose(name: str, right: bool) -> np.ndarray:

@@ -1,1 +1,1 @@
-"""From captured takes to the moves of a pack."""
+"""From motion captures to the moves of a pack."""

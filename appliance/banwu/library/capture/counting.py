@@ -1,8 +1,9 @@
-"""Where the counts fall in a take: by its music, by a given tempo, or by its own pulse."""
+"""Where the counts fall in a capture: by its music, by a given tempo, or by its own pulse."""
 
 from dataclasses import replace
 
 import numpy as np
+from scipy.signal import welch
 
 from banwu.library.capture.request import Measure, Music
 from banwu.motion import quaternion as q
@@ -11,8 +12,9 @@ from banwu.motion.smoothing import blurred
 
 TEMPI = np.arange(60, 180, 0.1)  # counts a minute
 USUAL_TEMPO, TEMPO_SPREAD = 110.0, 0.45  # and the deviation of its logarithm
-LISTENING = 12.0  # seconds over which a dancer with no music is taken to keep time
-SLACK = 0.3  # counts by which a take may start late or end early, and still have the count
+STEADY_SPAN = 12.0  # seconds over which a dancer with no music is taken to keep time
+SLACK = 0.3  # counts by which a capture may start late or end early, and still have the count
+SPECTRUM_SIZE = 4096  # frames that each span is padded to, which resolves half a count a minute
 CLEAR_PHASE = 0.12  # of the greatest strength that a pulse can have
 
 
@@ -25,25 +27,35 @@ def arrivals(figure: Figure) -> np.ndarray:
 
 def estimate_tempo(pulse: np.ndarray, fps: float) -> tuple[float, float]:
     """Counts a minute, and how sure that is, 0 to 1: the share of the pulse that repeats at that tempo or twice it."""
-    span = min(round(LISTENING * fps), len(pulse))
-    windows = np.lib.stride_tricks.sliding_window_view(pulse, span)[:: max(span // 2, 1)] * np.hanning(span + 2)[1:-1]
-    power = (np.abs(np.fft.rfft(windows, 4096)) ** 2).mean(0)
-    rates = 60 * fps * np.fft.rfftfreq(4096)
+    rates, power = _spectrum(pulse, fps)
     half, own, twice = (np.interp(times * TEMPI, rates, power) for times in (0.5, 1, 2))
     scores = (own + 0.5 * twice + 0.3 * half) * np.exp(-0.5 * (np.log(TEMPI / USUAL_TEMPO) / TEMPO_SPREAD) ** 2)
     if not scores.any():
         return USUAL_TEMPO, 0.0
     tempo = TEMPI[scores.argmax()]
-    near = TEMPI[np.abs(TEMPI - tempo) < 0.02 * tempo]  # the whole take tells these apart, if it keeps strict time
+    near = TEMPI[np.abs(TEMPI - tempo) < 0.02 * tempo]  # the whole capture tells these apart, if it keeps strict time
     tempo = near[np.argmax([abs(_phasor(pulse, np.arange(len(pulse)) / fps * each / 60)) for each in near])]
-    band, on = rates > 0.75 * TEMPI[0], np.abs(rates[:, None] / tempo - (1, 2)).min(1) < 0.06
+    band = rates > 0.75 * TEMPI[0]
+    on = np.abs(rates[:, None] / tempo - (1, 2)).min(1) < 0.06
     chance = on[band & (rates < 2.5 * tempo)].mean()
-    sure = (power[on].sum() / power[band].sum() - chance) / (0.7 - chance) * min(len(pulse) / fps / LISTENING, 1)
+    sure = (power[on].sum() / power[band].sum() - chance) / (0.7 - chance) * min(len(pulse) / fps / STEADY_SPAN, 1)
     return round(float(tempo), 1), float(np.clip(sure, 0, 1))
 
 
+def _spectrum(pulse: np.ndarray, fps: float) -> tuple[np.ndarray, np.ndarray]:
+    """Rates in counts a minute, and the pulse's power at each."""
+    span = min(round(STEADY_SPAN * fps), len(pulse))
+    window = np.hanning(span + 2)[1:-1]
+    overlap = span - max(span // 2, 1)
+    _, power = welch(
+        pulse.astype(float), window=window, noverlap=overlap, nfft=SPECTRUM_SIZE, detrend=False, return_onesided=False
+    )
+    rates = 60 * fps * np.fft.rfftfreq(SPECTRUM_SIZE)
+    return rates, power[: len(rates)]
+
+
 def even_measures(pulse: np.ndarray, fps: float, tempo: float, bar: int, from_start: bool) -> list[Measure]:
-    """At a steady tempo: from the take's first frame, or from the first count on which its movement lands."""
+    """At a steady tempo: from the capture's first frame, or from the first count on which its movement lands."""
     period = 60 / tempo
     phase = 0 if from_start else np.angle(_phasor(pulse, np.arange(len(pulse)) / fps / period)) / (2 * np.pi)
     first = period * ((phase + SLACK) % 1 - SLACK)
@@ -63,7 +75,7 @@ def lag_behind(pulse: np.ndarray, fps: float, counts: np.ndarray) -> float:
     return float(np.angle(phasor) / (2 * np.pi) * np.median(np.diff(counts)))
 
 
-def on_take_clock(music: Music, start: float) -> list[Measure]:
+def on_capture_clock(music: Music, start: float) -> list[Measure]:
     return [
         replace(measure, counts=tuple(count - start for count in measure.counts), end=measure.end - start)
         for measure in music.measures

@@ -1,4 +1,4 @@
-"""One take into one clip: retargeted, cleaned, counted, cut and tagged."""
+"""Importing one capture: it is fitted to our skeleton, cleaned, counted, cut into moves and tagged."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from banwu.errors import BanwuError
+from banwu.library.capture.counted_motion import EASY_SEAMS, ROUGH_SEAMS, CountedMotion
 from banwu.library.capture.cutter import Cutter
 from banwu.library.capture.request import Request
 from banwu.library.capture.tagging import Tagger
-from banwu.library.capture.timing import Timing, time_take
-from banwu.library.capture.windows import EASY_SEAMS, ROUGH_SEAMS, Reel
+from banwu.library.capture.timing import Timing, time_capture
 from banwu.library.clip_file import Clip
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion import quaternion as q
@@ -35,16 +35,16 @@ class Imported:
     notes: list[str]
 
 
-def import_capture(take: Capture, name: str, request: Request) -> Imported:
+def import_capture(capture: Capture, name: str, request: Request) -> Imported:
     """Raises BanwuError, with a cause that reads on from "cannot be imported: "."""
     try:
         with np.errstate(all="ignore"):  # lost markers are not finite
-            figure, skipped, lost, notes = _figure(take, request)
+            figure, skipped, lost, notes = _figure(capture, request)
     except ValueError as error:
         raise BanwuError(str(error)) from error
-    timing = time_take(take, figure, skipped, request)
-    stored, reel = _reel(figure, timing, lost)
-    cutter = Cutter(reel, Tagger(name, request, timing, reel))
+    timing = time_capture(capture, figure, skipped, request)
+    stored, motion = _counted_motion(figure, timing, lost)
+    cutter = Cutter(motion, Tagger(name, request, timing, motion))
     for limits in (EASY_SEAMS, ROUGH_SEAMS):
         cutter.cut(limits)
         if any(move.role in ("idle", "fill" if request.duration else "dance") for move in cutter.moves.values()):
@@ -60,10 +60,10 @@ def import_capture(take: Capture, name: str, request: Request) -> Imported:
     )
 
 
-def _figure(take: Capture, request: Request) -> tuple[Figure, float, np.ndarray, list[str]]:
+def _figure(capture: Capture, request: Request) -> tuple[Figure, float, np.ndarray, list[str]]:
     """The repaired figure, the seconds skipped before it, those in which it is lost, and what was done to it."""
-    figure = figure_of(take, match_bones(take, request.bones), request.fps or take.fps or FPS)
-    notes = [] if request.fps or take.fps else [f"it states no frame rate, so {FPS} is assumed: give --fps if not"]
+    figure = figure_of(capture, match_bones(capture, request.bones), request.fps or capture.fps or FPS)
+    notes = [] if request.fps or capture.fps else [f"it states no frame rate, so {FPS} is assumed: give --fps if not"]
     if not request.fps and is_too_quick(figure):
         notes.append(f"no body moves so fast at its stated {figure.fps:g} frames a second, so it was read at half that")
         figure = replace(figure, fps=figure.fps / 2)
@@ -74,14 +74,16 @@ def _figure(take: Capture, request: Request) -> tuple[Figure, float, np.ndarray,
     mended, lost, spikes = repaired(figure, junk)
     if len(mended) < 2:
         raise ValueError("it is a single pose")
-    if not np.isfinite(mended.places).all() or (mended.turns is not None and not q.length(mended.turns).min() > 0.5):
+    has_places = np.isfinite(mended.places).all()
+    has_turns = mended.turns is None or q.length(mended.turns).min() > 0.5
+    if not has_places or not has_turns:
         raise ValueError("one of its joints has no place or no turn that is a number")
     if spikes:
         notes.append(f"spikes were removed from {spikes} frames")
     return mended, junk / figure.fps, lost, notes
 
 
-def _reel(figure: Figure, timing: Timing, lost: np.ndarray) -> tuple[np.ndarray, Reel]:
+def _counted_motion(figure: Figure, timing: Timing, lost: np.ndarray) -> tuple[np.ndarray, CountedMotion]:
     times = timing.frame_times()
     rig = Rig(resampled(pose(figure).values, times * FPS))
     rig.turns[:] = q.unit(rig.turns)
@@ -90,8 +92,8 @@ def _reel(figure: Figure, timing: Timing, lost: np.ndarray) -> tuple[np.ndarray,
     pace = np.gradient(times) * FRAMES_PER_COUNT * timing.tempo / 60
     faults = {
         "markers were lost": ((times[:, None] >= lost[:, 0]) & (times[:, None] <= lost[:, 1] + 1 / FPS)).any(1),
-        "it is too far from the rest of the take": np.abs(rig.hips).max(1) > FARTHEST - 1,
+        "it is too far from the rest of the capture": np.abs(rig.hips).max(1) > FARTHEST - 1,
         "its music drops or adds beats": np.abs(np.log(pace)) > np.log(ODD_COUNT),
     }
     stored = fixed_point(rig)
-    return stored, Reel.of(expanded(stored), timing.tempo, faults)
+    return stored, CountedMotion.of(expanded(stored), timing.tempo, faults)

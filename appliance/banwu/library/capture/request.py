@@ -1,4 +1,4 @@
-"""What a person says of a take, and what is known of its music."""
+"""What a person says of a capture, and what is known of its music."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from banwu.terms import Label, Meter, Style
 
 @dataclass(frozen=True, eq=False)
 class Measure:
-    """One bar of a take, as a dancer counts it. Times are seconds."""
+    """One bar of a capture, as a dancer counts it. Times are seconds."""
 
     counts: tuple[float, ...]
     end: float
@@ -37,7 +37,7 @@ class PinRequest:
 
 @dataclass(frozen=True)
 class Request:
-    """Whatever is left out is read from the take or its music, or estimated."""
+    """Whatever is left out is read from the capture or its music, or estimated."""
 
     styles: tuple[Style, ...] = ()
     sections: tuple[Label, ...] = ()
@@ -45,8 +45,8 @@ class Request:
     meter: Meter | None = None
     tempo: float | None = None
     fps: float | None = None
-    start: float | None = None  # the time in the music of the take's first frame
-    duration: int | None = None  # the take is one `fill` clip of these seconds
+    start: float | None = None  # the time in the music of the capture's first frame
+    duration: int | None = None  # the capture is one `fill` clip of these seconds
     music: Music | None = None
     pins: tuple[PinRequest, ...] = ()
-    bones: Mapping[str, str] = field(default_factory=dict)  # the take's joint for each of our bones
+    bones: Mapping[str, str] = field(default_factory=dict)  # the capture's joint for each of our bones

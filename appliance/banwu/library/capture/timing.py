@@ -1,11 +1,11 @@
-"""A take in beat time."""
+"""Laying a capture on bars and counts, so that its moves can later be danced at any tempo."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from banwu.errors import BanwuError
-from banwu.library.capture.counting import SLACK, arrivals, estimate_tempo, even_measures, lag_behind, on_take_clock
+from banwu.library.capture.counting import SLACK, arrivals, estimate_tempo, even_measures, lag_behind, on_capture_clock
 from banwu.library.capture.request import Measure, Request
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion.capture import Capture
@@ -13,8 +13,8 @@ from banwu.motion.retarget.figure import Figure
 from banwu.terms import BEATS_PER_BAR, Meter
 
 NOTICED_LAG = 0.04  # seconds
-SHORTEST_LOOP, LONGEST_LOOP = 1.1, 3.0  # seconds; such a take is too short to show a tempo, and is taken for one bar
-LONE_BAR = 1.25  # bars; a shorter take starts on its first count, or it would have no whole bar
+SHORTEST_LOOP, LONGEST_LOOP = 1.1, 3.0  # seconds; such a capture is too short to show a tempo, and is taken for one bar
+LONE_BAR = 1.25  # bars; a shorter capture starts on its first count, or it would have no whole bar
 SURE, FAIRLY_SURE = 0.6, 0.3
 
 
@@ -22,7 +22,7 @@ SURE, FAIRLY_SURE = 0.6, 0.3
 class Timing:
     """Seconds from the figure's first frame."""
 
-    measures: list[Measure]  # the last may have counts that the take lacks
+    measures: list[Measure]  # the last may have counts that the capture lacks
     counts: np.ndarray  # those that it has
     meter: Meter
     start: float  # the time in the music of that first frame
@@ -43,10 +43,10 @@ class Timing:
         return np.interp(steps, np.arange(len(knots)), knots)
 
 
-def time_take(take: Capture, figure: Figure, skipped: float, request: Request) -> Timing:
-    """`skipped` is the seconds of the take that come before the figure."""
+def time_capture(capture: Capture, figure: Figure, skipped: float, request: Request) -> Timing:
+    """`skipped` is the seconds of the capture that come before the figure."""
     pulse, seconds, notes = arrivals(figure), (len(figure) - 1) / figure.fps, []
-    start = skipped + next((time for time in (request.start, take.start) if time is not None), 0)
+    start = skipped + next((time for time in (request.start, capture.start) if time is not None), 0)
     music = request.music
     if music:
         meter = music.meter
@@ -56,16 +56,16 @@ def time_take(take: Capture, figure: Figure, skipped: float, request: Request) -
         if abs(lag) > NOTICED_LAG:
             notes.append(f"the dancer lands {lag:+.2f} s from the music's counts, and was moved onto them")
             start -= lag
-        measures = on_take_clock(music, start)
+        measures = on_capture_clock(music, start)
     else:
-        meter, tempo = request.meter or "4/4", request.tempo or take.tempo
+        meter, tempo = request.meter or "4/4", request.tempo or capture.tempo
         if not (tempo and 20 <= tempo <= 300):
             tempo, sure = estimate_tempo(pulse, figure.fps)
             if SHORTEST_LOOP <= seconds <= LONGEST_LOOP:
                 tempo = round(60 * BEATS_PER_BAR[meter] / seconds, 1)
-            word = "sure" if sure >= SURE else "fairly sure" if sure >= FAIRLY_SURE else "a guess: give --tempo"
-            notes.append(f"tempo estimated at {tempo:g}, confidence {sure:.0%} ({word})")
-        from_start = bool(request.duration or request.pins or seconds < LONE_BAR * BEATS_PER_BAR[meter] * 60 / tempo)
+            notes.append(f"tempo estimated at {tempo:g}, confidence {sure:.0%} ({_in_words(sure)})")
+        is_one_bar = seconds < LONE_BAR * BEATS_PER_BAR[meter] * 60 / tempo
+        from_start = bool(request.duration or request.pins or is_one_bar)
         measures = even_measures(pulse, figure.fps, tempo, BEATS_PER_BAR[meter], from_start)
 
     def slack(measure: Measure) -> float:
@@ -76,3 +76,11 @@ def time_take(take: Capture, figure: Figure, skipped: float, request: Request) -
         raise BanwuError(f"no bar{' of its music' if music else ''} starts within its {seconds:.1f} s")
     counts = np.array([count for m in measures for count in m.counts if count <= seconds - slack(m)])
     return Timing(measures, counts, meter, start, notes)
+
+
+def _in_words(confidence: float) -> str:
+    if confidence >= SURE:
+        return "sure"
+    if confidence >= FAIRLY_SURE:
+        return "fairly sure"
+    return "a guess: give --tempo"

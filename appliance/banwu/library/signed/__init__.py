@@ -1,1 +1,1 @@
-"""Signed packs: from the studio's folder of moves to a box that may lose power at any moment."""
+"""Signed packs: signing a folder of moves, and installing it on a box that may lose power at any moment."""

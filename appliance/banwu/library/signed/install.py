@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from banwu.errors import FileError
 from banwu.files import flush, replacing
 from banwu.library.signed.keys import key_id
-from banwu.library.signed.manifest import LARGEST_MANIFEST, MANIFEST, Entry, Manifest, Sealed
+from banwu.library.signed.manifest import LARGEST_MANIFEST, MANIFEST, Manifest, PackFile, Sealed
 from banwu.library.signed.refusal import PackRefusal
 from banwu.library.signed.sources import PackSource
 from banwu.library.signed.store import PackRecord, PackStore, Release, holds
@@ -23,12 +23,12 @@ from banwu.library.signed.store import PackRecord, PackStore, Release, holds
 BLOCK = 4096  # bytes of disk that a file may take beyond its size
 COMPILED = 8  # times a pack's size: clips unpack to as much as four times theirs, and compiling holds two copies
 
-Step = Literal["checking", "copying", "trying"]
-Progress = Callable[[Release, Step, float], None]  # with the share of the step that is done
+InstallPhase = Literal["checking", "copying", "trying"]
+Progress = Callable[[Release, InstallPhase, float], None]  # with the share of the phase that is done
 
 
 @dataclass(frozen=True)
-class Offer:
+class AdmittedPack:
     """A pack that may be installed."""
 
     sealed: Sealed
@@ -37,7 +37,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Installed:
+class InstallResult:
     release: Release
     before: Release  # the same, if the box had it already
     files: int
@@ -45,7 +45,7 @@ class Installed:
     fetched_bytes: int
 
 
-def admit(source: PackSource, record: PackRecord) -> Offer:
+def admit(source: PackSource, record: PackRecord) -> AdmittedPack:
     """All that can be judged from the manifest."""
     where = source.where
     content = source.read(MANIFEST, LARGEST_MANIFEST)
@@ -62,7 +62,7 @@ def admit(source: PackSource, record: PackRecord) -> Offer:
     if release.serial <= newest.serial and release.id not in (newest.id, record.current.id):
         relation = "older than" if release.serial < newest.serial else "another pack with the serial of"
         raise PackRefusal(where, f"{release.title} is {relation} {newest.title}, which this box has had", "older")
-    return Offer(sealed, manifest, release)
+    return AdmittedPack(sealed, manifest, release)
 
 
 def install(
@@ -71,35 +71,37 @@ def install(
     trial: Callable[[Release], None],
     progress: Progress = lambda *_: None,
     reserve: float = 0,
-) -> Installed:
+) -> InstallResult:
     """`trial` raises unless the pack dances. `reserve` is the bytes of disk to leave free.
 
     An install that is cut short keeps what it has fetched, and the next one starts from that.
     """
     with store.changing() as record:
-        offer = admit(source, record)
-        release, kept = offer.release, (record.current, record.previous)
+        admitted = admit(source, record)
+        release, kept = admitted.release, (record.current, record.previous)
         store.sweep(*kept, release)
         try:
-            fetched = _lay_out(offer, source, store, record, partial(progress, release), reserve)
+            fetched = _lay_out(admitted, source, store, record, partial(progress, release), reserve)
             progress(release, "trying", 0)
             _try(trial, release, source.where)
         except PackRefusal as refusal:
             if refusal.reason != "interrupted":
                 store.sweep(*kept)
             raise
-        switched = _switched(record, offer)
+        switched = _switched(record, admitted)
         if switched != record:
             store.commit(switched)
         store.sweep(switched.current, switched.previous)
-    return Installed(release, record.current, len(offer.manifest.files), len(fetched), sum(e.size for e in fetched))
+    return InstallResult(
+        release, record.current, len(admitted.manifest.files), len(fetched), sum(e.size for e in fetched)
+    )
 
 
-def _switched(record: PackRecord, offer: Offer) -> PackRecord:
-    release = offer.release
+def _switched(record: PackRecord, admitted: AdmittedPack) -> PackRecord:
+    release = admitted.release
     latest = max(release, record.latest.get(release.key, release), key=lambda each: each.serial)
     return replace(
-        record.with_keys(offer.manifest.trust, offer.manifest.retire),
+        record.with_keys(admitted.manifest.trust, admitted.manifest.retire),
         current=release,
         previous=record.previous if release.id == record.current.id else record.current,
         latest=record.latest | {release.key: latest},
@@ -107,22 +109,25 @@ def _switched(record: PackRecord, offer: Offer) -> PackRecord:
 
 
 def _lay_out(
-    offer: Offer,
+    admitted: AdmittedPack,
     source: PackSource,
     store: PackStore,
     record: PackRecord,
-    progress: Callable[[Step, float], None],
+    progress: Callable[[InstallPhase, float], None],
     reserve: float,
-) -> list[Entry]:
+) -> list[PackFile]:
     """Fill the pack's own folder and make it last. Whatever is reused is read first: a power cut may have torn it."""
-    moves, files, spares = store.moves(offer.release), offer.manifest.files, _spares(store, record)
+    moves, files, spares = store.moves(admitted.release), admitted.manifest.files, _spares(store, record)
     linked, wanted = [], []
     for done, entry in enumerate(files):
         progress("checking", done / len(files))
         path = moves / entry.path
         if not holds(path, entry):
             spare = spares.get(entry.sha256)
-            linked.append((path, spare)) if spare and holds(spare, entry) else wanted.append(entry)
+            if spare and holds(spare, entry):
+                linked.append((path, spare))
+            else:
+                wanted.append(entry)
     folders = sorted({moves, *(moves / folder for folder in _folders(entry.path for entry in files))})
     try:
         if linked or wanted:
@@ -135,7 +140,7 @@ def _lay_out(
         for done, _ in enumerate(_each(partial(_fetch, source, moves), wanted, source.lanes)):
             progress("copying", done / len(wanted))
         with replacing(moves.parent / MANIFEST) as scratch:
-            scratch.write_bytes(offer.sealed.to_bytes())
+            scratch.write_bytes(admitted.sealed.to_bytes())
         for path in (*(moves / entry.path for entry in files), *folders, store.folder):
             flush(path)
     except OSError as error:
@@ -158,7 +163,7 @@ def _folders(paths: Iterable[str]) -> set[Path]:
     return {folder for path in map(Path, set(map(os.path.dirname, paths))) for folder in (path, *path.parents)}
 
 
-def _require_room(folder: Path, files: Sequence[Entry], wanted: Sequence[Entry], reserve: float) -> None:
+def _require_room(folder: Path, files: Sequence[PackFile], wanted: Sequence[PackFile], reserve: float) -> None:
     needed = sum(entry.size + BLOCK for entry in wanted) + COMPILED * sum(entry.size for entry in files) + reserve
     free = shutil.disk_usage(folder).free
     if free < needed:
@@ -166,7 +171,7 @@ def _require_room(folder: Path, files: Sequence[Entry], wanted: Sequence[Entry],
         raise PackRefusal(folder, cause, "disk")
 
 
-def _each(work: Callable[[Entry], None], entries: Sequence[Entry], lanes: int) -> Iterable[None]:
+def _each(work: Callable[[PackFile], None], entries: Sequence[PackFile], lanes: int) -> Iterable[None]:
     if lanes == 1:
         yield from map(work, entries)
     else:
@@ -174,7 +179,7 @@ def _each(work: Callable[[Entry], None], entries: Sequence[Entry], lanes: int) -
             yield from results
 
 
-def _fetch(source: PackSource, moves: Path, entry: Entry) -> None:
+def _fetch(source: PackSource, moves: Path, entry: PackFile) -> None:
     content = source.read(entry.address, entry.size)
     if content is None or not entry.matches(content):
         fault = "is missing" if content is None else "was altered or damaged after the pack was signed"

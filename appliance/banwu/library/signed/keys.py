@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # the daemon names keys, and should not pay for the import
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 LARGEST_KEY_FILE = 1 << 20  # bytes
-LONGEST_NAME = 60  # characters, of a key or a pack: it must fit a television's line
+LONGEST_NAME = 60  # characters, of a key or a pack: it must fit a screen's line
 Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME, pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]
 Public = Annotated[bytes, Meta(min_length=32, max_length=32)]
 

@@ -19,14 +19,14 @@ FORMAT = 1
 MANIFEST = "manifest.banwu"
 SIGNED_AS = b"banwu pack 1\n"  # so that nothing else which the key has signed passes for a pack
 MOST_FILES = 100_000  # over ten times a chain's library
-LARGEST_FILE = 32 << 20  # bytes, as for a captured take
+LARGEST_FILE = 32 << 20  # bytes, as for a .clip file
 LARGEST_PACK = 2 << 30
 LARGEST_MANIFEST = 32 << 20  # packed or unpacked
 LARGEST_SERIAL = 2**53
 DEEPEST, LONGEST_PART = 16, 255  # names in a path, and bytes in a name
 
 
-class Entry(Struct, frozen=True, array_like=True):
+class PackFile(Struct, frozen=True, array_like=True):
     path: str
     size: Annotated[int, Meta(ge=0)]
     sha256: Annotated[bytes, Meta(min_length=32, max_length=32)]
@@ -51,7 +51,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     replaces: bool = False  # the starter moves; otherwise it stacks on them
     trust: tuple[Key, ...] = ()  # keys that a box adds as it takes this pack
     retire: tuple[Key, ...] = ()
-    files: tuple[Entry, ...] = ()
+    files: tuple[PackFile, ...] = ()
 
     def check(self, where: str) -> None:
         """Whoever signed it."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from banwu.errors import BanwuError, FileError, unwritable
 from banwu.files import replacing
 from banwu.library.pack import pack_files
-from banwu.library.signed.manifest import LARGEST_FILE, LARGEST_MANIFEST, MANIFEST, Entry, Manifest, Sealed
+from banwu.library.signed.manifest import LARGEST_FILE, LARGEST_MANIFEST, MANIFEST, Manifest, PackFile, Sealed
 from banwu.library.signed.sources import ARCHIVE_SUFFIXES
 from banwu.library.signed.store import holds
 from banwu.text import read_limited
@@ -24,7 +24,7 @@ def publish(folder: Path, heading: Manifest, key: "Ed25519PrivateKey", output: P
     if key.public_key().public_bytes_raw() in (retired.public for retired in heading.retire):
         raise BanwuError("a pack cannot retire the key that signs it: sign it with the key that takes over")
     folder = folder.absolute()
-    files = (Entry.of(_name(path, folder), read_limited(path, LARGEST_FILE)) for path in pack_files(folder))
+    files = (PackFile.of(_name(path, folder), read_limited(path, LARGEST_FILE)) for path in pack_files(folder))
     manifest = replace(heading, files=tuple(files))
     manifest.check(str(folder))
     sealed = Sealed.sign(manifest, key)
@@ -60,7 +60,7 @@ def _update_folder(output: Path, folder: Path, manifest: Manifest, sealed: Seale
         scratch.write_bytes(sealed.to_bytes())
 
 
-def _contents(folder: Path, manifest: Manifest) -> Iterator[tuple[Entry, bytes]]:
+def _contents(folder: Path, manifest: Manifest) -> Iterator[tuple[PackFile, bytes]]:
     for entry in {entry.sha256: entry for entry in manifest.files}.values():
         content = read_limited(folder / entry.path, LARGEST_FILE)
         if not entry.matches(content):

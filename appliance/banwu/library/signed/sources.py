@@ -1,4 +1,4 @@
-"""Where a signed pack comes from: a folder, an archive or a web server. None of them is believed."""
+"""Where a signed pack is read from: a folder, an archive or a web server. None of them is trusted."""
 
 import shutil
 import tempfile

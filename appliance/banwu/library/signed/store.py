@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from banwu.errors import BanwuError, FileError, too_new, unreadable, unwritable
 from banwu.files import locked, replacing
 from banwu.library.signed.keys import Key
-from banwu.library.signed.manifest import LARGEST_MANIFEST, MANIFEST, Entry, Manifest, Sealed
+from banwu.library.signed.manifest import LARGEST_MANIFEST, MANIFEST, Manifest, PackFile, Sealed
 from banwu.text import read_limited
 
 FORMAT = 1
@@ -112,8 +112,10 @@ class PackStore:
 
     def verify(self, release: Release) -> None:
         """Read an installed pack through."""
+        if not release.id:  # the starter moves
+            return
         moves = self.moves(release)
-        for entry in self.manifest(release).files if release.id else ():
+        for entry in self.manifest(release).files:
             if not holds(moves / entry.path, entry):
                 raise FileError(moves / entry.path, "is damaged or missing")
 
@@ -122,8 +124,12 @@ class PackStore:
         kept = {self.record_file.name, *(release.id for release in keep if release)}
         with suppress(OSError):
             for path in list(self.folder.iterdir()):
-                if path.name not in kept:
-                    shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+                if path.name in kept:
+                    continue
+                if path.is_dir():
+                    shutil.rmtree(path, ignore_errors=True)
+                else:
+                    path.unlink()
 
     def rollback(self) -> Release:
         with self.changing() as record:
@@ -152,7 +158,7 @@ class PackStore:
         return keys[0]
 
 
-def holds(path: Path, entry: Entry) -> bool:
+def holds(path: Path, entry: PackFile) -> bool:
     try:
         with path.open("rb") as file:
             return entry.matches(file.read(entry.size + 1))

@@ -27,8 +27,11 @@ class Web:
     def read(self, name: str, most_bytes: int) -> bytes | None:
         folder, mark, query = self._url.raw_path.partition(b"?")
         folder = folder.removesuffix(f"/{MANIFEST}".encode()).rstrip(b"/")
-        url, content = self._url.copy_with(raw_path=b"%s/%s%s%s" % (folder, name.encode(), mark, query)), BytesIO()
-        return content.getvalue()[: most_bytes + 1] if self._get(url, content, most_bytes) else None
+        url = self._url.copy_with(raw_path=folder + b"/" + name.encode() + mark + query)
+        content = BytesIO()
+        if not self._get(url, content, most_bytes):
+            return None
+        return content.getvalue()[: most_bytes + 1]
 
     def download(self, file: IO[bytes], most_bytes: int) -> None:
         if not self._get(self._url, file, most_bytes):

@@ -1,1 +1,1 @@
-"""Motion files that other tools read."""
+"""Motion files: writers for other tools, and readers for the captures that are imported."""

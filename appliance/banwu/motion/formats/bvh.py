@@ -37,9 +37,10 @@ def _joint(bone: int, indent: str) -> tuple[list[str], list[int]]:
     """A joint's lines with its descendants', and those bones in the order of their channels."""
     name, inner = BONES[bone], indent + "  "
     # Readers differ on whether the root's position adds to its offset or replaces it; at zero both agree.
-    kind, offset, moves = (
-        ("JOINT", OFFSETS[bone], "3") if bone else ("ROOT", (0, 0, 0), "6 Xposition Yposition Zposition")
-    )
+    if bone == 0:
+        kind, offset, moves = "ROOT", np.zeros(3), "6 Xposition Yposition Zposition"
+    else:
+        kind, offset, moves = "JOINT", OFFSETS[bone], "3"
     lines = [f"{indent}{kind} {name}", indent + "{", inner + _offset(offset)]
     lines.append(f"{inner}CHANNELS {moves} Zrotation Xrotation Yrotation")
     order = [bone]

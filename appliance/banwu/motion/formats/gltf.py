@@ -1,16 +1,25 @@
 """The binary glTF container, which .glb, .vrm and .vrma files all are."""
 
 import json
-import struct
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
+from banwu.motion.formats.glb_header import (
+    BINARY_CHUNK,
+    CHUNK_HEADER,
+    FILE_HEADER,
+    JSON_CHUNK,
+    JSON_START,
+    MAGIC,
+    VERSION,
+    GlbHeader,
+)
+
 VERTICES, INDICES = 34962, 34963  # what a buffer view is bound as
 _COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 _SHAPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
-_HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 
 
 @dataclass
@@ -55,12 +64,16 @@ class Gltf:
     def to_bytes(self) -> bytes:
         text = json.dumps(self.tree | {"buffers": [{"byteLength": len(self.blob)}]}, separators=(",", ":")).encode()
         text += b" " * (-len(text) % 4)
-        chunks = _CHUNK.pack(len(text), b"JSON"), text, _CHUNK.pack(len(self.blob), b"BIN"), self.blob
-        return b"".join([_HEADER.pack(b"glTF", 2, _HEADER.size + sum(map(len, chunks))), *chunks])
+        chunks: list[bytes | bytearray] = [
+            CHUNK_HEADER.pack(len(text), JSON_CHUNK),
+            text,
+            CHUNK_HEADER.pack(len(self.blob), BINARY_CHUNK),
+            self.blob,
+        ]
+        length = FILE_HEADER.size + sum(len(chunk) for chunk in chunks)
+        return b"".join([FILE_HEADER.pack(MAGIC, VERSION, length), *chunks])
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        """Read back what `to_bytes` wrote."""
-        start = _HEADER.size + _CHUNK.size
-        end = start + _CHUNK.unpack_from(data, _HEADER.size)[0]
-        return cls(json.loads(data[start:end]), bytearray(data[end + _CHUNK.size :]))
+        json_end = JSON_START + GlbHeader.parse(data).json_length
+        return cls(json.loads(data[JSON_START:json_end]), bytearray(data[json_end + CHUNK_HEADER.size :]))

@@ -1,7 +1,10 @@
 """Pickles of dictionaries, numbers and NumPy arrays, read without calling anything that the file names.
 
-Even NumPy's own unpickling trusts a dtype's state, so the file gets only stand-ins that note what it asks for. And
-Python's unpickler can be made to fill the memory or overrun its stack by a few bytes, so the opcodes are followed here.
+Even NumPy's own unpickling trusts a dtype's state, so the file gets only stand-ins that note what it asks for.
+
+A restricted `pickle.Unpickler` would need the same stand-ins and the same limit on nested lists. A few bytes can also
+make it fill the memory or overrun its stack, so it would need a process of its own, with limits and a safe way to send
+the arrays back. Following the opcodes here is less than that, and has neither weakness.
 """
 
 import pickletools
@@ -13,6 +16,7 @@ from typing import Any
 import numpy as np
 
 MOST_AXES = 4  # of nested lists that stand for an array
+LONGEST_TEXT = 100  # characters, of which NumPy stores each in four bytes
 
 
 class _Dtype:
@@ -75,7 +79,9 @@ def load_plain(content: bytes) -> dict[str, np.ndarray]:
 
 def _is_small(item: object) -> bool:
     """A joint's name, or one of NumPy's own numbers."""
-    return len(item) <= 100 if isinstance(item, str | bytes) else isinstance(item, np.ndarray) and item.nbytes <= 400
+    if isinstance(item, str | bytes):
+        return len(item) <= LONGEST_TEXT
+    return isinstance(item, np.ndarray) and item.nbytes <= 4 * LONGEST_TEXT
 
 
 def _follow(content: bytes) -> object:
@@ -108,12 +114,19 @@ def _follow(content: bytes) -> object:
             case "SETITEM" | "SETITEMS":
                 added = [stack.pop(-2), stack.pop()] if opcode.name == "SETITEM" else taken
                 stack[-1].update(_paired(added))
-            case "GLOBAL" | "STACK_GLOBAL":
-                stack.append(_stand_in(*(str(argument).split(" ") if argument else (stack.pop(-2), stack.pop()))))
+            case "GLOBAL":
+                stack.append(_stand_in(*str(argument).split(" ")))
+            case "STACK_GLOBAL":
+                attribute = stack.pop()
+                module = stack.pop()
+                stack.append(_stand_in(module, attribute))
             case "REDUCE":
-                stack.append(stack.pop(-2)(*stack.pop()))
+                arguments = stack.pop()
+                stand_in = stack.pop()
+                stack.append(stand_in(*arguments))
             case "BUILD":
-                stack[-2].build(stack.pop())
+                state = stack.pop()
+                stack[-1].build(state)
             case name if name in _CONSTANTS or _LITERAL.fullmatch(name):
                 stack.append(_CONSTANTS.get(name, argument))
             case _:

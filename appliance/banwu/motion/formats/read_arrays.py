@@ -1,4 +1,4 @@
-"""Takes saved from NumPy: SMPL poses as AIST++ and AMASS have them, and joint positions."""
+"""Captures saved from NumPy: SMPL poses as AIST++ and AMASS have them, and joint positions."""
 
 import io
 import zipfile
@@ -46,7 +46,7 @@ def read_npz(content: bytes) -> list[Capture]:
                 fields[member.filename.removesuffix(".npy")] = _array(read_member(archive, member, member.file_size))
     except zipfile.BadZipFile as error:
         raise ValueError(f"it is no .npz archive: {error}") from error
-    return _takes(fields)
+    return _captures_in(fields)
 
 
 def read_pickle(content: bytes) -> list[Capture]:
@@ -54,7 +54,7 @@ def read_pickle(content: bytes) -> list[Capture]:
         fields = load_plain(content)
     except ValueError as error:
         raise ValueError(f"it is no pickle of plain arrays: {error}") from error
-    return _takes(fields)
+    return _captures_in(fields)
 
 
 def _array(content: bytes) -> np.ndarray | None:
@@ -65,7 +65,7 @@ def _array(content: bytes) -> np.ndarray | None:
         return None
 
 
-def _takes(fields: Mapping[str, np.ndarray | None]) -> list[Capture]:
+def _captures_in(fields: Mapping[str, np.ndarray | None]) -> list[Capture]:
     arrays = {key.lower(): value for key, value in fields.items() if isinstance(value, np.ndarray)}
 
     def find(keys: tuple[str, ...], kinds: str = "fiu") -> np.ndarray | None:

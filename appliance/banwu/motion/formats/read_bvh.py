@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from banwu.motion import quaternion as q
-from banwu.motion.capture import Capture, articulate, check_size, held
+from banwu.motion.capture import Capture, articulate, check_size, repeated_pose
 from banwu.text import encoding_of
 
 HEAD = 1 << 18  # bytes that tell the encoding: the names of a thousand joints
@@ -44,7 +44,7 @@ def read_bvh(content: bytes) -> list[Capture]:
 
     rest = np.array([joint.offset for joint in joints], np.float32)
     straight = np.tile(q.IDENTITY, (len(joints), 1))
-    offsets, turns = held(rest, len(values)), held(straight, len(values))
+    offsets, turns = repeated_pose(rest, len(values)), repeated_pose(straight, len(values))
     columns = iter(np.ascontiguousarray(values.T))
     for index, joint in enumerate(joints):
         moved = np.zeros((len(values), 3), np.float32)

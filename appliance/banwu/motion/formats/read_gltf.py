@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from banwu.motion import quaternion as q
-from banwu.motion.capture import MOST_POSES, Capture, articulate, check_size, held
+from banwu.motion.capture import MOST_POSES, Capture, articulate, check_size, repeated_pose
+from banwu.motion.formats.glb_header import MAGIC
 from banwu.motion.formats.gltf import Gltf
 from banwu.motion.skeleton import BONE
 
@@ -17,7 +18,7 @@ _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
 
 
 def read_gltf(content: bytes) -> list[Capture]:
-    if content[:4] != b"glTF":
+    if not content.startswith(MAGIC):
         raise ValueError("it is no binary glTF")
     gltf = Gltf.from_bytes(content)
     if not gltf.tree.get("animations"):
@@ -37,7 +38,7 @@ def read_gltf(content: bytes) -> list[Capture]:
     names = tuple(str(node.get("name", "")) for node in nodes)
     bones = {bone: joint_of[node] for bone, node in _humanoid(gltf.tree).items() if bone in BONE}
 
-    takes: list[Capture] = []
+    captures: list[Capture] = []
     keys_read = 0
     for number, animation in enumerate(gltf.tree["animations"], 1):
         samplers = {}
@@ -51,18 +52,18 @@ def read_gltf(content: bytes) -> list[Capture]:
         curves = [(target, sampler, _accessor(gltf, sampler["input"])[:, 0]) for target, sampler in samplers.items()]
         first = min((keys[0] for *_, keys in curves), default=0)
         frames = FPS * (max((keys[-1] for *_, keys in curves), default=0) - first) + 1
-        check_size(frames + sum(len(take.places) for take in takes), len(nodes), None)
+        check_size(frames + sum(len(capture.places) for capture in captures), len(nodes), None)
         check_size(frames, len(nodes), FPS)
         times = first + np.arange(round(frames)) / FPS
-        posed = {"translation": held(offsets, len(times)), "rotation": held(turns, len(times))}
+        posed = {"translation": repeated_pose(offsets, len(times)), "rotation": repeated_pose(turns, len(times))}
         for (path, node), sampler, keys in curves:
             values = _sample(keys, _accessor(gltf, sampler["output"]), sampler.get("interpolation"), times)
             posed[path][:, joint_of[node]] = values
         places, world = articulate(parents, posed["translation"] * stretch, q.unit(posed["rotation"]))
         name = str(animation.get("name") or number) if len(gltf.tree["animations"]) > 1 else ""
         from_rest = q.multiply(world, q.inverse(rest_turns))
-        takes.append(Capture(names, places, FPS, from_rest, rest, tuple(parents), name, q.Y, bones))
-    return takes
+        captures.append(Capture(names, places, FPS, from_rest, rest, tuple(parents), name, q.Y, bones))
+    return captures
 
 
 def _tree_order(nodes: list[dict[str, Any]]) -> tuple[list[int], list[int]]:

@@ -6,7 +6,7 @@ import unicodedata
 import numpy as np
 
 from banwu.motion import quaternion as q
-from banwu.motion.capture import Capture, articulate, check_size, held
+from banwu.motion.capture import Capture, articulate, check_size, repeated_pose
 from banwu.motion.formats.humanoid import JOINTS, MIRROR, rest_positions
 from banwu.motion.formats.vmd import ARM_SLOPE, FPS, HANDEDNESS, PREFIXES, UNITS
 from banwu.motion.kinematics import two_bone
@@ -33,7 +33,7 @@ def read_vmd(content: bytes) -> list[Capture]:
     waist = curves.shift("全ての親") + q.rotate(floor_turn, centre) + q.rotate(waist_turn, _REST["spine"] - _CENTRE)
     waist_turn = q.multiply(waist_turn, curves.turn("腰"))
     hips, lower_back = (q.multiply(waist_turn, curves.turn(half)) for half in ("下半身", "上半身"))
-    turns = held(np.tile(q.IDENTITY, (len(BONES), 1)), len(curves.frames))
+    turns = repeated_pose(np.tile(q.IDENTITY, (len(BONES), 1)), len(curves.frames))
     own = {"hips": hips, "spine": q.multiply(q.inverse(hips), lower_back), "upperChest": curves.turn("上半身2")}
     own |= {"neck": curves.turn("首"), "head": curves.turn("頭")}
     pelvis = waist - q.rotate(hips, OFFSETS[BONE["spine"]])
@@ -50,7 +50,7 @@ def read_vmd(content: bytes) -> list[Capture]:
         own |= zip((side + part for part in ("UpperLeg", "LowerLeg", "Foot")), leg, strict=True)
     for bone, turn in own.items():
         turns[:, BONE[bone]] = turn
-    offsets = held(OFFSETS, len(turns))
+    offsets = repeated_pose(OFFSETS, len(turns))
     offsets[:, 0] = pelvis
     places, world = articulate(PARENTS, offsets, turns)
     return [Capture(BONES, places, FPS, world, np.array([_REST[bone] for bone in BONES]), PARENTS, up=q.Y)]

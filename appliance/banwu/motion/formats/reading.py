@@ -1,4 +1,4 @@
-"""The takes in a file of any format that can be imported."""
+"""The captures in a file of any format that can be imported."""
 
 import struct
 import zlib

@@ -1,4 +1,4 @@
-"""Which of a take's joints are which of our bones."""
+"""Which of a capture's joints are which of our bones."""
 
 import re
 import unicodedata
@@ -37,13 +37,13 @@ class UnknownSkeleton(ValueError):
         )
 
 
-def match_bones(take: Capture, mapping: Mapping[str, str]) -> dict[str, int]:
-    """Each bone's joint: by `mapping` from our names to the take's, by the file's own table, or by name."""
-    index = {_spelling(name): joint for joint, name in reversed(list(enumerate(take.joints)))}
+def match_bones(capture: Capture, mapping: Mapping[str, str]) -> dict[str, int]:
+    """Each bone's joint: by `mapping` from our names to the capture's, by the file's own table, or by name."""
+    index = {_spelling(name): joint for joint, name in reversed(list(enumerate(capture.joints)))}
     mapped = {bone: index[_spelling(name)] for bone, name in mapping.items() if _spelling(name) in index}
-    found = {**take.bones, **mapped}
+    found = {**capture.bones, **mapped}
     wanted = [(side + part, side, names) for side in SIDES for part, names in _LIMB_NAMES.items()]
-    known = _joints_by_name(take.joints)
+    known = _joints_by_name(capture.joints)
     for bone, side, names in [*wanted, *((bone, "", names) for bone, names in _TRUNK_NAMES.items())]:
         spellings = [key for name in names.split() for key in ((side, name), ("", side + name), ("", side[:1] + name))]
         free = (joint for key in spellings for joint in known.get(key, ()) if joint not in found.values())
@@ -52,16 +52,18 @@ def match_bones(take: Capture, mapping: Mapping[str, str]) -> dict[str, int]:
             found[bone] = joint
     missing = [bone for bone in BONE if bone in NEEDED and bone not in found]
     if missing:
-        spare = (name for joint, name in enumerate(take.joints) if joint not in found.values() and name != "End Site")
+        spare = (
+            name for joint, name in enumerate(capture.joints) if joint not in found.values() and name != "End Site"
+        )
         raise UnknownSkeleton(missing, list(filter(None, spare))[:200])
     return found
 
 
-def ancestry(take: Capture, joint: int) -> list[int]:
+def ancestry(capture: Capture, joint: int) -> list[int]:
     """From the root down to the joint."""
     line = [joint]
-    while take.parents[line[-1]] >= 0:
-        line.append(take.parents[line[-1]])
+    while capture.parents[line[-1]] >= 0:
+        line.append(capture.parents[line[-1]])
     return line[::-1]
 
 

@@ -1,4 +1,4 @@
-"""A take on our axes, at our size and by our bones' names, with its own proportions still."""
+"""A capture on our axes, at our size and by our bones' names, with its own proportions still."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ STANDING = 0.85  # the least cosine between a rest pose's trunk and legs, or its
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    places: np.ndarray  # [frames, BONES, 3], metres; a bone that the take lacks lies between the hip joints
+    places: np.ndarray  # [frames, BONES, 3], metres; a bone that the capture lacks lies between the hip joints
     turns: np.ndarray | None  # [frames, BONES, 4], on the stage, from our T-pose
     known: frozenset[str]
     fps: float
@@ -42,13 +42,13 @@ def swing(start: np.ndarray, end: np.ndarray) -> np.ndarray:
 
 
 def frame_of(left: np.ndarray, up: np.ndarray) -> np.ndarray:
-    """The rotation that takes X to `left`, and Y as near to `up` as it can."""
+    """The rotation that turns X to `left`, and Y as near to `up` as it can."""
     left, up = np.broadcast_arrays(q.unit(left), up)
     return q.from_axes(left, q.unit(up - left * q.dot(up, left)))
 
 
-def figure_of(take: Capture, bones: Mapping[str, int], fps: float) -> Figure:
-    places = _by_bone(take.places, bones)
+def figure_of(capture: Capture, bones: Mapping[str, int], fps: float) -> Figure:
+    places = _by_bone(capture.places, bones)
     places[np.abs(places) > WILDEST] = np.nan
     seen = places[np.isfinite(places).all((1, 2))]
     if len(seen) < 2:
@@ -56,14 +56,14 @@ def figure_of(take: Capture, bones: Mapping[str, int], fps: float) -> Figure:
     leg = np.median(sum(q.length(both(seen, a) - both(seen, b)) for a, b in zip(LIMBS[1], LIMBS[1][1:], strict=False)))
     if not leg > 0:
         raise ValueError("its legs have no length")
-    up = _nearest_axis(_height(seen).mean(0)) if take.up is None else take.up
+    up = _nearest_axis(_height(seen).mean(0)) if capture.up is None else capture.up
     righting = q.about(q.X, np.array(np.pi, np.float32)) if up[1] < -0.5 else swing(up, q.Y)
     places = q.rotate(righting, (places - np.median(seen[:, 0], 0)) * np.float32(LEG / leg))
     places[np.abs(places) > FARTHEST] = np.nan
     known = frozenset(bones) | ({"head"} if {"leftEar", "rightEar"} <= bones.keys() else set())
-    if take.turns is None:
+    if capture.turns is None:
         return Figure(places * np.array([1, 1, -1 if _is_mirrored(places) else 1], np.float32), None, known, fps)
-    return Figure(places, q.multiply(righting, _turns(take, bones, up)), known, fps)
+    return Figure(places, q.multiply(righting, _turns(capture, bones, up)), known, fps)
 
 
 def _by_bone(places: np.ndarray, bones: Mapping[str, int]) -> np.ndarray:
@@ -104,16 +104,16 @@ def _standing(places: np.ndarray) -> np.ndarray:
     return np.nan_to_num(np.concatenate(cosines, -2).min((-2, -1)))
 
 
-def _turns(take: Capture, bones: Mapping[str, int], up: np.ndarray) -> np.ndarray:
+def _turns(capture: Capture, bones: Mapping[str, int], up: np.ndarray) -> np.ndarray:
     """Each bone's turn, as if the rest pose had been our T-pose."""
-    assert take.turns is not None
-    assert take.rest is not None
-    turns, rest = _turns_by_bone(take, take.turns, bones), _by_bone(take.rest, bones)
+    assert capture.turns is not None
+    assert capture.rest is not None
+    turns, rest = _turns_by_bone(capture, capture.turns, bones), _by_bone(capture.rest, bones)
     if _standing(rest) > STANDING:
         axis = _nearest_axis(_height(rest))
         up = axis if q.dot(axis, q.unit(_height(rest))) > 0.95 else _height(rest)
     else:  # some tools rest with every bone along one axis; the frame that stands straightest serves instead
-        places = _by_bone(take.places, bones)
+        places = _by_bone(capture.places, bones)
         frame = (_standing(places) + np.nan_to_num(q.unit(_height(places)) @ up)).argmax()
         turns, rest = q.multiply(turns, q.inverse(turns[frame])), places[frame]
     to_rest = np.tile(frame_of(_across(rest, "UpperLeg"), up), (len(BONES), 1))
@@ -126,11 +126,11 @@ def _turns(take: Capture, bones: Mapping[str, int], up: np.ndarray) -> np.ndarra
     return q.multiply(turns, to_rest)
 
 
-def _turns_by_bone(take: Capture, turns: np.ndarray, bones: Mapping[str, int]) -> np.ndarray:
+def _turns_by_bone(capture: Capture, turns: np.ndarray, bones: Mapping[str, int]) -> np.ndarray:
     """The back is found by what hangs from it, and shared evenly among our three bones."""
 
     def fork(a: str, b: str) -> list[int]:
-        return sorted(set(ancestry(take, bones[a])) & set(ancestry(take, bones[b])))
+        return sorted(set(ancestry(capture, bones[a])) & set(ancestry(capture, bones[b])))
 
     to_hips, to_arms = fork("leftUpperLeg", "rightUpperLeg"), fork("leftUpperArm", "rightUpperArm")
     if not to_hips or not to_arms:

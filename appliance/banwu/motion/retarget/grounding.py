@@ -8,7 +8,7 @@ from banwu.motion.rig import Rig
 from banwu.motion.smoothing import blurred, envelope, runs
 
 LONGEST_FLIGHT = 0.7  # seconds; what stays up for longer is the floor drifting
-TOUCHING, MOST_NOISE = 0.006, 0.05  # metres between sole and floor: in a clean take, and at most in a noisy one
+TOUCHING, MOST_NOISE = 0.006, 0.05  # metres between sole and floor: in a clean capture, and at most in a noisy one
 STILL = 0.3  # metres a second
 DRIFTING = 0.08  # metres a second; a slower slide is mostly left to the steps
 SHORTEST_STEP, SHORTEST_STRIDE = 0.1, 0.05  # seconds and metres; less than both is a marker trembling
@@ -63,7 +63,8 @@ def _settled(down: np.ndarray, support: np.ndarray, track: np.ndarray, fps: floa
     """Contacts with no flicker, and none so long that the foot creeps far within it."""
     down, shortest = down.copy(), max(round(SHORTEST_STEP * fps), 3)
     for first, after in runs(~down):
-        if after - first < shortest and first and after < len(down):
+        between_contacts = first > 0 and after < len(down)
+        if between_contacts and after - first < shortest:
             if np.hypot(*track[after] - track[first - 1]) < SHORTEST_STRIDE:
                 down[first:after] = True
             else:

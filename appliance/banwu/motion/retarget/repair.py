@@ -1,8 +1,9 @@
-"""What capture does to a dance: junk at its start, lost markers, spikes, and a frame rate that is wrong."""
+"""Mending a capture's faults: junk at its start, lost markers, spikes, and a frame rate that is wrong."""
 
 from dataclasses import replace
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from banwu.motion import quaternion as q
 from banwu.motion.retarget.figure import Figure
@@ -79,10 +80,8 @@ def _leaps(places: np.ndarray, fps: float) -> np.ndarray:
 def _spikes(values: np.ndarray, fps: float) -> np.ndarray:
     """[frames, BONES]. The median of five is the middle one wherever a joint moves steadily, however fast."""
     step = max(round(fps / FPS), 1)
-    padded = np.pad(values, [(2 * step, 2 * step), (0, 0), (0, 0)], "edge")
-    a, b, c, d, e = (padded[tap * step :][: len(values)] for tap in range(5))
-    low, high = np.maximum(np.minimum(a, b), np.minimum(d, e)), np.minimum(np.maximum(a, b), np.maximum(d, e))
-    median = np.clip(c, np.minimum(low, high), np.maximum(low, high))
+    five_frames = np.arange(4 * step + 1) % step == 0  # as far apart as they would be at FPS
+    median = median_filter(values, footprint=five_frames[:, None, None], mode="nearest")
     return q.length(values - median)[..., 0] > SPIKE * max(FPS / fps, 1) ** 1.5
 
 

@@ -1,4 +1,4 @@
-"""Playing a score, so that it is heard by the same models as a recording."""
+"""Synthesising a MIDI score as sound, so that the same models can analyse it as analyse a recording."""
 
 import numpy as np
 
@@ -24,10 +24,13 @@ def play(score: Score) -> np.ndarray:
     keys = np.column_stack([notes["program"], np.clip(notes["pitch"], *PITCHES), lengths * (notes["program"] != DRUMS)])
     mix = np.zeros(round((notes["end"].max() + RING) * SAMPLE_RATE), np.float32)
     starts, gains = np.rint(notes["start"] * SAMPLE_RATE).astype(int), (notes["velocity"] / 127) ** 2
-    key, sound = None, mix[:0]
+    last_key, sound = None, mix[:0]
     for index in np.lexsort(keys.T).tolist():
-        if key != (key := keys[index].tolist()):
-            sound = _halve_rate(_sound(key[0], key[1], float(LENGTHS[key[2]])))
+        key = keys[index].tolist()
+        if key != last_key:  # the notes are sorted, so that each sound is made once
+            program, pitch, length = key
+            sound = _halve_rate(_sound(program, pitch, float(LENGTHS[length])))
+            last_key = key
         span = mix[starts[index] : starts[index] + len(sound)]
         span += sound[: len(span)] * float(gains[index])
     mix /= max(mix.max(), -mix.min(), 1e-6)

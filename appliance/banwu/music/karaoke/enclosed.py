@@ -32,14 +32,20 @@ def enclosed_in(path: Path) -> tuple[bytes, ...]:
 
 def subtitles_as_lrc(text: str) -> str:
     """From the text of an ASS, SubRip or WebVTT file; empty from any other."""
-    if (
-        kind := "ass"
-        if "[events]" in text.lower()
-        else "-->" in text and ("webvtt" if "WEBVTT" in text[:20] else "srt")
-    ):
+    kind = _subtitle_format(text)
+    if kind:
         with suppress(av.FFmpegError), av.open(io.BytesIO(text.encode(errors="replace")), "r", kind) as container:
             return "".join(_subtitle_tracks(container, origin=0))
     return ""
+
+
+def _subtitle_format(text: str) -> str | None:
+    """By FFmpeg's name for it."""
+    if "[events]" in text.lower():
+        return "ass"
+    if "-->" in text:
+        return "webvtt" if "WEBVTT" in text[:20] else "srt"
+    return None
 
 
 def _subtitle_tracks(container: InputContainer, origin: float | None = None) -> list[str]:

@@ -35,17 +35,22 @@ def gather(song: Path, hearing: Hearing) -> Evidence:
         if not is_score and evidence.lyrics:
             continue
         try:
-            lines = _take_score(evidence, source, song, hearing) if is_score else _lines_of(source, song)
+            lines = _use_score(evidence, source, song, hearing) if is_score else _lines_of(source, song)
             if lines and not evidence.lyrics:
-                if not is_score and (reason := misfit(lines, hearing)):
+                reason = None if is_score else misfit(lines, hearing)
+                if reason:
                     raise BanwuError(reason)
                 evidence.lyrics = cut_off(lines, hearing.duration + OVERRUN)
         except BanwuError as error:
-            what = f"{source.name} beside it" if isinstance(source, Path) else "a score" if is_score else "lyrics"
-            where = "" if isinstance(source, Path) else " inside it"
             cause = error.cause if isinstance(error, FileError) else error
-            evidence.warnings.append(f"has {what}{where}, ignored because the file {cause}")
+            evidence.warnings.append(f"has {_described(source, is_score)}, ignored because the file {cause}")
     return evidence
+
+
+def _described(source: Path | bytes, is_score: bool) -> str:
+    if isinstance(source, Path):
+        return f"{source.name} beside it"
+    return "a score inside it" if is_score else "lyrics inside it"
 
 
 def read_lyrics(content: bytes, song_name: str = "") -> tuple[LyricLine, ...]:
@@ -58,7 +63,8 @@ def _parse(text: str, song_name: str) -> tuple[LyricLine, ...]:
     for lines in _readings(text, song_name):
         if len(lines) > MOST_LINES:
             raise BanwuError(f"has more than {MOST_LINES:,} lines")
-        if found := sung(lines):
+        found = sung(lines)
+        if found:
             return found
     return ()
 
@@ -74,7 +80,8 @@ def _readings(text: str, song_name: str) -> Iterator[list[LyricLine]]:
 def _lines_of(source: Path | bytes, song: Path) -> tuple[LyricLine, ...]:
     if isinstance(source, bytes):
         return read_lyrics(source)
-    if name_key(source.stem) not in (name_key(song.stem), name_key(song.name)) and not _names(source, song):
+    has_the_songs_name = name_key(source.stem) in (name_key(song.stem), name_key(song.name))
+    if not has_the_songs_name and not _is_ultrastar_for(source, song):
         return ()
     lines = read_lyrics(read_limited(source, LARGEST), song.name)
     if not lines and source.suffix.lower() != ".txt":  # a text may be anything, so it earns no warning
@@ -82,7 +89,7 @@ def _lines_of(source: Path | bytes, song: Path) -> tuple[LyricLine, ...]:
     return lines
 
 
-def _names(text: Path, song: Path) -> bool:
+def _is_ultrastar_for(text: Path, song: Path) -> bool:
     """Whether a text of another name is an UltraStar file for this song."""
     try:
         content = read_limited(text, LARGEST)
@@ -93,7 +100,7 @@ def _names(text: Path, song: Path) -> bool:
     return name_key(song.name) in map(name_key, ultrastar.named_files(decode_text(content, anywhere=True)))
 
 
-def _take_score(evidence: Evidence, source: Path | bytes, song: Path, hearing: Hearing) -> tuple[LyricLine, ...]:
+def _use_score(evidence: Evidence, source: Path | bytes, song: Path, hearing: Hearing) -> tuple[LyricLine, ...]:
     """Keep a score if it is the first that fits, and return its words."""
     if evidence.score:
         return ()

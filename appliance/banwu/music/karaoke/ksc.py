@@ -14,7 +14,8 @@ _WORD = re.compile(r"\[([^\[\]]*)\](\s*)|(\S)(\s*)")  # brackets make one word o
 
 
 def parse(text: str) -> list[LyricLine]:
-    return [_line(*found.groups()) for row in text.splitlines() if (found := _ADD.match(row))]
+    matches = map(_ADD.match, text.splitlines())
+    return [_line(*found.groups()) for found in matches if found]
 
 
 def _line(first: str, last: str, text: str, milliseconds: str) -> LyricLine:

@@ -25,7 +25,8 @@ def seconds(stamp: str) -> float:
 
 def offset(text: str) -> float:
     """Seconds to add to each stamp. A positive `[offset:]` makes the words come sooner."""
-    return -int(found[1]) / 1000 if (found := _OFFSET.search(text)) else 0
+    found = _OFFSET.search(text)
+    return -int(found[1]) / 1000 if found else 0
 
 
 def parse(text: str) -> list[LyricLine]:
@@ -40,7 +41,8 @@ def parse(text: str) -> list[LyricLine]:
         every_start += starts
         if starts:
             first, *rest = _INNER.split(row[position:])
-            if (stamps := stamps + len(starts) * (1 + len(rest) // 2)) > MOST_STAMPS:
+            stamps += len(starts) * (1 + len(rest) // 2)
+            if stamps > MOST_STAMPS:
                 raise BanwuError(f"has more than {MOST_STAMPS:,} times")
             earliest = min(starts)
             lines += [(start, earliest, first, rest) for start in starts]

@@ -14,7 +14,7 @@ import numpy as np
 from banwu.errors import BanwuError, FileError
 from banwu.music.hearing.decode import LONGEST_SONG
 from banwu.music.karaoke.lines import line_of
-from banwu.terms import LyricLine, Meter
+from banwu.terms import BEATS_PER_BAR, LyricLine, Meter
 from banwu.text import encoding_of, read_limited
 
 LARGEST = 2 << 20  # bytes; a song takes 20 to 150 KB
@@ -105,7 +105,8 @@ def _notes(events: list[Event]) -> np.ndarray:
         if event.type == "program_change":
             programs[event.channel] = event.program
         elif event.type in ("note_on", "note_off"):
-            if note := held.pop((event.channel, event.note), None):
+            note = held.pop((event.channel, event.note), None)
+            if note:
                 note[1] = tick
             if event.type == "note_on" and event.velocity:
                 program = DRUMS if event.channel == DRUM_CHANNEL else programs.get(event.channel, 0)
@@ -126,12 +127,17 @@ def _beats(events: list[Event], ticks_per_beat: int, last: float) -> tuple[np.nd
     ticks, positions = [], []
     shares: dict[Meter, float] = defaultdict(float)
     for (start, (count, unit)), end in zip(signatures.items(), [*list(signatures)[1:], None], strict=True):
-        meter: Meter = "4/4" if count % 3 else "3/8" if unit >= 8 else "3/4"
-        step = ticks_per_beat * (4 / unit if count % 3 == 0 else 1)
+        meter: Meter = "4/4"
+        step: float = ticks_per_beat
+        if count % 3 == 0:
+            meter = "3/8" if unit >= 8 else "3/4"
+            step = ticks_per_beat * (4 / unit)
         run = np.arange(start, last + 2 * step if end is None else end, step)
         in_bar = max(1, round(count * 4 / unit * ticks_per_beat / step))
         ticks.append(run)
-        positions.append(np.arange(len(run)) % (4 if in_bar <= 2 else in_bar) % (4 if count % 3 else 3) + 1)
+        if in_bar <= 2:  # two short bars count as one
+            in_bar = 4
+        positions.append(np.arange(len(run)) % in_bar % BEATS_PER_BAR[meter] + 1)
         shares[meter] += len(run) * step
     return np.concatenate(ticks), np.concatenate(positions), max(shares, key=shares.__getitem__)
 

@@ -34,12 +34,13 @@ def score_pulse(score: Score, shift: float, duration: float, labels: Labels) -> 
     factor = 2.0 ** round(float(octaves))
     first = max(np.searchsorted(beats, starts.min() + 0.05, "right") - 1, 0)
     if factor != 1 or meter != score.meter:
-        downbeat = first - (positions[first] - 1) + size * (positions[first] > 1) * (score.meter == meter)
+        downbeat = first - (positions[first] - 1)
+        starts_with_a_pickup = positions[first] > 1
+        if starts_with_a_pickup and score.meter == meter:
+            downbeat += size
         counts = np.arange(np.ceil(-downbeat * factor), (len(beats) - 1 - downbeat) * factor + 1e-6)
-        beats, positions = (
-            np.interp(downbeat + counts / factor, range(len(beats)), beats),
-            counts.astype(int) % size + 1,
-        )
+        beats = np.interp(downbeat + counts / factor, range(len(beats)), beats)
+        positions = counts.astype(int) % size + 1
         first = max(np.searchsorted(beats, starts.min() + 0.05, "right") - 1, 0)
     first = max(first, np.searchsorted(beats, 0))
     last = min(np.searchsorted(beats, min(starts.max(), duration - 0.1) + 0.05), len(beats) - 1)

@@ -54,7 +54,8 @@ def _listing(folder: Path) -> tuple[dict[str, list[str]], list[str]]:
     with os.scandir(folder) as entries:
         for entry in entries:
             stem, dot, suffix = entry.name.rpartition(".")
-            if (suffix := dot + suffix.lower()) in _RANKS and not stem.startswith("._") and entry.is_file():
+            suffix = dot + suffix.lower()
+            if suffix in _RANKS and not stem.startswith("._") and entry.is_file():
                 by_stem[name_key(stem)].append(entry.name)
                 if suffix == ".txt":
                     texts.append(entry.name)

@@ -13,7 +13,8 @@ _SINGER = re.compile(r"\s*P\s*\d", re.IGNORECASE)
 
 
 def headers(text: str) -> dict[str, str]:
-    return {found[1].upper(): found[2].strip() for row in text.splitlines() if (found := _HEADER.match(row))}
+    matches = map(_HEADER.match, text.splitlines())
+    return {found[1].upper(): found[2].strip() for found in matches if found}
 
 
 def named_files(text: str) -> list[str]:
@@ -27,26 +28,30 @@ def parse(text: str, song_name: str = "") -> list[LyricLine]:
     head = headers(text)
     if "BPM" not in head:
         return []
-    if (bpm := _number(head, "BPM")) <= 0:
+    bpm = _number(head, "BPM")
+    if bpm <= 0:
         raise BanwuError("has a #BPM that is not above 0")
     second_version = head.get("VERSION", "").startswith("2.")
     tick, zero = (60 if second_version else 15) / bpm, _number(head, "GAP") / 1000
     video, audio = head.get("VIDEO", "").casefold(), head.get("AUDIO", head.get("MP3", "")).casefold()
-    if video and song_name.casefold() == video != audio:
+    song_is_the_video = bool(video) and song_name.casefold() == video
+    if song_is_the_video and video != audio:
         zero += _number(head, "VIDEOGAP") / (1000 if second_version else 1)
     relative = head.get("RELATIVE", "").lower() == "yes"
     lines: list[list[tuple[float, float, str]]] = [[]]
     origin = 0
     for row in text.splitlines():
-        if note := _NOTE.match(row):
+        note, line_end = _NOTE.match(row), _LINE_END.match(row)
+        if note:
             start = zero + (origin + int(note[1])) * tick
             end, word = start + int(note[2]) * tick, note[3].replace("~", "")
             if lines[-1] and not word.strip():  # the syllable before is held on a new pitch
                 start, _, held = lines[-1].pop()
                 word = held.rstrip() + " " if word else held
             lines[-1].append((start, end, word))
-        elif line_end := _LINE_END.match(row):
-            origin += int(line_end[2] or line_end[1]) if relative else 0
+        elif line_end:
+            if relative:
+                origin += int(line_end[2] or line_end[1])
             lines.append([])
         elif _SINGER.match(row):
             origin = 0

@@ -25,9 +25,8 @@ BREAK_BEATS = 2
 class Part:
     label: Label
     chords: str  # a degree of the scale a bar
-    tune: tuple[
-        str, ...
-    ]  # two bars a line in numbered notation, a sign a quaver: 0 rests, - holds, ' and , are octaves
+    # Two bars a line in numbered notation, a sign a quaver: 0 rests, - holds, ' and , are octaves.
+    tune: tuple[str, ...]
     words: tuple[str, ...] = ()
     breaks: bool = False  # the band stops before the next part
 
@@ -81,14 +80,14 @@ def starts(form: Sequence[Part], bpm: float, beats: int = 4) -> np.ndarray:
 def perform(form: Sequence[Part], bpm: float, beats: int = 4, key: int = 0) -> np.ndarray:
     """[samples, 2] of int16 at `instruments.RATE`, with so many beats a bar, `key` semitones above C."""
     times, beat = starts(form, bpm, beats), 60 / bpm
-    tape = instruments.Tape(times[-1] + RING)
+    mix = instruments.StereoMix(times[-1] + RING)
     for part, start in zip(form, times, strict=False):
         for bar in range(len(part.chords)):
-            _accompany(tape, part, bar, start + bar * beats * beat, beat, beats, MIDDLE_C + key)
+            _accompany(mix, part, bar, start + bar * beats * beat, beat, beats, MIDDLE_C + key)
         for line in range(len(part.tune)):
             for count, (at, length, step) in enumerate(_notes(part, line, beats)):
-                _lead(tape, part, start + at * beat, length * beat, MIDDLE_C + key + _semitones(step), count, beat)
-    return tape.master()
+                _lead(mix, part, start + at * beat, length * beat, MIDDLE_C + key + _semitones(step), count, beat)
+    return mix.master()
 
 
 def lrc(form: Sequence[Part], bpm: float) -> str:
@@ -119,19 +118,23 @@ def _notes(part: Part, line: int, beats: int) -> Iterator[tuple[float, float, in
             quaver += 1 + len(held)
 
 
-def _lead(tape: instruments.Tape, part: Part, at: float, seconds: float, pitch: int, count: int, beat: float) -> None:
+def _lead(
+    mix: instruments.StereoMix, part: Part, at: float, seconds: float, pitch: int, count: int, beat: float
+) -> None:
     sound = (
         instruments.voice(pitch, seconds, count % 4) if part.words else instruments.pluck(pitch + 12, seconds + beat)
     )
     gain = 0.3 if part.label == "chorus" else 0.22
-    tape.add(sound, at, gain)
-    tape.add(sound, at + beat / 2, gain / 6, -0.8)
-    tape.add(sound, at + beat, gain / 9, 0.8)
+    mix.add(sound, at, gain)
+    mix.add(sound, at + beat / 2, gain / 6, -0.8)
+    mix.add(sound, at + beat, gain / 9, 0.8)
     if part.label == "chorus":
-        tape.add(instruments.voice(pitch - 12, seconds, count % 4), at + 0.012, 0.11, 0.3)
+        mix.add(instruments.voice(pitch - 12, seconds, count % 4), at + 0.012, 0.11, 0.3)
 
 
-def _accompany(tape: instruments.Tape, part: Part, bar: int, start: float, beat: float, beats: int, tonic: int) -> None:
+def _accompany(
+    mix: instruments.StereoMix, part: Part, bar: int, start: float, beat: float, beats: int, tonic: int
+) -> None:
     last, chorus = bar == len(part.chords) - 1, part.label == "chorus"
     root = int(part.chords[bar]) - 1
     chord = sorted(tonic - 5 + (_semitones(root + third) + 5) % 12 for third in (0, 2, 4))
@@ -143,31 +146,33 @@ def _accompany(tape: instruments.Tape, part: Part, bar: int, start: float, beat:
             instruments.cymbal(2.0),
             *(instruments.pluck(pitch, ring) for pitch in (low, *chord)),
         ):
-            tape.add(sound, start, 0.25)
+            mix.add(sound, start, 0.25)
         return
-    played = beats - BREAK_BEATS * (last and part.breaks)
+    played = beats - BREAK_BEATS if last and part.breaks else beats
     if bar % 4 == 0 and (chorus or bar == 0):
-        tape.add(instruments.cymbal(2.0), start, 0.35 if chorus else 0.18, 0.3)
+        mix.add(instruments.cymbal(2.0), start, 0.35 if chorus else 0.18, 0.3)
     for pitch, pan in zip(chord, (-0.6, 0.6, 0), strict=True):
-        tape.add(instruments.pad(pitch, played * beat, 16 if chorus else 3), start, 0.11 if chorus else 0.05, pan)
+        mix.add(instruments.pad(pitch, played * beat, 16 if chorus else 3), start, 0.11 if chorus else 0.05, pan)
     for quaver in range(2 * played):
         at, offbeat = start + quaver * beat / 2, quaver % 2
-        _drum(tape, part.label, quaver, at, beats)
+        _drum(mix, part.label, quaver, at, beats)
         if chorus or (part.label != "intro" and quaver in (0, 3, 4, 6)):
-            tape.add(instruments.bass(low + 12 * (chorus and offbeat), beat * 0.48), at, 0.3 if quaver == 0 else 0.22)
+            mix.add(
+                instruments.bass(low + 12 if chorus and offbeat else low, beat * 0.48), at, 0.3 if quaver == 0 else 0.22
+            )
         if part.words:
-            pitch = chord[(0, 2, 1, 2)[quaver % 4]] + 12 * chorus
-            tape.add(instruments.pluck(pitch, beat), at, 0.08, 0.5 - offbeat)
+            pitch = chord[(0, 2, 1, 2)[quaver % 4]] + (12 if chorus else 0)
+            mix.add(instruments.pluck(pitch, beat), at, 0.08, 0.5 - offbeat)
 
 
-def _drum(tape: instruments.Tape, label: Label, quaver: int, at: float, beats: int) -> None:
+def _drum(mix: instruments.StereoMix, label: Label, quaver: int, at: float, beats: int) -> None:
     chorus = label == "chorus"
     count, offbeat = divmod(quaver, 2)
     if offbeat:
-        tape.add(instruments.cymbal(0.25 if chorus else 0.07), at, 0.2 if chorus else 0.1, 0.3)
+        mix.add(instruments.cymbal(0.25 if chorus else 0.07), at, 0.2 if chorus else 0.1, 0.3)
         return
-    tape.add(instruments.cymbal(0.07), at, 0.13, 0.3)
+    mix.add(instruments.cymbal(0.07), at, 0.13, 0.3)
     if count == 0 or (beats == 4 and (chorus or count == 2)):
-        tape.add(instruments.kick(), at, 0.55 if chorus else 0.42)
+        mix.add(instruments.kick(), at, 0.55 if chorus else 0.42)
     if count % 2 or (beats == 3 and count):
-        tape.add(instruments.snare(), at, {"chorus": 0.42, "intro": 0.14}.get(label, 0.26))
+        mix.add(instruments.snare(), at, {"chorus": 0.42, "intro": 0.14}.get(label, 0.26))

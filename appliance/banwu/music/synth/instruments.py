@@ -104,7 +104,7 @@ def voice(pitch: int, seconds: float, vowel: int) -> np.ndarray:
     return _wave(amplitudes, cycles) * (0.8 + 0.2 * np.exp(-time / 0.15)) * _gate(time, 0.018, 0.05)
 
 
-class Tape:
+class StereoMix:
     """A stereo recording that sounds are added to. What runs past its end is lost."""
 
     def __init__(self, seconds: float) -> None:

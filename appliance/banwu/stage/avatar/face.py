@@ -29,15 +29,15 @@ FILL, LINE = 0.0012, 0.0019  # metres off the skin: lines lie over fills
 
 
 def face(look: Look, detail: Detail) -> list[Surface]:
-    artist = _Artist(look, detail)
-    drawings = {name: artist.draw(expression) for name, expression in MORPHS.items()}
+    builder = _FaceBuilder(look, detail)
+    drawings = {name: builder.draw(expression) for name, expression in MORPHS.items()}
     return [
         replace(part, morphs={name: drawing[index].points - part.points for name, drawing in drawings.items()})
-        for index, part in enumerate(artist.draw(Expression()))
+        for index, part in enumerate(builder.draw(Expression()))
     ]
 
 
-class _Artist:
+class _FaceBuilder:
     def __init__(self, look: Look, detail: Detail) -> None:
         self.sweep = np.linspace(0, np.pi, detail.rows(19))  # points crowd into the corners, where curves are tight
         self.eye, self.mouth = _eye_tile(look), _mouth_tile()

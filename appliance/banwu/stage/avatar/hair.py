@@ -54,25 +54,25 @@ _COWLICK = [(0, 1.640, 0.02), (0.004, 1.672, 0.028), (0.022, 1.692, 0.04), (0.04
 
 
 def hair(look: Look, detail: Detail) -> tuple[list[Surface], list[Spring]]:
-    salon = _Salon(look, detail)
-    salon.crown(long=look.hairdo == "bob")
+    builder = _HairBuilder(look, detail)
+    builder.crown(long=look.hairdo == "bob")
     match look.hairdo:
         case "twin tails":
-            salon.tail("leftTail", _TWIN_TAIL, 0.034)
-            salon.tie((0.114, 1.624, -0.004), (0.45, 0.5, 1), 0.052, twins=True)
+            builder.tail("leftTail", _TWIN_TAIL, 0.034)
+            builder.tie((0.114, 1.624, -0.004), (0.45, 0.5, 1), 0.052, twins=True)
         case "ponytail":
-            salon.tail("tail", _PONYTAIL, 0.040)
-            salon.tie((0, 1.655, -0.075), (0, 0.35, 1), 0.095)
+            builder.tail("tail", _PONYTAIL, 0.040)
+            builder.tie((0, 1.655, -0.075), (0, 0.35, 1), 0.095)
         case "buns":
-            salon.add(
-                Surface(ball((0.098, 1.622, -0.025), 0.050, detail.sides(14)), salon.scalp_tile, {"head": 1.0}),
+            builder.add(
+                Surface(ball((0.098, 1.622, -0.025), 0.050, detail.sides(14)), builder.scalp_tile, {"head": 1.0}),
                 twins=True,
             )
-            salon.tail("leftTail", _BUN_TAIL, 0.013)
-            salon.tie((0.112, 1.590, 0.030), (0.7, 0.3, 1), 0.036, twins=True)
+            builder.tail("leftTail", _BUN_TAIL, 0.013)
+            builder.tie((0.112, 1.590, 0.030), (0.7, 0.3, 1), 0.036, twins=True)
         case "bob":
-            salon.tie((0.092, 1.614, 0.054), (0.7, 0.7, 0.8), 0.058)
-    return salon.parts, salon.springs
+            builder.tie((0.092, 1.614, 0.054), (0.7, 0.7, 0.8), 0.058)
+    return builder.parts, builder.springs
 
 
 def _scalp(around: ArrayLike, down: ArrayLike, lift: ArrayLike = 0) -> np.ndarray:
@@ -99,7 +99,7 @@ def _hair_tile(
     return tile.paint(rgb(look.hair) * 0.3 + 0.7, 0.85 * glint)
 
 
-class _Salon:
+class _HairBuilder:
     def __init__(self, look: Look, detail: Detail) -> None:
         self.detail = detail
         self.lock_tile = _hair_tile(look, (128, 256), (0, 175), 58, 85, 1)

@@ -15,12 +15,13 @@ WORKING_SECONDS = 10  # that "leave it in" outlives an installer that was killed
 RESULT_SECONDS = 60  # long enough to be read, and short enough for a stick that is left in at every start
 
 
-class Television:
+class ScreenNotices:
     """Within `with`, a thread keeps the latest `working` on screen, so a slow box never holds the install up."""
 
     def __init__(self, state: Path, words: Words) -> None:
-        self._state, self._over = state, threading.Event()
-        self._thread = threading.Thread(target=self._keep_showing, name="television", daemon=True)
+        self._state = state
+        self._over = threading.Event()
+        self._thread = threading.Thread(target=self._keep_showing, name="notices", daemon=True)
         self.working(words)
 
     def __enter__(self) -> Self:
@@ -35,7 +36,7 @@ class Television:
         self._latest = words.then(LEAVE_IN), progress
 
     def result(self, words: Words, succeeded: bool) -> None:
-        """After the `with`."""
+        """Call it after the `with`, so that no `working` notice replaces it."""
         self._show(words, None, "done" if succeeded else "failed", RESULT_SECONDS)
 
     def _keep_showing(self) -> None:

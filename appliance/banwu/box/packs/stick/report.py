@@ -1,4 +1,4 @@
-"""The report that a stick takes away from each box. Anybody may find the stick, so it holds no secret."""
+"""The report that each box writes onto a stick. Anybody may find the stick, so it holds no secret."""
 
 import re
 import socket
@@ -26,7 +26,9 @@ def write_report(stick: Path, state: Path, config: Path | None, result: Sequence
     box = re.sub(r"[^\w-]", "_", f"{socket.gethostname()}-{uuid.getnode() & 0xFFFFFF:06x}")
     heading = f"banwu {version('banwu')} · {box} · {datetime.now().astimezone():%Y-%m-%d %H:%M %z}"
     with suppress(BanwuError):
-        heading += f" · {room}" if (room := settings_in_use(state, config).config.room.name) else ""
+        room = settings_in_use(state, config).config.room.name
+        if room:
+            heading += f" · {room}"
     lines = [heading, "", *result, "", *_pack_lines(state), "", "自检 Doctor", *_doctor_lines(state, config)]
     text = _without_secrets("\n".join(lines) + "\n", state, config)
     with suppress(OSError):  # `replacing` then names the cause

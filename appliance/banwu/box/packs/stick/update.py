@@ -1,4 +1,4 @@
-"""From the moment that a stick is mounted to the moment that it may be pulled out."""
+"""What happens when a stick is mounted: install its newest pack, show the result and write the report."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,25 +6,28 @@ from pathlib import Path
 
 from banwu.box.packs.install import install_pack, outcome_of, own_store
 from banwu.box.packs.stick import words
-from banwu.box.packs.stick.notices import Television
+from banwu.box.packs.stick.notices import ScreenNotices
 from banwu.box.packs.stick.report import write_report
 from banwu.errors import BanwuError, FileError
 from banwu.library.signed.finding import find_packs
-from banwu.library.signed.install import Installed, Offer, Progress, Step, admit
-from banwu.library.signed.refusal import PackRefusal
+from banwu.library.signed.install import AdmittedPack, InstallPhase, InstallResult, Progress, admit
+from banwu.library.signed.refusal import PackRefusal, Reason
 from banwu.library.signed.sources import open_source
 from banwu.library.signed.store import Release
 
 
 @dataclass
-class Errand:
-    installs: list[Installed] = field(default_factory=list)
+class StickUpdate:
+    """What came of one stick."""
+
+    installs: list[InstallResult] = field(default_factory=list)
     passed_over: list[BanwuError] = field(default_factory=list)
     failure: BanwuError | None = None
 
     @property
     def details(self) -> list[str]:
-        return [*map(outcome_of, self.installs), *map(str, filter(None, (self.failure, *self.passed_over)))]
+        errors = [self.failure, *self.passed_over] if self.failure else self.passed_over
+        return [*map(outcome_of, self.installs), *map(str, errors)]
 
     @property
     def verdict(self) -> words.Words:
@@ -38,60 +41,77 @@ class Errand:
         return any(each.release != each.before or each.fetched for each in self.installs)
 
 
-def run_errand(stick: Path, state: Path, config: Path | None) -> Errand | None:
+def update_from_stick(stick: Path, state: Path, config: Path | None) -> StickUpdate | None:
     """A stick with no pack is a guest's: nothing is shown, and nothing is written to it."""
-    if not (packs := find_packs(stick)):
+    packs = find_packs(stick)
+    if not packs:
         return None
-    errand = Errand()
-    with Television(state, words.READING) as television:
+    update = StickUpdate()
+    with ScreenNotices(state, words.READING) as notices:
 
-        def progress(release: Release, step: Step, done: float) -> None:
-            television.working(words.STEPS[step].of(pack=release.title), None if step == "trying" else done)
+        def progress(release: Release, phase: InstallPhase, done: float) -> None:
+            notices.working(words.PHASES[phase].of(pack=release.title), None if phase == "trying" else done)
 
         try:
-            _install_newest(packs, state, progress, errand)
+            _install_newest(packs, state, progress, update)
         except BanwuError as error:
-            errand.failure = error
-        television.working(words.REPORTING)
-        verdict = errand.verdict
+            update.failure = error
+        notices.working(words.REPORTING)
+        verdict = update.verdict
         try:
-            write_report(stick, state, config, [*verdict, *errand.details])
+            write_report(stick, state, config, [*verdict, *update.details])
         except FileError as error:
             verdict = verdict.then(words.NO_REPORT)
-            errand.passed_over.append(error)
-    cut_short = (
-        isinstance(errand.failure, PackRefusal) and errand.failure.reason == "interrupted"
-    )  # so it is out already
-    television.result(errand.verdict if cut_short else verdict.then(words.PULL_OUT), not errand.failure)
-    return errand
+            update.passed_over.append(error)
+    already_pulled_out = _is_refusal(update.failure, "interrupted")
+    last_words = update.verdict if already_pulled_out else verdict.then(words.PULL_OUT)
+    notices.result(last_words, succeeded=update.failure is None)
+    return update
 
 
-def _install_newest(packs: Sequence[Path], state: Path, progress: Progress, errand: Errand) -> None:
-    """Packs that change keys go first, in order, since the newest may be signed by a key that one of them brings."""
-    done = 0
+def _install_newest(packs: Sequence[Path], state: Path, progress: Progress, update: StickUpdate) -> None:
+    installed_serial = 0
     while True:
-        offers, errand.passed_over = _offers(packs, state)
-        due = sorted(
-            (pack for pack in offers if offers[pack].release.serial > done), key=lambda p: offers[p].release.serial
-        )
-        if not due:
+        admitted, update.passed_over = _admit_all(packs, state)  # each install may change which keys are trusted
+        pack = _next_to_install(admitted, installed_serial)
+        if pack is None:
             break
-        pack = next((pack for pack in due if offers[pack].manifest.trust or offers[pack].manifest.retire), due[-1])
-        errand.installs.append(install_pack(state, pack, progress))
-        done = offers[pack].release.serial
+        update.installs.append(install_pack(state, pack, progress))
+        installed_serial = admitted[pack].release.serial
+    if update.changed:
+        return
     # "Already has it" must not hide that the pack which the technician came with was refused.
-    faults = [error for error in errand.passed_over if not (isinstance(error, PackRefusal) and error.reason == "older")]
-    if not errand.changed and (faults := faults or ([] if errand.installs else errand.passed_over)):
-        errand.passed_over.remove(fault := faults[0])
-        raise fault
+    faults = [error for error in update.passed_over if not _is_refusal(error, "older")]
+    if not faults and not update.installs:  # the stick holds only older packs
+        faults = list(update.passed_over)
+    if faults:
+        update.passed_over.remove(faults[0])
+        raise faults[0]
 
 
-def _offers(packs: Sequence[Path], state: Path) -> tuple[dict[Path, Offer], list[BanwuError]]:
-    record, offers, refusals = own_store(state).record(), {}, list[BanwuError]()
+def _next_to_install(admitted: dict[Path, AdmittedPack], installed_serial: int) -> Path | None:
+    """Packs that change keys go first, in order, since the newest may be signed by a key that one of them brings."""
+    newer = [path for path, pack in admitted.items() if pack.release.serial > installed_serial]
+    newer.sort(key=lambda path: admitted[path].release.serial)
+    for path in newer:
+        manifest = admitted[path].manifest
+        if manifest.trust or manifest.retire:
+            return path
+    return newer[-1] if newer else None
+
+
+def _is_refusal(error: BanwuError | None, reason: Reason) -> bool:
+    return isinstance(error, PackRefusal) and error.reason == reason
+
+
+def _admit_all(packs: Sequence[Path], state: Path) -> tuple[dict[Path, AdmittedPack], list[BanwuError]]:
+    record = own_store(state).record()
+    admitted = {}
+    refusals: list[BanwuError] = []
     for pack in packs:
         try:
             with open_source(pack, state) as source:
-                offers[pack] = admit(source, record)
+                admitted[pack] = admit(source, record)
         except PackRefusal as refusal:
             refusals.append(refusal)
-    return offers, refusals
+    return admitted, refusals

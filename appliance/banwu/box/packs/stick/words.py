@@ -1,8 +1,8 @@
-"""What the television and the report say, in Chinese and English."""
+"""What the screens and the report say, in Chinese and English."""
 
 from typing import NamedTuple
 
-from banwu.library.signed.install import Step
+from banwu.library.signed.install import InstallPhase
 from banwu.library.signed.refusal import Reason
 
 
@@ -18,7 +18,7 @@ class Words(NamedTuple):
 
 
 READING = Words("正在读取 U 盘", "Reading the stick")
-STEPS: dict[Step, Words] = {
+PHASES: dict[InstallPhase, Words] = {
     "checking": Words("正在核对动作包 {pack}", "Checking the pack {pack}"),
     "copying": Words("正在复制动作包 {pack}", "Copying the pack {pack}"),
     "trying": Words("正在试跳动作包 {pack}", "Trying a dance from {pack}"),

@@ -1,4 +1,7 @@
-"""Windows onto a cleaned take, and which of them can be danced."""
+"""A cleaned capture laid on its counts, and which stretches of it can be danced as moves.
+
+Generated phrases pass the same checks.
+"""
 
 from dataclasses import dataclass, field
 
@@ -20,23 +23,24 @@ TOUCHING_SHINS = 0.055  # metres between their axes
 DETOUR = 0.4  # metres farther that a move may go on its way
 ARMS_OUT, POSED_SPEED = 0.45, 0.2  # metres from shoulder to wrist, sideways; and metres a second
 LOWEST_JOINT = 0.015  # metres
+SLOWED, HURRIED = 0.6, 1.5  # times its own tempo, within which a capture still looks danced
 SLOWEST_SHARE = 0.6  # of its own tempo; what can be danced only slower than this is noise
 
 
 @dataclass(frozen=True)
-class Limits:
+class SeamLimits:
     turned: float  # radians from the audience, in a seam
     travel: float  # metres from where a move starts to where it ends
     lift: float  # metres under the lower foot, where a seam starts
 
 
-EASY_SEAMS = Limits(np.radians(65), 1.1, 0.02)
-ROUGH_SEAMS = Limits(np.radians(100), 3.5, 0.3)
+EASY_SEAMS = SeamLimits(np.radians(65), 1.1, 0.02)
+ROUGH_SEAMS = SeamLimits(np.radians(100), 3.5, 0.3)
 
 
 @dataclass(frozen=True, eq=False)
-class Reel:
-    """A take in beat time. Count n is frame (n + 1) × FRAMES_PER_COUNT."""
+class CountedMotion:
+    """A capture in beat time. Count n is frame (n + 1) × FRAMES_PER_COUNT."""
 
     rig: Rig
     places: np.ndarray  # [frames, BONES, 3]
@@ -45,7 +49,7 @@ class Reel:
     facing: np.ndarray = field(repr=False)  # [frames]: headings, as complex numbers of unit length
 
     @staticmethod
-    def of(rig: Rig, tempo: float, faults: dict[str, np.ndarray]) -> "Reel":
+    def of(rig: Rig, tempo: float, faults: dict[str, np.ndarray]) -> "CountedMotion":
         places = forward(solve(rig))[0]
         hips, knees, ankles = (both(places, part) for part in ("UpperLeg", "LowerLeg", "Foot"))
         bends = q.dot(np.cross(q.unit(knees - hips), q.unit(ankles - knees)), q.rotate(rig.turns[:, :1], q.X))
@@ -55,21 +59,24 @@ class Reel:
             "it is a calibration pose": _t_posed(places, hips, tempo),
             "a knee bends backward": bends.min((1, 2)) < -0.1,
         }
-        return Reel(rig, places, tempo, faults, np.exp(1j * headings(rig)))
+        return CountedMotion(rig, places, tempo, faults, np.exp(1j * headings(rig)))
 
-    def fault(self, first: int, counts: int, limits: Limits) -> str | None:
+    def fault(self, first: int, counts: int, limits: SeamLimits) -> str | None:
         """Why these counts cannot be a move that others lead into and out of."""
         frames = _frames(first, counts)
         found = next((fault for fault, has in self.faults.items() if has[frames].any()), None)
         if found:
             return found
-        if (self._seams(frames) / np.exp(1j * self._heading(frames))).real.min() < np.cos(limits.turned):
+        facing_the_audience = (self._seams(frames) / np.exp(1j * self._heading(frames))).real  # cosines
+        if facing_the_audience.min() < np.cos(limits.turned):
             return "it starts or ends in the middle of a turn"
         stands = self.rig[frames].between_feet()
         reach = q.length(stands - stands[0])[:, 0]
         if max(reach[-1 - FRAMES_PER_COUNT], reach.max() - DETOUR) > limits.travel:
             return "it travels too far for the stage"
-        if (self.rig[frames][np.array([0, -1 - FRAMES_PER_COUNT])].soles() > limits.lift).all(1).any():
+        seam_starts = self.rig[frames][np.array([0, -1 - FRAMES_PER_COUNT])]
+        both_feet_up = (seam_starts.soles() > limits.lift).all(1)
+        if both_feet_up.any():
             return "it starts or ends in the air"
         return None
 
@@ -94,8 +101,12 @@ class Reel:
         return float(np.angle(self._seams(frames).sum()))
 
 
+def danceable_tempi(own: float) -> tuple[float, float]:
+    return round(SLOWED * own), round(HURRIED * own)
+
+
 def _t_posed(places: np.ndarray, hips: np.ndarray, tempo: float) -> np.ndarray:
-    """Frames in which the dancer stands still with both arms straight out, as studios have them do before a take."""
+    """Frames in which the dancer stands still with both arms straight out, to calibrate the cameras."""
     shoulders, wrists = both(places, "UpperArm"), both(places, "Hand")
     out = q.dot(wrists - shoulders, q.unit(hips - hips[:, ::-1])).min((1, 2)) > ARMS_OUT
     speed = q.length(np.gradient(places, axis=0)).max((1, 2)) * FRAMES_PER_COUNT * tempo / 60

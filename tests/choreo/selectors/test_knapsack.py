@@ -5,23 +5,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from banwu.choreo.selectors.fewest_clips import fill_exactly, fill_greedily, share_frames
+from banwu.choreo.selectors.knapsack import fill_exactly, fill_greedily, share_frames
 from banwu.library.move import FILL_DURATIONS
 
 
 @settings(max_examples=200)
 @given(
     seconds=st.integers(4, 280).map(lambda quarters: quarters / 4),
-    clips=st.lists(st.tuples(st.sampled_from(FILL_DURATIONS), st.integers(-9, 9)), min_size=1, max_size=9),
+    sequences=st.lists(st.tuples(st.sampled_from(FILL_DURATIONS), st.integers(-9, 9)), min_size=1, max_size=9),
 )
-def test_the_exact_fill_agrees_with_trying_every_set(seconds, clips):
-    durations, penalties = np.array(clips).T
+def test_the_exact_fill_agrees_with_trying_every_set(seconds, sequences):
+    durations, penalties = np.array(sequences).T
 
     def merit(chosen):
         total = durations[list(chosen)].sum()
         return 0 if total >= max(seconds - 1, 1) else seconds + 1 - total, len(chosen), penalties[list(chosen)].sum()
 
-    sets = (chosen for size in range(len(clips) + 1) for chosen in combinations(range(len(clips)), size))
+    sets = (chosen for size in range(len(sequences) + 1) for chosen in combinations(range(len(sequences)), size))
     chosen = fill_exactly(seconds, durations, penalties)
     assert len(set(chosen)) == len(chosen)
     assert durations[chosen].sum() <= seconds
