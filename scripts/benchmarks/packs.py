@@ -75,7 +75,7 @@ def _measure(folder: Path) -> None:
         for serial, title in ((1, "first install"), (2, "update of 1%")):
             if serial == 2:
                 write_clips(clips, rng.choice(CLIPS, round(CHANGED * CLIPS), replace=False), rng)
-            banwu(f"sign chain --key chain.key --serial {serial} -o chain.banwupack", "sign" * (serial == 1))
+            banwu(f"sign chain --key chain.key --serial {serial} -o chain.banwupack", "sign" if serial == 1 else "")
             banwu(f"sign chain --key chain.key --serial {serial} -o site")
             banwu("install chain.banwupack --state stick", f"{title}, from an archive")
             banwu(f"install {server.url} --state web", f"{title}, over HTTP")

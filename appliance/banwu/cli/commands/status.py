@@ -7,7 +7,7 @@ import click
 
 from banwu.cli.options.box import state_option
 
-FAILURES_SHOWN = 5
+FAILURES_SHOWN, QUEUED_SHOWN = 5, 10
 
 
 @click.command()
@@ -41,26 +41,40 @@ def status(state: Path, port: int | None, as_json: bool, pair: bool) -> None:
 
 
 def _rows(status: dict[str, Any]) -> list[tuple[str, str]]:
-    playback, library, work, health = (status[part] for part in ("playback", "library", "precompute", "health"))
-    song = playback["song"] and f": {playback['song']['title']}, at {_span(playback['position'])}"
-    return [
-        *[("Room", status["room"])] * bool(status["room"]),
+    health = status["health"]
+    queue = [f"{entry['song']['title']} ({entry['state']})" for entry in status["queue"][:QUEUED_SHOWN]]
+    rows = [
+        ("Room", status["room"]),
         ("Box", f"banwu {status['version']}, up for {_span(status['uptime'])}, {health['memory_mb']} MB"),
-        ("Show", playback["mode"] + (song or "") + (f" ({playback['error']})" if playback["error"] else "")),
-        (
-            "Queue",
-            ", ".join(f"{entry['song']['title']} ({entry['state']})" for entry in status["queue"][:10]) or "empty",
-        ),
+        ("Show", _show(status["playback"])),
+        ("Queue", ", ".join(queue) or "empty"),
         ("Frames", f"{health['fps']:.0f} a second on {health['zmq']} and {health['websockets']} WebSockets"),
-        (
-            "Library",
-            "{songs} song{s}: {heard} heard, {failed} failed".format(**library, s="s" * (library["songs"] != 1))
-            + ", scanning" * library["scanning"],
-        ),
+        ("Library", _library(status["library"])),
         ("Moves", status["pack"]),
-        ("Precompute", work["state"] + (f", {_span(work['seconds_left'])} left" if work["seconds_left"] else "")),
+        ("Precompute", _precompute(status["precompute"])),
         ("Disk", f"{health['disk_free_mb']} MB free, {health['cache_mb']} MB in the cache"),
     ]
+    return [(name, text) for name, text in rows if text]
+
+
+def _show(playback: dict[str, Any]) -> str:
+    text = playback["mode"]
+    if playback["song"]:
+        text += f": {playback['song']['title']}, at {_span(playback['position'])}"
+    if playback["error"]:
+        text += f" ({playback['error']})"
+    return text
+
+
+def _library(library: dict[str, Any]) -> str:
+    songs = "1 song" if library["songs"] == 1 else f"{library['songs']} songs"
+    text = f"{songs}: {library['heard']} heard, {library['failed']} failed"
+    return f"{text}, scanning" if library["scanning"] else text
+
+
+def _precompute(progress: dict[str, Any]) -> str:
+    left = progress["seconds_left"]
+    return f"{progress['state']}, {_span(left)} left" if left else progress["state"]
 
 
 def _span(seconds: float) -> str:
