@@ -1,9 +1,18 @@
 from contextlib import suppress
 
+import grimp
 import psutil
 
 from tests.running_box import running_box
 from tests.songs import write_song
+
+
+def test_no_module_imports_itself_in_a_circle():
+    graph = grimp.build_graph("banwu", cache_dir=None)
+    left = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    while leaves := {module for module, imported in left.items() if imported.isdisjoint(left)}:
+        left = {module: imported for module, imported in left.items() if module not in leaves}
+    assert sorted(left) == []
 
 
 def test_the_daemon_loads_no_decoder_and_no_model(tmp_path, songs):

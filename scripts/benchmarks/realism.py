@@ -3,7 +3,7 @@
 import numpy as np
 
 from banwu.choreo.dance import FPS
-from banwu.choreo.previews import rehearse
+from banwu.choreo.previews import preview_move
 from banwu.library.starter import starter_moves
 from banwu.motion.kinematics import forward
 from banwu.motion.skeleton import BONE
@@ -34,7 +34,7 @@ def main() -> None:
         for label in ("verse", "chorus"):
             moves = [m for m in library.moves if m.role == "dance" and m.meters == ("4/4",) and m.tempo[1] >= tempo]
             places = (
-                forward(rehearse(library, m.name, tempo).dancers[0])[0]
+                forward(preview_move(library, m.name, tempo).dancers[0])[0]
                 for m in moves
                 if style in m.styles and label in m.sections
             )

@@ -19,7 +19,7 @@ from banwu.stage.video import SIZE
 from banwu.stage.wire import encode, frame_at
 from scripts.benchmarks.timing import heading, row, scratch, span, wall_seconds
 from tests.running_box import running_box
-from tests.web.browser import STOPPED, chromium, rehearse, visit
+from tests.web.browser import STOPPED, chromium, draw_frames, visit
 
 CHORUS = 24  # seconds into the demo song
 FRAMES = 600
@@ -57,7 +57,7 @@ def _frames(folder: Path, dances: dict[int, Dance]) -> None:
     with running_box(folder) as box, chromium(find_browser()) as browser:
         for count, dance in dances.items():
             with visit(browser, box.url + "/?quality=0", (640, 360), STOPPED) as page:
-                rehearse(page, dance, times[:1])
+                draw_frames(page, dance, times[:1])
                 page.evaluate("tap()")
                 messages = msgspec.json.encode([encode(frame_at(dance, time)) for time in times]).decode()
                 page.evaluate(_LOAD, messages)

@@ -12,7 +12,7 @@ from banwu.choreo.dance import FPS, Dance
 from banwu.motion.skeleton import BONES, CHANNELS
 from banwu.motion.track import Track
 from banwu.terms import Section
-from tests.studio import write_files
+from tests.signing import write_files
 
 
 def turning(angles, x=0.0):

@@ -16,7 +16,7 @@ from banwu import Brief, analyze, choreograph, export, load_dance
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.songs import decided_for, labelled_songs
-from banwu.box.decisions.store import PackStore as Decisions
+from banwu.box.decisions.store import Store as Decisions
 from banwu.box.decisions.store import merge_file
 from banwu.box.hub.bundle import import_bundle
 from banwu.box.songs.label_sheet import import_labels
@@ -35,7 +35,7 @@ from banwu.library.clip_file import load_clip, save_clip
 from banwu.library.generated import LibraryWithPhrases
 from banwu.library.pack import compile_file
 from banwu.library.signed.install import install
-from banwu.library.signed.keys import Key, generate_key, read_private_key, read_public_key
+from banwu.library.signed.keys import PublicKey, generate_key, read_private_key, read_public_key
 from banwu.library.signed.manifest import MANIFEST, SIGNED_AS, Sealed
 from banwu.library.signed.sources import open_source
 from banwu.library.signed.store import PackStore
@@ -51,7 +51,7 @@ from banwu.stage import wire
 from banwu.stage.timeline import timeline_of
 from tests.box.made_up import image
 from tests.fuzz.mutation import masked, pickled
-from tests.importing.studio import UNREAL, smpl_fields
+from tests.importing.capture_files import UNREAL, smpl_fields
 from tests.made_up import song
 from tests.scores import write_score
 from tests.songs import write_song
@@ -188,7 +188,7 @@ def backup(path, state):
 
 def signed_pack(path, state):
     (store := PackStore(state)).trust(read_public_key(STORED / "studio.pub"))
-    store.trust(Key("signer", SIGNER.public_key().public_bytes_raw()))
+    store.trust(PublicKey("signer", SIGNER.public_key().public_bytes_raw()))
     with open_source(path, state) as source:
         store.verify(install(source, store, lambda release: None).release)
     store.record()

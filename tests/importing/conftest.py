@@ -1,6 +1,6 @@
 import pytest
 
-from tests.importing.studio import write_bvh
+from tests.importing.capture_files import write_bvh
 
 
 @pytest.fixture(scope="module")

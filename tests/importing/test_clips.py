@@ -21,7 +21,7 @@ from banwu.motion.kinematics import forward
 from banwu.motion.placing import headings
 from banwu.terms import SELECTORS
 from tests.body import Body
-from tests.importing.studio import TEMPO, imported, track, write_positions
+from tests.importing.capture_files import TEMPO, imported, track, write_positions
 from tests.made_up import embedding, song
 
 ITS_SONG = song("verse:4 chorus:8", TEMPO)

@@ -8,7 +8,7 @@ from banwu.music.identity import song_id
 from banwu.music.recording import recording_id
 from banwu.music.synth.demo_song import write_demo_song
 from tests.command_line import invoke
-from tests.importing.studio import MIXAMO, write_bvh
+from tests.importing.capture_files import MIXAMO, write_bvh
 from tests.running_box import running_box
 from tests.songs import retag, write_song
 

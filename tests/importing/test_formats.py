@@ -10,8 +10,8 @@ from banwu.errors import FileError
 from banwu.motion.formats.gltf import Gltf
 from banwu.motion.formats.reading import read_captures
 from banwu.motion.skeleton import BONE
-from tests.importing import studio
-from tests.importing.studio import UNREAL, Z_UP, imported, track, write_bvh
+from tests.importing import capture_files
+from tests.importing.capture_files import UNREAL, Z_UP, imported, track, write_bvh
 from tests.likeness import joint_errors, limb_errors
 
 pytestmark = pytest.mark.filterwarnings("ignore:Gimbal lock")
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Gimbal lock")
 
 @pytest.mark.parametrize("suffix", [".bvh", ".vrma", ".glb", ".vmd"])
 def test_an_export_of_ours_comes_back_within_a_centimetre(tmp_path, suffix):
-    export(studio.dance(), path := tmp_path / f"dance{suffix}")
+    export(capture_files.dance(), path := tmp_path / f"dance{suffix}")
     assert np.percentile(joint_errors(track(), imported(path)), 95) < 0.01
 
 
@@ -74,7 +74,7 @@ def test_a_bvh_with_a_brace_that_opens_no_joint_is_refused(tmp_path):
 @pytest.mark.parametrize("protocol", range(6))
 def test_aist_poses_are_read_at_their_own_scale_and_rate(tmp_path, protocol):
     (path := tmp_path / "capture.pkl").write_bytes(
-        pickle.dumps(studio.smpl_fields() | {"smpl_loss": np.float64(1)}, protocol)
+        pickle.dumps(capture_files.smpl_fields() | {"smpl_loss": np.float64(1)}, protocol)
     )
     assert joint_errors(track(), imported(path)).mean() < 0.01
 
@@ -84,17 +84,17 @@ def test_a_pickle_never_runs_what_it_names(tmp_path):
         def __reduce__(self):
             return open, (str(tmp_path / "ran"), "w")
 
-    (path := tmp_path / "capture.pkl").write_bytes(pickle.dumps(studio.smpl_fields() | {"extra": Touch()}))
+    (path := tmp_path / "capture.pkl").write_bytes(pickle.dumps(capture_files.smpl_fields() | {"extra": Touch()}))
     with pytest.raises(FileError, match=r"asks to run \w+\.open"):
         read_captures(path)
-    np.savez(path := tmp_path / "capture.npz", extra=np.array([Touch()]), **studio.smpl_fields())
+    np.savez(path := tmp_path / "capture.npz", extra=np.array([Touch()]), **capture_files.smpl_fields())
     assert read_captures(path)
     assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize("axes", [np.eye(3), 1000 * Z_UP.as_matrix(), np.diag([1, 1, -1]), np.diag([1, -1, -1])])
 def test_joint_positions_give_the_same_dance_on_any_axes(tmp_path, axes):
-    capture = imported(studio.write_positions(tmp_path / "capture.npz", lambda places: places @ axes.T))
+    capture = imported(capture_files.write_positions(tmp_path / "capture.npz", lambda places: places @ axes.T))
     assert limb_errors(capture).mean() < 2
     assert joint_errors(track(), capture).mean() < 0.03
 

@@ -9,7 +9,7 @@ from banwu.motion.planting import AIRBORNE
 from banwu.motion.retarget.bones import match_bones
 from banwu.motion.skeleton import BONE, BONES
 from tests.body import Body
-from tests.importing.studio import MIXAMO, UNREAL, imported, names, track, write_bvh, write_positions
+from tests.importing.capture_files import MIXAMO, UNREAL, imported, names, track, write_bvh, write_positions
 from tests.likeness import joint_errors
 
 TRUNK = "Hips Spine Chest Chest2 Neck Head"

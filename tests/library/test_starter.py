@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from banwu.choreo.previews import idle, rehearse
+from banwu.choreo.previews import idle, preview_move
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.library.starter import starter_moves
 from banwu.motion.legs import solve
@@ -42,7 +42,7 @@ def test_every_cell_has_a_choice_and_every_style_its_staging(library, meter):
 
 
 def test_every_move_is_clean_at_its_fastest(library):
-    faults = {m.name: Body(rehearse(library, m.name, m.tempo[1]).dancers[0]).faults() for m in library.moves}
+    faults = {m.name: Body(preview_move(library, m.name, m.tempo[1]).dancers[0]).faults() for m in library.moves}
     assert {name: found for name, found in faults.items() if found} == {}
 
 
@@ -57,7 +57,7 @@ def test_forearms_never_pass_through_each_other_on_a_count(library):
 
 @pytest.mark.parametrize(("name", "counts"), [("step-touch-clap", [1, 3, 5, 7]), ("overhead-claps", [1, 3, 5, 7])])
 def test_clapping_hands_meet_on_the_count_and_part_between(library, name, counts):
-    dance = rehearse(library, name, 120)
+    dance = preview_move(library, name, 120)
     body = Body(dance.dancers[0])
     gaps = norm(body["leftHand"] - body["rightHand"])[np.rint(30 * np.array(dance.beats)).astype(int)]
     assert gaps[counts] == pytest.approx(0.035, abs=0.012)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
-from banwu.choreo.previews import rehearse
+from banwu.choreo.previews import preview_move
 from banwu.library.starter import starter_moves
 from banwu.motion.formats.bvh import write_bvh
 from banwu.motion.skeleton import BONES
@@ -13,7 +13,7 @@ from tests.body import Body
 
 
 def test_a_plain_reader_finds_each_joint_where_it_is(tmp_path):
-    (track,) = rehearse(starter_moves(), "three-step-turn").dancers
+    (track,) = preview_move(starter_moves(), "three-step-turn").dancers
     write_bvh(track, 30, tmp_path / "turn.bvh")
     head, motion = (tmp_path / "turn.bvh").read_text().split("MOTION\n")
     frames, frame_time, *rows = motion.splitlines()

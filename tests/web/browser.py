@@ -58,7 +58,7 @@ def wait_for(page, expression, argument=None):
     return page.wait_for_function(expression, arg=argument, polling=50).json_value()
 
 
-def rehearse(page, dance, times, each="() => null", avatar=None):
+def draw_frames(page, dance, times, each="() => null", avatar=None):
     """Step a stopped stage through a dance without drawing, and return what `each` makes of every moment."""
     wait_for(page, "!!window.theatre")
     script = f"""async (json) => {{

@@ -8,7 +8,7 @@ from banwu.box.packs.stick.notices import ScreenNotices
 from banwu.library.signed.install import install
 from banwu.library.signed.sources import FolderSource
 from tests.running_box import running_box
-from tests.studio import Studio, moves
+from tests.signing import Studio, moves
 from tests.web.browser import PHONE, STOPPED, visit
 
 

@@ -11,7 +11,7 @@ from banwu.motion.kinematics import forward
 from banwu.motion.skeleton import BONES
 from banwu.stage.pages import built
 from tests.running_box import running_box
-from tests.web.browser import SMALL, STOPPED, rehearse, visit, wait_for
+from tests.web.browser import SMALL, STOPPED, draw_frames, visit, wait_for
 from tests.web.drills import drill, lift
 
 PLACES = """() => theatre.dancers.map(({ vrm }) => theatre.skeleton.bones.map((name) =>
@@ -74,7 +74,7 @@ def crouch():
 
 
 def assert_stands_on_the_floor(page, avatar):
-    seen = np.array(rehearse(page, crouch(), [0, 1, 2], STANDING, avatar))
+    seen = np.array(draw_frames(page, crouch(), [0, 1, 2], STANDING, avatar))
     assert avatar in page.evaluate("theatre.cast.roles[0].url")
     lowest, highest, span, step = seen.T
     assert lowest == pytest.approx(0, abs=0.03)
@@ -86,7 +86,7 @@ def assert_stands_on_the_floor(page, avatar):
 
 def test_built_in_avatars_put_every_joint_where_the_dance_does(page):
     dance = drill(2, dancers=3)
-    seen = np.array(rehearse(page, dance, np.arange(0, 60, 6) / 30, PLACES, avatar=""), float)
+    seen = np.array(draw_frames(page, dance, np.arange(0, 60, 6) / 30, PLACES, avatar=""), float)
     expected = np.stack([forward(track[0:60:6])[0] for track in dance.dancers], axis=1)
     assert np.abs(seen - expected).max() < 0.001
 
@@ -106,8 +106,8 @@ def test_other_peoples_avatars_stand_on_the_floor(page, box, shared, name):
 
 
 def test_an_avatar_that_cannot_be_loaded_gives_way_to_the_default(page):
-    rehearse(page, drill(1), [0], avatar="gone")
-    rehearse(page, drill(1), [0])
+    draw_frames(page, drill(1), [0], avatar="gone")
+    draw_frames(page, drill(1), [0])
     assert page.evaluate("theatre.dancers.map(({ vrm }) => vrm.meta.name)") == ["Tao"]
 
 
@@ -118,7 +118,7 @@ def test_the_face_follows_its_channels_and_the_hair_follows_through(page):
         const mouth = face.morphTargetInfluences[face.morphTargetDictionary.aa];
         return [mouth, scene.getObjectByName("leftTail1").quaternion.x];
     }"""
-    mouth, hair = np.array(rehearse(page, dance, np.arange(120) / 30, look, avatar="")).T
+    mouth, hair = np.array(draw_frames(page, dance, np.arange(120) / 30, look, avatar="")).T
     assert mouth == pytest.approx(dance.dancers[0].channels[:120, -1], abs=1e-4)
     assert 0.05 < np.ptp(hair) < 1.2
 
@@ -133,7 +133,7 @@ def test_a_troupe_keeps_to_the_budget_and_to_the_frame_through_changes_of_shot(p
         return [Math.max(...seen.flatMap(({ x, y }) => [Math.abs(x), Math.abs(y)])), camera.rotation.y];
     }"""
     times = np.arange(0, 32, 0.1)
-    reach, yaw = np.array(rehearse(page, drill(32, dancers), times, look, avatar="")).T
+    reach, yaw = np.array(draw_frames(page, drill(32, dancers), times, look, avatar="")).T
     assert 0.7 < reach.max() < 1
     assert times[2:][np.abs(np.diff(yaw[1:])) > 0.02].tolist() == pytest.approx([8, 16, 24])
     cost = page.evaluate("theatre.draw(theatre.moment), theatre.report()")
@@ -144,14 +144,14 @@ def test_a_troupe_keeps_to_the_budget_and_to_the_frame_through_changes_of_shot(p
 @pytest.mark.parametrize(("tempo", "pulses"), [(120, 2), (160, 160 / 60), (200, 100 / 60), (400, None)])
 def test_lights_pulse_with_the_beat_but_never_over_three_times_a_second(page, tempo, pulses):
     times = np.arange(0, 6, 1 / 60)
-    levels = np.array(rehearse(page, drill(7, tempo=tempo), times, "() => theatre.lighting.age.value"))
+    levels = np.array(draw_frames(page, drill(7, tempo=tempo), times, "() => theatre.lighting.age.value"))
     flashes = times[1:][np.diff(levels) < 0]
     assert np.diff(flashes).min() > 1 / 3
     assert pulses is None or 1 / np.diff(flashes).mean() == pytest.approx(pulses, rel=0.03)
 
 
 def test_scrubbing_through_a_song_never_flashes_over_three_times_a_second(page):
-    rehearse(page, drill(), [0])
+    draw_frames(page, drill(), [0])
     script = """() => Array.from({ length: 180 }, (_, pulse) => {
         const { moment } = theatre;
         theatre.advance({ ...moment, clock: moment.clock + 1 / 60, lights: { ...moment.lights, pulse } });
@@ -164,7 +164,7 @@ def test_scrubbing_through_a_song_never_flashes_over_three_times_a_second(page):
 
 def test_colour_follows_the_style_and_brightness_the_section(page):
     def wall(style, end):
-        rehearse(page, drill(16, style=style), np.arange(end - 4, end, 0.5))
+        draw_frames(page, drill(16, style=style), np.arange(end - 4, end, 0.5))
         return picture(page)[:90, :100, :3].mean(axis=(0, 1))
 
     verse, chorus, rock = wall("lyrical", 7.8), wall("lyrical", 15.8), wall("rock", 15.8)
@@ -175,7 +175,7 @@ def test_colour_follows_the_style_and_brightness_the_section(page):
 
 def test_chinese_lyrics_are_wiped_from_the_left_in_the_pages_own_font(page):
     def gold(time):
-        rehearse(page, drill(), [time])
+        draw_frames(page, drill(), [time])
         red, green, blue, _ = np.moveaxis(picture(page)[150:].astype(int), -1, 0)
         return np.flatnonzero(((red > 220) & (green > 180) & (green - blue > 80)).any(axis=0))
 
@@ -192,7 +192,7 @@ def test_chinese_lyrics_are_wiped_from_the_left_in_the_pages_own_font(page):
 @pytest.mark.parametrize(("query", "background"), [("overlay", (0, 0, 0, 0)), ("overlay=green", (0, 255, 0, 255))])
 def test_an_overlay_shows_the_dancer_alone_and_clear_of_the_videos_lyrics(browser, box, query, background):
     with visit(browser, f"{box.url}/?{query}&side=right", pace=STOPPED) as page:
-        rehearse(page, drill(), np.arange(0, 3, 0.1))
+        draw_frames(page, drill(), np.arange(0, 3, 0.1))
         rows, columns = np.nonzero((picture(page) != background).any(axis=-1))
     width, height = SMALL
     assert np.ptp(rows) > 0.45 * height

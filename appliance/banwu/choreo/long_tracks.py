@@ -23,7 +23,7 @@ RECENT_WINDOWS = 5  # that a track keeps decompressed, since fades within fades 
 log = logging.getLogger(__name__)
 
 
-class FoldedTrack(Track):
+class CompressedTrack(Track):
     """A compressed track. Indexing reads only the windows that it needs; `rotations` and the like read them all."""
 
     def __init__(self, frames: int, windows: Sequence[bytes]) -> None:
@@ -53,7 +53,7 @@ class FoldedTrack(Track):
     channels = property(lambda self: self[:].channels)
 
     def __reduce__(self) -> tuple[type, tuple[int, Sequence[bytes]]]:
-        return FoldedTrack, (self.frames, self.windows)
+        return CompressedTrack, (self.frames, self.windows)
 
     def _for_playing(self, window: int) -> Track:
         """This never fails, since the frame loop calls it: through a window that is lost, the dancer holds still."""
@@ -92,9 +92,9 @@ class _Compressor:
             track = track[WINDOW:]
         self._pending = [Track.joined([track])]  # a copy, so that the rest is freed
 
-    def finish(self) -> FoldedTrack:
+    def finish(self) -> CompressedTrack:
         self._compress(self._pending[0])
-        return FoldedTrack(self._frames, self._windows)
+        return CompressedTrack(self._frames, self._windows)
 
     def _compress(self, window: Track) -> None:
         self._windows.append(zlib.compress(pack_track(window), 3))
@@ -104,8 +104,8 @@ def is_long(frames: int, dancers: int) -> bool:
     return frames * dancers > LONG
 
 
-def fold(track: Track) -> FoldedTrack:
-    if isinstance(track, FoldedTrack):
+def compress(track: Track) -> CompressedTrack:
+    if isinstance(track, CompressedTrack):
         return track
     compressor = _Compressor()
     compressor.add(track)

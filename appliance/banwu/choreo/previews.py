@@ -18,7 +18,7 @@ EASY_TEMPO = 110.0  # counts a minute
 BOTH_SIDES = (False, True)
 
 
-def rehearse(
+def preview_move(
     library: MoveLibrary, name: str, tempo: float | None = None, sides: tuple[bool, ...] = BOTH_SIDES
 ) -> Dance:
     """One move, once for each of `sides`, mirrored or not. The first count lands after one count's lead-in."""
@@ -35,7 +35,7 @@ def preview_moves(
     downbeats, start = [], 0.0
     for move, tempo in moves:
         *counts, end = (start + 60 / tempo * np.arange(1, len(sides) * move.counts + 2)).tolist()
-        choices += lay([(move, mirrored) for mirrored in sides], counts, "rehearsal")
+        choices += lay([(move, mirrored) for mirrored in sides], counts, "preview")
         downbeats += counts[:: BEATS_PER_BAR[move.meters[0]]]
         sections.append(Section(start, end, move.sections[0], len(sections)))
         start = end
@@ -59,6 +59,6 @@ def preview_moves(
 def idle() -> Track:
     """A loop at FPS, whose last frame leads into its first."""
     library = compile_file(STARTER / "idles.toml")  # not the whole pack, which a first start would wait for
-    (track,) = rehearse(library, "idle", 60 / IDLE_COUNT, (False,) * 3).dancers
+    (track,) = preview_move(library, "idle", 60 / IDLE_COUNT, (False,) * 3).dancers
     frames = round(library["idle"].counts * IDLE_COUNT * FPS)
     return track[frames : 2 * frames]

@@ -16,8 +16,8 @@ from banwu.music.hearing.networks import model_bytes
 from banwu.music.style import prototypes
 from tests.command_line import invoke
 from tests.running_box import BANWU, running_box
+from tests.signing import Studio, moves, write_files
 from tests.songs import write_song
-from tests.studio import Studio, moves, write_files
 
 
 @pytest.fixture

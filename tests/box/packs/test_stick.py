@@ -14,7 +14,7 @@ from banwu.box.problems import Problem
 from banwu.box.state.folder import TOKEN, Running, running_record
 from banwu.library.signed.refusal import Reason
 from tests.command_line import invoke
-from tests.studio import Studio, moves, read_files, write_files
+from tests.signing import Studio, moves, read_files, write_files
 from tests.web_server import Files, web_server
 
 PACK = moves("wave")

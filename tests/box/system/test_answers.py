@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from banwu.box.system.provisioning.answers import PlayerAnswer, Share, read_answers
 from banwu.errors import FileError
-from tests.studio import Studio
+from tests.signing import Studio
 
 EXAMPLE = Path(__file__).parents[3] / "packaging/deb/answers.txt"
 SHARE = r"songs = \\nas\ktv"

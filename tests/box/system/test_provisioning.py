@@ -13,7 +13,7 @@ from banwu.box.system.provisioning.changes import apply, work_out
 from banwu.box.system.provisioning.machine import KIOSK, LOGIN, MPV, OPENED, SHARE, Machine
 from banwu.errors import FileError
 from tests.box.made_up import image
-from tests.studio import Studio, read_files
+from tests.signing import Studio, read_files
 
 EVERYTHING = [
     "room = 208 牡丹厅",

@@ -41,14 +41,14 @@ def test_a_usual_dance_is_left_as_it_is(dance):
     assert fold_if_long(dance) is dance
 
 
-def test_a_folded_dance_is_small_and_gives_the_same_poses_across_windows_and_beyond_its_ends(dance, long):
+def test_a_compressed_dance_is_small_and_gives_the_same_poses_across_windows_and_beyond_its_ends(dance, long):
     assert len(pickle.dumps(long)) < len(pickle.dumps(dance)) / 5
     for time in (-1, 0, *(WINDOW + np.arange(-1.5, 2, 0.5)) / dance.fps, dance.duration, dance.duration + 9):
         assert_alike(poses_at(long, time), poses_at(dance, time))
     assert_alike(long.dancers[1], dance.dancers[1])
 
 
-def test_a_folded_dance_can_be_sent_to_a_worker_and_changed_from_a_bar(dance, long):
+def test_a_compressed_dance_can_be_sent_to_a_worker_and_changed_from_a_bar(dance, long):
     changed = (
         choreograph(song(), Brief(dancers=2, seed=1), keep=(kept, 10))
         for kept in (dance, pickle.loads(pickle.dumps(long)))
@@ -56,7 +56,7 @@ def test_a_folded_dance_can_be_sent_to_a_worker_and_changed_from_a_bar(dance, lo
     assert_alike(*(each.dancers[0][: 10 * dance.fps] for each in changed))
 
 
-def test_a_folded_dance_comes_back_from_the_cache_unless_it_is_damaged(long, tmp_path):
+def test_a_compressed_dance_comes_back_from_the_cache_unless_it_is_damaged(long, tmp_path):
     save_cached(long, path := tmp_path / f"a{suffix_for(long)}")
     loaded = load_cached(path)
     assert timeline_of(loaded, 0) == timeline_of(long, 0)
@@ -96,7 +96,7 @@ def test_a_box_dances_a_long_song_for_seven_and_follows_a_change_of_style(tmp_pa
     path = write_song(tmp_path / "songs" / "long.wav", seconds=270)
     with running_box(tmp_path, settings="dancers = 7") as box, box.subscribe() as renderer:
         song = box.dance(path, 200)
-        assert until(lambda: list(box.state.glob(f"cache/*{long_dances.FOLDED}")))
+        assert until(lambda: list(box.state.glob(f"cache/*{long_dances.COMPRESSED}")))
         renderer.next("state", mode="dancing")
         assert len(renderer.next("frame", song=song["id"])["dancers"]) == 7
         box.patch("/api/settings", style="rap")

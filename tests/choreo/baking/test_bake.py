@@ -78,7 +78,7 @@ def test_a_plan_stops_at_the_bar_that_is_asked_for():
     assert plan(song(), until=12).parts[0][-1].counts[-1] == 11.5
 
 
-def test_a_medley_is_baked_in_pieces_and_folded_and_can_be_planned_again(monkeypatch):
+def test_a_medley_is_baked_in_pieces_and_compressed_and_can_be_planned_again(monkeypatch):
     analysis, again = song(), Brief(dancers=3, style="rap")
     whole = choreograph(analysis, Brief(dancers=2))
     changed = choreograph(analysis, again, keep=(whole, 29.5))
@@ -86,6 +86,6 @@ def test_a_medley_is_baked_in_pieces_and_folded_and_can_be_planned_again(monkeyp
     monkeypatch.setattr(long_tracks, "LONG", 0)
     medley = choreograph(analysis, Brief(dancers=2))
     changed_medley = choreograph(analysis, again, keep=(medley, 29.5))
-    for folded, plain in zip(medley.dancers + changed_medley.dancers, whole.dancers + changed.dancers, strict=True):
-        assert isinstance(folded, long_tracks.FoldedTrack)
-        assert distance(folded, plain) < TOLERANCE
+    for compressed, plain in zip(medley.dancers + changed_medley.dancers, whole.dancers + changed.dancers, strict=True):
+        assert isinstance(compressed, long_tracks.CompressedTrack)
+        assert distance(compressed, plain) < TOLERANCE

@@ -3,7 +3,7 @@ import pytest
 from banwu.library.signed.install import install
 from banwu.library.signed.sources import open_source
 from banwu.library.signed.store import PackStore
-from tests.studio import Studio, read_files
+from tests.signing import Studio, read_files
 
 
 class Shelf(PackStore):

@@ -11,7 +11,7 @@ from banwu.errors import BanwuError, FileError
 from banwu.library.signed import manifest
 from banwu.library.signed.manifest import MANIFEST, PackFile, Sealed
 from banwu.library.signed.refusal import PackRefusal
-from tests.studio import Studio, moves, read_files, write_files
+from tests.signing import Studio, moves, read_files, write_files
 
 OLD, NEW = moves("wave", "clap", "摇摆"), moves("wave", "摇摆", "hits/spin")
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from banwu.errors import BanwuError
-from tests.studio import Studio, moves, read_files, write_files
+from tests.signing import Studio, moves, read_files, write_files
 
 OLDEST, OLD, NEW = moves("wave", "bow"), moves("wave", "clap"), moves("wave", "hits/spin", "hits/2027/jump")
 ONLY_COMPUTE = ("fspath", "_path_normpath", "urandom", "getpid")

@@ -4,7 +4,7 @@ from banwu.errors import BanwuError, FileError
 from banwu.library.signed.keys import generate_key, read_private_key, read_public_key
 from banwu.library.signed.manifest import LARGEST_SERIAL
 from banwu.library.signed.refusal import PackRefusal
-from tests.studio import Studio, moves
+from tests.signing import Studio, moves
 
 PACK = moves("wave")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from banwu.errors import FileError
-from tests.studio import moves, read_files
+from tests.signing import moves, read_files
 
 
 def test_signing_leaves_out_litter_and_keys_and_gives_the_same_bytes_again(shelf, studio):

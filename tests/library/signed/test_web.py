@@ -8,7 +8,7 @@ import pytest
 
 from banwu.library.signed.manifest import MANIFEST, PackFile
 from banwu.library.signed.refusal import PackRefusal
-from tests.studio import moves
+from tests.signing import moves
 from tests.web_server import Files, web_server
 
 MANY = moves(*(f"move-{number}" for number in range(30)))

@@ -18,18 +18,18 @@ from msgspec import Struct
 
 from banwu.choreo.control_file import load_dance, save_dance
 from banwu.choreo.dance import Dance
-from banwu.choreo.long_tracks import FoldedTrack, fold, is_long
+from banwu.choreo.long_tracks import CompressedTrack, compress, is_long
 from banwu.choreo.plan import Choice
 from banwu.choreo.spool import Spool
 from banwu.errors import BanwuError, FileError
 from banwu.files import replacing
 
-SUFFIXES = PLAIN, FOLDED = ".dance", ".folded2"  # the digit is the format's version
+SUFFIXES = PLAIN, COMPRESSED = ".dance", ".long2"  # the digit is the format's version
 _TRAILER = struct.Struct("<II")  # the header's size, and the CRC-32
 _BLOCK = 1 << 20  # bytes that are checked at a time
 
 
-class FoldedPlan(Sequence[Choice]):
+class StoredPlan(Sequence[Choice]):
     """The choices of a long dance, each decoded when it is asked for. The daemon asks for none."""
 
     def __init__(self, encoded: Sequence[bytes]) -> None:
@@ -59,14 +59,14 @@ def fold_if_long(dance: Dance) -> Dance:
         return dance
     return replace(
         dance,
-        dancers=tuple(map(fold, dance.dancers)),
-        plan=FoldedPlan(Spool(map(msgspec.msgpack.encode, dance.plan))),
+        dancers=tuple(map(compress, dance.dancers)),
+        plan=StoredPlan(Spool(map(msgspec.msgpack.encode, dance.plan))),
         phrases=Spool(dance.phrases),
     )
 
 
 def suffix_for(dance: Dance) -> str:
-    return FOLDED if isinstance(dance.dancers[0], FoldedTrack) else PLAIN
+    return COMPRESSED if isinstance(dance.dancers[0], CompressedTrack) else PLAIN
 
 
 def save_cached(dance: Dance, path: Path) -> None:
@@ -74,7 +74,7 @@ def save_cached(dance: Dance, path: Path) -> None:
     if suffix_for(dance) == PLAIN:
         save_dance(dance, path)
         return
-    windows = [fold(track).windows for track in dance.dancers]
+    windows = [compress(track).windows for track in dance.dancers]
     header = _Header(replace(dance, dancers=(), plan=(), phrases=()), len(dance.dancers[0]), [])
     checksum = 0
     with replacing(path) as scratch, scratch.open("wb") as file:
@@ -99,10 +99,10 @@ def load_cached(path: Path) -> Dance:
                 spools.append(Spool.in_file(file.fileno(), start, sizes))
                 start += sum(sizes)
         *windows, choices, phrases = spools
-        dancers = tuple(FoldedTrack(header.frames, own) for own in windows)
+        dancers = tuple(CompressedTrack(header.frames, own) for own in windows)
     except (OSError, ValueError, BanwuError) as error:
         raise FileError(path, f"cannot be read: {error}") from error
-    return replace(header.dance, dancers=dancers, plan=FoldedPlan(choices), phrases=phrases)
+    return replace(header.dance, dancers=dancers, plan=StoredPlan(choices), phrases=phrases)
 
 
 def _checked_header(file: BinaryIO) -> _Header:

@@ -45,11 +45,11 @@ def preview(
     name: str, output: Path | None, tempo: float | None, source: Path | None, pack: Path | None, state: Path, fps: int
 ) -> None:
     """Draw one move and its mirror image, or export them."""
-    from banwu.choreo.previews import rehearse
+    from banwu.choreo.previews import preview_move
     from banwu.stage.export import export
 
     output = output or Path(f"{Path(name).name}.png")
-    export(rehearse(phrases_in(source, [name]) if source else chosen_moves(pack, state), name, tempo), output, fps)
+    export(preview_move(phrases_in(source, [name]) if source else chosen_moves(pack, state), name, tempo), output, fps)
     click.echo(click.format_filename(output))
 
 

@@ -20,7 +20,7 @@ Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME, pattern=r"\A[^
 Public = Annotated[bytes, Meta(min_length=32, max_length=32)]
 
 
-class Key(Struct, frozen=True):
+class PublicKey(Struct, frozen=True):
     name: Name
     public: Public
 
@@ -37,7 +37,7 @@ def as_name(text: str) -> str:
     return "".join(sign if sign.isprintable() else " " for sign in text).strip()[:LONGEST_NAME] or "unnamed"
 
 
-def generate_key(path: Path, passphrase: str = "") -> Key:
+def generate_key(path: Path, passphrase: str = "") -> PublicKey:
     """Write the private key to `path` and the public one beside it, as .pub. No key is ever overwritten."""
     from cryptography.hazmat.primitives import serialization as s
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -60,10 +60,10 @@ def generate_key(path: Path, passphrase: str = "") -> Key:
                 os.fsync(stream)
         except OSError as error:
             raise unwritable(file, error) from error
-    return Key(as_name(path.stem), private.public_key().public_bytes_raw())
+    return PublicKey(as_name(path.stem), private.public_key().public_bytes_raw())
 
 
-def read_public_key(path: Path) -> Key:
+def read_public_key(path: Path) -> PublicKey:
     from cryptography.exceptions import UnsupportedAlgorithm
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
     from cryptography.hazmat.primitives.serialization import load_pem_public_key
@@ -77,7 +77,7 @@ def read_public_key(path: Path) -> Key:
         key = None
     if not isinstance(key, Ed25519PublicKey):
         raise FileError(path, "is not an Ed25519 public key, as `banwu moves keygen` writes")
-    return Key(as_name(path.stem), key.public_bytes_raw())
+    return PublicKey(as_name(path.stem), key.public_bytes_raw())
 
 
 def read_private_key(path: Path, ask_passphrase: Callable[[], str] = str) -> "Ed25519PrivateKey":

@@ -9,13 +9,14 @@ import msgspec
 from msgspec import Meta, Struct
 
 from banwu.errors import too_new
-from banwu.library.signed.keys import Key, Name, Public, key_id
+from banwu.library.signed.keys import Name, Public, PublicKey, key_id
 from banwu.library.signed.refusal import PackRefusal
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 FORMAT = 1
+ARCHIVE_SUFFIXES = (".banwupack", ".zip")
 MANIFEST = "manifest.banwu"
 SIGNED_AS = b"banwu pack 1\n"  # so that nothing else which the key has signed passes for a pack
 MOST_FILES = 100_000  # over ten times a chain's library
@@ -49,8 +50,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     name: Name
     serial: Annotated[int, Meta(ge=1, le=LARGEST_SERIAL)]
     replaces: bool = False  # the starter moves; otherwise it stacks on them
-    trust: tuple[Key, ...] = ()  # keys that a box adds as it takes this pack
-    retire: tuple[Key, ...] = ()
+    trust: tuple[PublicKey, ...] = ()  # keys that a box adds as it takes this pack
+    retire: tuple[PublicKey, ...] = ()
     files: tuple[PackFile, ...] = ()
 
     def check(self, where: str) -> None:
@@ -108,7 +109,7 @@ class Sealed(_Versioned, frozen=True):
     def id(self) -> str:
         return hashlib.sha256(self.body).hexdigest()[:32]
 
-    def verify(self, trusted: Iterable[Key], where: str) -> None:
+    def verify(self, trusted: Iterable[PublicKey], where: str) -> None:
         from cryptography.exceptions import InvalidSignature
         from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 

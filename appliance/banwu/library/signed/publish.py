@@ -10,8 +10,15 @@ from msgspec.structs import replace
 from banwu.errors import BanwuError, FileError, unwritable
 from banwu.files import replacing
 from banwu.library.pack import pack_files
-from banwu.library.signed.manifest import LARGEST_FILE, LARGEST_MANIFEST, MANIFEST, Manifest, PackFile, Sealed
-from banwu.library.signed.sources import ARCHIVE_SUFFIXES
+from banwu.library.signed.manifest import (
+    ARCHIVE_SUFFIXES,
+    LARGEST_FILE,
+    LARGEST_MANIFEST,
+    MANIFEST,
+    Manifest,
+    PackFile,
+    Sealed,
+)
 from banwu.library.signed.store import holds
 from banwu.text import read_limited
 

@@ -12,7 +12,6 @@ from banwu.library.signed.manifest import LARGEST_PACK, MANIFEST
 from banwu.library.signed.refusal import PackRefusal
 from banwu.zips import ZIP_ERRORS, UnboundedMethod, read_member
 
-ARCHIVE_SUFFIXES = (".banwupack", ".zip")
 LARGEST_ARCHIVE = LARGEST_PACK + (128 << 20)  # bytes; the manifest and the zip's own headers are the rest
 
 

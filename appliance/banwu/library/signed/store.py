@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from banwu.errors import BanwuError, FileError, too_new, unreadable, unwritable
 from banwu.files import locked, replacing
-from banwu.library.signed.keys import Key
+from banwu.library.signed.keys import PublicKey
 from banwu.library.signed.manifest import LARGEST_MANIFEST, MANIFEST, Manifest, PackFile, Sealed
 from banwu.text import read_limited
 
@@ -42,8 +42,8 @@ class PackRecord(Struct, frozen=True):
     format: int = FORMAT
     current: Release = Release()
     previous: Release | None = None
-    trusted: tuple[Key, ...] = ()
-    retired: tuple[Key, ...] = ()
+    trusted: tuple[PublicKey, ...] = ()
+    retired: tuple[PublicKey, ...] = ()
     latest: dict[str, Release] = {}  # by key id, so that a stolen key's huge serial is retired with it
 
     def newest(self) -> Release:
@@ -51,7 +51,7 @@ class PackRecord(Struct, frozen=True):
         releases = (self.latest.get(key.id, Release()) for key in self.trusted)
         return max(releases, key=lambda release: release.serial, default=Release())
 
-    def with_keys(self, trust: Iterable[Key] = (), retire: Iterable[Key] = ()) -> Self:
+    def with_keys(self, trust: Iterable[PublicKey] = (), retire: Iterable[PublicKey] = ()) -> Self:
         """A retired key stays retired: an old pack or an old set-up script must not bring it back."""
         retired = {key.id: key for key in (*retire, *self.retired)}
         trusted = {key.id: key for key in (*self.trusted, *trust) if key.id not in retired}
@@ -142,13 +142,13 @@ class PackStore:
             self.commit(replace(record, current=previous, previous=None))
         return previous
 
-    def trust(self, key: Key) -> None:
+    def trust(self, key: PublicKey) -> None:
         with self.changing() as record:
             if key.id in (retired.id for retired in record.retired):
                 raise BanwuError(f"the key {key.id} was retired, and is never trusted again: make a new one")
             self.commit(record.with_keys(trust=[key]))
 
-    def retire(self, name_or_id: str) -> Key:
+    def retire(self, name_or_id: str) -> PublicKey:
         with self.changing() as record:
             keys = [key for key in record.trusted if name_or_id == key.name or name_or_id.lower() == key.id]
             if len(keys) != 1:

@@ -8,9 +8,8 @@ from typing import IO
 import httpx
 
 from banwu.errors import BanwuError
-from banwu.library.signed.manifest import MANIFEST
+from banwu.library.signed.manifest import ARCHIVE_SUFFIXES, MANIFEST
 from banwu.library.signed.refusal import PackRefusal
-from banwu.library.signed.sources import ARCHIVE_SUFFIXES
 
 TIMEOUT = 30  # seconds of silence
 TRIES = 3  # for one file, before the install gives up and keeps what it has

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 
 from banwu.box.state.config import DEFAULTS, LONGEST_ROOM
 from banwu.errors import FileError
-from banwu.library.signed.keys import Key, read_public_key
+from banwu.library.signed.keys import PublicKey, read_public_key
 from banwu.text import decode_text, read_limited
 
 FORMAT = 1
@@ -60,7 +60,7 @@ class Answers:
     hub_token: str = ""
     phones: bool | None = None
     kiosk: bool | None = None
-    key: tuple[Key, ...] = ()
+    key: tuple[PublicKey, ...] = ()
 
     @property
     def shares(self) -> list[Share]:
@@ -131,7 +131,7 @@ def _split(line: str, names: list[str]) -> tuple[str, str]:
 
 
 def _readers(beside: Path) -> dict[str, Callable[[str], Any]]:
-    def key(text: str) -> Key:
+    def key(text: str) -> PublicKey:
         if not text:
             raise ValueError("`key` needs the name of a .pub file")
         return read_public_key(beside / text.replace("\\", "/"))

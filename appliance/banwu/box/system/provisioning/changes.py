@@ -14,7 +14,7 @@ from banwu.box.system.ports import is_loopback
 from banwu.box.system.provisioning.answers import Answers, Share
 from banwu.box.system.provisioning.machine import KIOSK, LOGIN, MPV, MPV_RELAY, SHARE, SHARE_FOLDER, Machine
 from banwu.errors import FileError
-from banwu.library.signed.keys import Key
+from banwu.library.signed.keys import PublicKey
 
 UNSEEN = ("/tmp", "/var/tmp", "/var/lib/banwu", "/var/cache/banwu", "/etc/banwu")  # private to the service, or purged
 MOUNTING = {
@@ -41,7 +41,7 @@ class Changes:
     settings: str | None  # the file's new text
     values: list[str]  # that differ in it, as they may be shown
     files: dict[str, str | None]  # None for one that goes
-    keys: list[Key]
+    keys: list[PublicKey]
     closed: list[Path]  # folders on the way to the songs that the box's user cannot pass
     absent: list[Path]  # song folders
 
