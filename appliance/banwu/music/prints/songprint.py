@@ -1,0 +1,132 @@
+"""A song's print, and how it is made from sound and stored.
+
+It has two parts. A trace of each audio track, one bit for each semitone and eighth of a second, tells whether a
+place in the song fits what is heard. A few hundred landmarks tell which songs and places are worth trying.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from banwu.errors import BanwuError
+from banwu.music.prints.landmarks import LONGEST_STEP, NAMES, find_onsets, form_triples
+from banwu.music.prints.notes import BANDS, FPS, PRINTED, PRINTED_BANDS, Semitones, contrast
+
+# Prints of another format are not used, and their songs are printed again. Raise it when the same sound would get
+# another print.
+FORMAT = 1
+ROW_FPS = 8  # rows of a trace
+ROW_BYTES = PRINTED_BANDS // 8
+QUIET = 10 ** (-45 / 20)  # of the track's loud parts; a quieter row is lost in a room's noise, and is left blank
+AUDIBLE = 1e-5  # mean amplitude of the bands, above dither
+LOUD_PERCENTILE = 90
+CLEAREST_RANK = 10  # only so many onsets a second go into a song's landmarks
+# Songs start from the top, so most landmarks are there. Later clusters catch a song that is joined halfway, or whose
+# opening was drowned. Each is: seconds after the first sound, its length in seconds, and its number of landmarks.
+CLUSTERS = (
+    *((start, 2, 70) for start in (0.5, 2.5, 4.5)),
+    *((start, 3, 60) for start in (6.5, 9.5)),
+    *((start, 3, 55) for start in (17, 27, 42, 65, 100, 150)),
+)
+LATEST_LANDMARK = 1000  # seconds
+LANDMARK = np.dtype([("name", "<u4"), ("frame", "<u2"), ("band", "u1")])
+MOST_LANDMARKS = 1000  # of a song; its other tracks add those of their openings
+
+
+class _Stored(msgspec.Struct, array_like=True):
+    format: int
+    landmarks: bytes
+    traces: list[bytes]
+
+
+@dataclass(frozen=True, eq=False)
+class Print:
+    traces: tuple[np.ndarray, ...]  # uint8 [rows, ROW_BYTES] for each track; row n is at n / ROW_FPS seconds
+    landmarks: np.ndarray  # of LANDMARK
+
+    @property
+    def duration(self) -> float:
+        return max(map(len, self.traces), default=0) / ROW_FPS
+
+    def to_bytes(self) -> bytes:
+        traces = [trace.tobytes() for trace in self.traces]
+        return msgspec.msgpack.encode(_Stored(FORMAT, self.landmarks.tobytes(), traces))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Print":
+        try:
+            stored = msgspec.msgpack.decode(data, type=_Stored)
+            landmarks = np.frombuffer(stored.landmarks, LANDMARK)
+            traces = tuple(np.frombuffer(trace, np.uint8).reshape(-1, ROW_BYTES) for trace in stored.traces)
+        except (ValueError, RecursionError) as error:
+            raise BanwuError("a stored print is damaged") from error
+        if stored.format != FORMAT:
+            raise BanwuError(f"a stored print has format {stored.format}, and this banwu reads format {FORMAT}")
+        if len(landmarks) > MOST_LANDMARKS or (len(landmarks) and not _in_range(landmarks)):
+            raise BanwuError("a stored print is damaged")
+        return cls(traces, landmarks)
+
+
+def print_sound(*tracks: Iterable[np.ndarray]) -> Print:
+    """Print a song whose tracks each come as blocks of mono samples at SAMPLE_RATE."""
+    amplitudes = []
+    for blocks in tracks:
+        semitones = Semitones()
+        amplitudes.append(np.concatenate([np.zeros((0, BANDS), np.float32), *map(semitones.feed, blocks)]))
+    return print_amplitudes(amplitudes)
+
+
+def print_amplitudes(tracks: Sequence[np.ndarray]) -> Print:
+    """Print a song from what `Semitones` makes of each track. Silent tracks are left out."""
+    traces, landmarks = [], [np.zeros(0, LANDMARK)]
+    for amplitudes in tracks:
+        loudness = amplitudes.mean(axis=1)
+        if not (loudness > AUDIBLE).any():
+            continue
+        sounding = loudness > QUIET * np.percentile(loudness[loudness > AUDIBLE], LOUD_PERCENTILE)
+        notes = contrast(amplitudes)[:, PRINTED] * sounding[:, None]
+        traces.append(np.packbits(notes[:: FPS // ROW_FPS] > 0, axis=1))
+        landmarks.append(_choose_landmarks(notes, first_sound=float(sounding.argmax()) / FPS))
+    return Print(tuple(traces), _without_repeats(np.concatenate(landmarks))[:MOST_LANDMARKS])
+
+
+def signs(trace: np.ndarray, start: int, stop: int) -> np.ndarray:
+    """Rows of a trace as float32 [stop - start, PRINTED_BANDS] of mean 0. Blank rows and those outside it are 0."""
+    rows = np.zeros((stop - start, PRINTED_BANDS), np.float32)
+    first, end = max(start, 0), min(stop, len(trace))
+    if first < end:
+        bits = np.unpackbits(trace[first:end], axis=1).astype(np.float32)
+        rows[first - start : end - start] = 2 * (bits - bits.mean(axis=1, keepdims=True))
+    return rows
+
+
+def _choose_landmarks(notes: np.ndarray, first_sound: float) -> np.ndarray:
+    chosen = [np.zeros(0, LANDMARK)]
+    for delay, seconds, count in CLUSTERS:
+        start = first_sound + delay
+        if start + seconds > LATEST_LANDMARK:
+            break
+        first_frame = max(round((start - 2 * LONGEST_STEP - 1) * FPS), 0)
+        onsets = find_onsets(notes[first_frame : round((start + seconds + 1) * FPS)])
+        onsets = onsets._replace(time=onsets.time + first_frame / FPS)
+        triples = form_triples(onsets.where((onsets.rank < CLEAREST_RANK) & (onsets.time < start + seconds)), start)
+        clearest = np.argsort(triples.faintness, kind="stable")[:count]
+        landmarks = np.zeros(len(clearest), LANDMARK)
+        landmarks["name"] = triples.names()[clearest]
+        landmarks["frame"] = np.rint(triples.time[clearest] * FPS)
+        landmarks["band"] = np.rint(triples.band[clearest])
+        chosen.append(landmarks)
+    return np.concatenate(chosen)
+
+
+def _without_repeats(landmarks: np.ndarray) -> np.ndarray:
+    """A song's backing and its original share many, which would otherwise vote twice."""
+    _, firsts = np.unique(landmarks, return_index=True)
+    return landmarks[np.sort(firsts)]
+
+
+def _in_range(landmarks: np.ndarray) -> bool:
+    limits = {"name": NAMES, "frame": LATEST_LANDMARK * FPS + 1, "band": PRINTED_BANDS}
+    return all(landmarks[field].max() < limit for field, limit in limits.items())
