@@ -5,6 +5,7 @@ import time
 
 from banwu.box.catalogue.catalogue import Outcome
 from banwu.box.workers.requests import Heard
+from banwu.music.prints.songprint import NO_PRINT
 
 
 def version():
@@ -20,4 +21,4 @@ def examine(song):
         time.sleep(600)
     if song.title == "crashes":
         signal.raise_signal(signal.SIGKILL)
-    return Heard(Outcome(song.id, version(), None, b"heard", recording=song.id))
+    return Heard(Outcome(song.id, version(), None, b"heard", recording=song.id, printed=NO_PRINT.to_stored()))

@@ -11,6 +11,7 @@ from banwu.box.workers.cluster import workers_for
 from banwu.box.workers.precompute import Precompute
 from banwu.box.workers.process import TasksOf
 from banwu.music.identity import song_id
+from banwu.music.prints.song_files import print_song
 from banwu.music.recording import recording_id
 from tests.programs import free_port, started
 from tests.running_box import BANWU, until
@@ -96,7 +97,7 @@ def test_nothing_is_started_outside_the_quiet_hours(catalogue, stock):
     assert catalogue.count_unheard() == 1
 
 
-def test_a_hearing_without_a_recording_gets_one_and_goes_to_the_rooms_again(catalogue, songs, stock):
+def test_a_hearing_without_a_recording_or_a_print_gets_them_and_goes_to_the_rooms_again(catalogue, songs, stock):
     id = song_id(write_song(songs / "a.mp3", seconds=5))
     stock()
     catalogue.keep(Outcome(id, "v1", None, b"heard"))
@@ -105,3 +106,4 @@ def test_a_hearing_without_a_recording_gets_one_and_goes_to_the_rooms_again(cata
         assert [error for _, error in Precompute(catalogue, "v1", 60, 0).run(submit, at_once)] == [None]
     (outcome,) = catalogue.hearings_after(fetched, 9)[1]
     assert (outcome.data, outcome.recording) == (b"heard", recording_id(songs / "a.mp3"))
+    assert outcome.printed == print_song(songs / "a.mp3").to_stored()

@@ -14,6 +14,7 @@ from banwu.box.catalogue.hearings import CURRENT_VERSION, Hearings, Outcome, as_
 from banwu.box.catalogue.numbers import Numbers
 from banwu.box.songs.file_stamp import FileStamp
 from banwu.box.songs.titles import Song, search_forms
+from banwu.music.prints.songprint import FORMAT as PRINT_FORMAT
 from banwu.text import plain
 
 __all__ = ["Catalogue", "Census", "Folder", "Listing", "Outcome", "Sighting", "SongState"]
@@ -49,7 +50,8 @@ _STATE = f"""CASE WHEN f.error NOTNULL THEN 'failed'
     WHEN {_SHARES_OUTCOME} THEN iif(h.error ISNULL, 'heard', 'failed')
     ELSE 'new' END"""
 _UNHEARD = f"{_STATE} = 'new'"
-_LACKS_RECORDING = f"f.song NOT IN (SELECT song FROM recordings) AND {_STATE} = 'heard'"
+_PRINTED = f"EXISTS (SELECT 1 FROM prints p INDEXED BY print_formats WHERE p.song = f.song AND format = {PRINT_FORMAT})"
+_UNIDENTIFIED = f"(f.song NOT IN (SELECT song FROM recordings) OR NOT {_PRINTED}) AND {_STATE} = 'heard'"
 _TITLE = "coalesce(n.title, f.title)"
 _LISTING = f"f.song, f.path, {_TITLE}, coalesce(n.artist, f.artist), {_STATE}, {_ERROR}, {_DAMAGE}, l.warnings"
 _MATCHES_WORD = "(instr(f.key, ?) OR instr(f.key, ?) OR instr(n.key, ?) OR instr(n.key, ?))"
@@ -143,15 +145,15 @@ class Catalogue(Hearings):
         """A page of the songs that have a file to be heard, by id, each with one such file."""
         return self._songs_where(_UNHEARD, after, limit)
 
-    def without_recording(self, after: str = "", limit: int = 500) -> list[tuple[Song, FileStamp]]:
-        """Likewise for the songs whose hearings come from format 1, which kept no recording's id."""
-        return self._songs_where(_LACKS_RECORDING, after, limit)
+    def unidentified(self, after: str = "", limit: int = 500) -> list[tuple[Song, FileStamp]]:
+        """Likewise for the songs that are heard, and lack a recording's id or a print. Format 1 kept neither."""
+        return self._songs_where(_UNIDENTIFIED, after, limit)
 
     def count_unheard(self) -> int:
         return self._count_songs(_UNHEARD)
 
-    def count_without_recording(self) -> int:
-        return self._count_songs(_LACKS_RECORDING)
+    def count_unidentified(self) -> int:
+        return self._count_songs(_UNIDENTIFIED)
 
     def sightings_after(self, after: int, limit: int) -> tuple[int, list[Sighting]]:
         """A page of the files, and the `after` of the next. With these, another box need not read the same library."""

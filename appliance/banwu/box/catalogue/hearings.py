@@ -16,12 +16,16 @@ from sqlite_utils import Database
 from banwu.box.catalogue.database import CatalogueFile
 from banwu.box.songs.file_stamp import FileStamp
 from banwu.box.songs.titles import Song, search_key
+from banwu.music.prints.songprint import FORMAT as PRINT_FORMAT
+from banwu.music.prints.songprint import StoredPrint
 
 CURRENT_VERSION = "(SELECT value FROM notes WHERE name = 'hearing')"
 # A box dances from the hearings of earlier releases' models until it has heard each song again.
 EARLIER_VERSIONS = ("a39db584fb22",)
-_OUTCOME = "h.song, h.version, h.error, h.data, h.title, h.artist, coalesce(r.recording, ''), d.warnings"
-_OUTCOMES = "hearings h LEFT JOIN recordings r ON r.song = h.song LEFT JOIN damage d ON d.song = h.song"
+_OUTCOME = """h.song, h.version, h.error, h.data, h.title, h.artist, coalesce(r.recording, ''), d.warnings,
+    p.format, p.landmarks, p.traces"""
+_OUTCOMES = """hearings h LEFT JOIN recordings r ON r.song = h.song LEFT JOIN damage d ON d.song = h.song
+    LEFT JOIN prints p ON p.song = h.song"""
 # A song's own tags are always searched. They are shown where they name an artist and the file's name does not.
 SHOW_TAGS = """UPDATE files SET key = files.key || char(10) || h.key,
     title = iif(files.artist = '' AND h.artist != '' AND h.title != '', h.title, files.title),
@@ -40,6 +44,7 @@ class Outcome(NamedTuple):
     artist: str = ""
     recording: str = ""  # the id of its sound alone, which an edit of its tags leaves as it is
     warnings: tuple[str, ...] = ()  # of damage; each reads on from the file's name
+    printed: StoredPrint | None = None
 
     @property
     def flawed(self) -> bool:
@@ -124,8 +129,8 @@ class Hearings:
 
     def hearings_after(self, after: int, limit: int) -> tuple[int, list[Outcome]]:
         """A page of the outcomes in the order in which they were kept, and the `after` of the next page."""
-        query = f"SELECT serial, {_OUTCOME} FROM {_OUTCOMES} WHERE serial > ?"
-        rows = self.file.rows(f"{query} ORDER BY serial LIMIT ?", after, limit)
+        query = f"SELECT h.serial, {_OUTCOME} FROM {_OUTCOMES} WHERE h.serial > ?"
+        rows = self.file.rows(f"{query} ORDER BY h.serial LIMIT ?", after, limit)
         return rows[-1][0] if rows else after, [_as_outcome(row[1:]) for row in rows]
 
     def forget_failures(self) -> None:
@@ -145,12 +150,12 @@ class Hearings:
         rows = self.file.rows("SELECT song FROM recordings WHERE recording = ? ORDER BY song", recording)
         return [song for (song,) in rows]
 
-    def keep_recording(self, song: str, recording: str) -> None:
+    def keep_identity(self, song: str, recording: str, printed: StoredPrint) -> None:
         """For a hearing that came without. It moves to the end of the pages, so that rooms fetch it again."""
 
         def store(database: Database) -> None:
             for row in database.execute(f"SELECT {_OUTCOME} FROM {_OUTCOMES} WHERE h.song = ?", [song]).fetchall():
-                _keep(database, _as_outcome(row)._replace(recording=recording))
+                _keep(database, _as_outcome(row)._replace(recording=recording, printed=printed))
 
         self.file.change(store)
 
@@ -192,7 +197,9 @@ def _written(warnings: Sequence[str]) -> str | None:
 
 
 def _as_outcome(row: Sequence[Any]) -> Outcome:
-    return Outcome._make([*row[:-1], read_warnings(row[-1])])
+    *plain_fields, warnings, print_format, landmarks, traces = row
+    printed = None if print_format is None else StoredPrint(print_format, landmarks, traces)
+    return Outcome._make([*plain_fields, read_warnings(warnings), printed])
 
 
 def _outcome(database: Database, song: str, version: str) -> Outcome | None:
@@ -213,7 +220,7 @@ def _verdict(database: Database, song: str, path: bytes) -> _Verdict | None:
 
 def _keep(database: Database, outcome: Outcome) -> None:
     row = outcome._asdict() | {"key": search_key(outcome.title, outcome.artist, "").strip()}
-    del row["recording"], row["warnings"]
+    del row["recording"], row["warnings"], row["printed"]
     database.table("hearings").insert(row, replace=True)
     database.execute(SHOW_TAGS, [outcome.song])
     database.execute("DELETE FROM damage WHERE song = ?", [outcome.song])
@@ -221,6 +228,8 @@ def _keep(database: Database, outcome: Outcome) -> None:
         database.table("damage").insert({"song": outcome.song, "warnings": _written(outcome.warnings)})
     if outcome.recording:
         database.table("recordings").insert({"song": outcome.song, "recording": outcome.recording}, replace=True)
+    if outcome.printed and outcome.printed.format == PRINT_FORMAT:  # another release's would undo one that we can use
+        database.table("prints").insert({"song": outcome.song, **outcome.printed._asdict()}, replace=True)
 
 
 def _keep_verdict(database: Database, outcome: Outcome, file: FileStamp) -> None:

@@ -44,6 +44,10 @@ def format_2(database: Database) -> None:
     verdict = {"song": str, "version": str, "error": str, "warnings": str, "digest": str}
     database.table("verdicts").create(stamp | verdict, pk="path")
     database.executescript("""
+        CREATE TABLE prints (
+            serial INTEGER PRIMARY KEY AUTOINCREMENT, song TEXT NOT NULL UNIQUE, format INTEGER NOT NULL,
+            landmarks BLOB NOT NULL, traces BLOB NOT NULL);
+        CREATE INDEX print_formats ON prints (song, format);
         ALTER TABLE files ADD COLUMN changed INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE files ADD COLUMN altered INTEGER NOT NULL DEFAULT 0;
         DROP INDEX files_by_song;

@@ -11,7 +11,7 @@ from banwu.box.decisions.exchange import Records
 from banwu.errors import BanwuError, too_new
 
 FORMAT = 2
-HEARINGS_A_PAGE, SIGHTINGS_A_PAGE = 6, 3000  # under 0.5 MB each, since a hub holds one for each room that asks
+HEARINGS_A_PAGE, SIGHTINGS_A_PAGE = 6, 3000  # about 0.5 MB each, since a hub holds one for each room that asks
 MOST_HEARINGS, MOST_SIGHTINGS = 2500, 500_000  # on a page that is taken in
 
 Whole = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]  # as SQLite stores them

@@ -16,13 +16,14 @@ from banwu.box.workers.requests import Heard, OutOfReach
 from banwu.box.workers.song_jobs import call_with_retry
 from banwu.box.workers.task_names import tasks
 from banwu.errors import BanwuError
+from banwu.music.prints.songprint import NO_PRINT, StoredPrint
 
 Submit = Callable[[Callable[[Worker], Any]], Future[Any]]  # the job may be sent to another machine
 Report = tuple[Song, str | None]  # a song, and why it failed if it did
 Running = dict[Future[Heard], tuple[Song, FileStamp]]
 
 RECENT = 50  # songs whose pace foretells the rest
-RECORDINGS_A_ROUND = 50  # old hearings that get their recording's id before new songs are looked for again
+RECORDINGS_A_ROUND = 50  # old hearings that get their recording's id and print before new songs are looked for again
 
 
 def _hear(song: Song, version: str, patience: float, worker: Worker) -> Heard:
@@ -35,11 +36,11 @@ def _hear(song: Song, version: str, patience: float, worker: Worker) -> Heard:
     return heard
 
 
-def _identify(song: Song, patience: float, worker: Worker) -> str:
+def _identify(song: Song, patience: float, worker: Worker) -> tuple[str, StoredPrint]:
     try:
         return call_with_retry(worker, patience, song, tasks.identify, song)
     except WorkerLost:
-        return song.id  # it stands in for the recording's, so that the song is not tried for ever
+        return song.id, NO_PRINT.to_stored()  # they stand in, so that the song is not tried for ever
 
 
 class Precompute:
@@ -56,7 +57,7 @@ class Precompute:
         return songs * (times[-1] - times[0]) / (len(times) - 1) if len(times) > 1 else None
 
     def run(self, submit: Submit, at_once: int, may_go_on: Callable[[], bool] = lambda: True) -> Iterator[Report]:
-        """Hear every file that needs it. Then give the hearings that lack one the id of their recording."""
+        """Hear every file that needs it. Then give the hearings that lack them a recording's id and a print."""
         self._catalogue.keep_note("hearing", self._version)
         self._finished.clear()
         self._out_of_reach.clear()
@@ -67,7 +68,7 @@ class Precompute:
                 yield from self._hear_unheard(submit, at_once, may_go_on)
                 if self._kept > kept_before:  # a flawed file's other copies now need hearings of their own
                     continue
-                page = self._catalogue.without_recording(identified_up_to, RECORDINGS_A_ROUND)
+                page = self._catalogue.unidentified(identified_up_to, RECORDINGS_A_ROUND)
                 if not page:
                     return
                 for song, file in page:
@@ -122,8 +123,8 @@ class Precompute:
     def _identify(self, submit: Submit, song: Song) -> Report:
         self.song = song
         try:
-            recording = submit(partial(_identify, song, self._patience)).result()
+            recording, printed = submit(partial(_identify, song, self._patience)).result()
         except OutOfReach as error:
             return song, error.cause
-        self._catalogue.keep_recording(song.id, recording)
+        self._catalogue.keep_identity(song.id, recording, printed)
         return song, None

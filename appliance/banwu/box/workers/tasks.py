@@ -33,8 +33,10 @@ from banwu.music.hearing.media import open_media
 from banwu.music.identity import song_id
 from banwu.music.karaoke.evidence import Evidence, gather
 from banwu.music.karaoke.sidecars import sidecars
+from banwu.music.prints.song_files import listen_and_print, print_song
+from banwu.music.prints.songprint import NO_PRINT, Print, StoredPrint
 from banwu.music.recording import recording_id
-from banwu.music.song import analysis_version, analyze, evidence_stamp, listen
+from banwu.music.song import analysis_version, analyze, evidence_stamp
 from banwu.stage import wire
 from banwu.stage.timeline import Timeline, timeline_of
 from banwu.terms import Style
@@ -62,9 +64,16 @@ def version() -> str:
 def hear(song: Song) -> Outcome:
     """It needs nothing but the song's file, so it can run on another machine."""
     try:
-        hearing, recording = listen(song.path), _recording(song.path)
+        hearing, printed = listen_and_print(song.path)
         outcome = Outcome(
-            song.id, hearing_version(), None, hearing.to_bytes(), *_tags(song.path), recording, hearing.warnings
+            song.id,
+            hearing_version(),
+            None,
+            hearing.to_bytes(),
+            *_tags(song.path),
+            recording=_recording(song.path),
+            warnings=hearing.warnings,
+            printed=printed.to_stored(),
         )
     except Unreadable as error:
         raise OutOfReach(error.path, error.cause) from error
@@ -82,14 +91,14 @@ def examine(song: Song) -> Heard:
     return Heard(outcome, _lyric_warnings(_evidence(song, Hearing.from_bytes(outcome.data))))
 
 
-def identify(song: Song) -> str:
-    """The id of a song's recording."""
+def identify(song: Song) -> tuple[str, StoredPrint]:
+    """The id of a song's recording, and its print."""
     try:
-        recording = _recording(song.path)
+        recording, printed = _recording(song.path), _print(song.path)
     except FileError as error:
         raise OutOfReach(error.path, error.cause) from error
     confirm(song)
-    return recording
+    return recording, printed.to_stored()
 
 
 def confirm(song: Song) -> None:
@@ -179,6 +188,16 @@ def _recording(path: Path) -> str:
         raise
     except FileError:
         return song_id(path)
+
+
+def _print(path: Path) -> Print:
+    """A song that was heard once, and cannot be decoded now, is not tried for ever."""
+    try:
+        return print_song(path)
+    except Unreadable:
+        raise
+    except FileError:
+        return NO_PRINT
 
 
 def _tags(path: Path) -> tuple[str, str]:

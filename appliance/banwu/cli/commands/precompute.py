@@ -50,7 +50,7 @@ def precompute(
         catalogue.keep_note("hearing", version.result())
         if retry_failed:
             catalogue.forget_failures()
-        bar.update(task, description="Hearing", total=catalogue.count_unheard() + catalogue.count_without_recording())
+        bar.update(task, description="Hearing", total=catalogue.count_unheard() + catalogue.count_unidentified())
         work = Precompute(catalogue, version.result(), library.patience_seconds, library.read_mb_per_second)
         for song, error in work.run(submit, at_once):
             bar.advance(task)

@@ -4,6 +4,7 @@ A change of key only moves this picture up or down, and a change of tempo only s
 the formants of speech are smooth across semitones, so they drop out.
 """
 
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -42,6 +43,11 @@ class Semitones:
         self._pending = self._pending[len(frames) * self._hop :]
         spectrum = np.fft.rfft(frames * window, norm="forward")[:, : len(bank)]
         return np.sqrt((spectrum.real**2 + spectrum.imag**2) @ bank)
+
+
+def semitones_of(blocks: Iterable[np.ndarray]) -> np.ndarray:
+    """The amplitudes [frames at FPS, BANDS] of a whole track."""
+    return np.concatenate([np.zeros((0, BANDS), np.float32), *map(Semitones().feed, blocks)])
 
 
 def contrast(amplitudes: np.ndarray) -> np.ndarray:

@@ -6,13 +6,14 @@ place in the song fits what is heard. A few hundred landmarks tell which songs a
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
 import msgspec
 import numpy as np
 
 from banwu.errors import BanwuError
 from banwu.music.prints.landmarks import LONGEST_STEP, NAMES, find_onsets, form_triples
-from banwu.music.prints.notes import BANDS, FPS, PRINTED, PRINTED_BANDS, Semitones, contrast
+from banwu.music.prints.notes import FPS, PRINTED, PRINTED_BANDS, SETTLING, contrast, semitones_of
 
 # Prints of another format are not used, and their songs are printed again. Raise it when the same sound would get
 # another print.
@@ -33,12 +34,18 @@ CLUSTERS = (
 LATEST_LANDMARK = 1000  # seconds
 LANDMARK = np.dtype([("name", "<u4"), ("frame", "<u2"), ("band", "u1")])
 MOST_LANDMARKS = 1000  # of a song; its other tracks add those of their openings
+MOST_TRACKS = 4  # a song machine offers two, and a few discs a guide melody or a second language
+CHUNK = 60 * FPS  # frames that are worked on at once, so that a two-hour medley needs little memory
+
+_Traces = Annotated[list[bytes], msgspec.Meta(max_length=MOST_TRACKS)]
 
 
-class _Stored(msgspec.Struct, array_like=True):
+class StoredPrint(NamedTuple):
+    """The landmarks are apart, so that a whole library's can be read without its traces."""
+
     format: int
     landmarks: bytes
-    traces: list[bytes]
+    traces: bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,43 +57,51 @@ class Print:
     def duration(self) -> float:
         return max(map(len, self.traces), default=0) / ROW_FPS
 
-    def to_bytes(self) -> bytes:
-        traces = [trace.tobytes() for trace in self.traces]
-        return msgspec.msgpack.encode(_Stored(FORMAT, self.landmarks.tobytes(), traces))
+    def to_stored(self) -> StoredPrint:
+        traces = msgspec.msgpack.encode([trace.tobytes() for trace in self.traces])
+        return StoredPrint(FORMAT, self.landmarks.tobytes(), traces)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Print":
-        try:
-            stored = msgspec.msgpack.decode(data, type=_Stored)
-            landmarks = np.frombuffer(stored.landmarks, LANDMARK)
-            traces = tuple(np.frombuffer(trace, np.uint8).reshape(-1, ROW_BYTES) for trace in stored.traces)
-        except (ValueError, RecursionError) as error:
-            raise BanwuError("a stored print is damaged") from error
+    def from_stored(cls, stored: StoredPrint) -> "Print":
         if stored.format != FORMAT:
             raise BanwuError(f"a stored print has format {stored.format}, and this banwu reads format {FORMAT}")
-        if len(landmarks) > MOST_LANDMARKS or (len(landmarks) and not _in_range(landmarks)):
-            raise BanwuError("a stored print is damaged")
-        return cls(traces, landmarks)
+        try:
+            tracks = msgspec.msgpack.decode(stored.traces, type=_Traces)
+            traces = tuple(np.frombuffer(track, np.uint8).reshape(-1, ROW_BYTES) for track in tracks)
+        except (ValueError, TypeError) as error:
+            raise BanwuError("a stored print is damaged") from error
+        return cls(traces, read_landmarks(stored.landmarks))
+
+
+NO_PRINT = Print((), np.zeros(0, LANDMARK))  # of a song that has no sound, or that cannot be printed
+
+
+def read_landmarks(data: bytes) -> np.ndarray:
+    try:
+        landmarks = np.frombuffer(data, LANDMARK)
+    except (ValueError, TypeError) as error:
+        raise BanwuError("a stored print is damaged") from error
+    limits = {"name": NAMES, "frame": LATEST_LANDMARK * FPS + 1, "band": PRINTED_BANDS}
+    if len(landmarks) > MOST_LANDMARKS or any(landmarks[field].max(initial=0) >= end for field, end in limits.items()):
+        raise BanwuError("a stored print is damaged")
+    return landmarks
 
 
 def print_sound(*tracks: Iterable[np.ndarray]) -> Print:
     """Print a song whose tracks each come as blocks of mono samples at SAMPLE_RATE."""
-    amplitudes = []
-    for blocks in tracks:
-        semitones = Semitones()
-        amplitudes.append(np.concatenate([np.zeros((0, BANDS), np.float32), *map(semitones.feed, blocks)]))
-    return print_amplitudes(amplitudes)
+    return print_amplitudes([semitones_of(blocks) for blocks in tracks])
 
 
 def print_amplitudes(tracks: Sequence[np.ndarray]) -> Print:
     """Print a song from what `Semitones` makes of each track. Silent tracks are left out."""
-    traces, landmarks = [], [np.zeros(0, LANDMARK)]
+    traces, landmarks = [], [NO_PRINT.landmarks]
     for amplitudes in tracks:
         loudness = amplitudes.mean(axis=1)
         if not (loudness > AUDIBLE).any():
             continue
         sounding = loudness > QUIET * np.percentile(loudness[loudness > AUDIBLE], LOUD_PERCENTILE)
-        notes = contrast(amplitudes)[:, PRINTED] * sounding[:, None]
+        notes = _printed_contrast(amplitudes)
+        notes[~sounding] = 0
         traces.append(np.packbits(notes[:: FPS // ROW_FPS] > 0, axis=1))
         landmarks.append(_choose_landmarks(notes, first_sound=float(sounding.argmax()) / FPS))
     return Print(tuple(traces), _without_repeats(np.concatenate(landmarks))[:MOST_LANDMARKS])
@@ -100,6 +115,15 @@ def signs(trace: np.ndarray, start: int, stop: int) -> np.ndarray:
         bits = np.unpackbits(trace[first:end], axis=1).astype(np.float32)
         rows[first - start : end - start] = 2 * (bits - bits.mean(axis=1, keepdims=True))
     return rows
+
+
+def _printed_contrast(amplitudes: np.ndarray) -> np.ndarray:
+    notes = np.empty((len(amplitudes), PRINTED_BANDS), np.float32)
+    for start in range(0, len(amplitudes), CHUNK):
+        lead_in = min(start, SETTLING)
+        chunk = contrast(amplitudes[start - lead_in : start + CHUNK + 1])
+        notes[start : start + CHUNK] = chunk[lead_in : lead_in + CHUNK, PRINTED]
+    return notes
 
 
 def _choose_landmarks(notes: np.ndarray, first_sound: float) -> np.ndarray:
@@ -125,8 +149,3 @@ def _without_repeats(landmarks: np.ndarray) -> np.ndarray:
     """A song's backing and its original share many, which would otherwise vote twice."""
     _, firsts = np.unique(landmarks, return_index=True)
     return landmarks[np.sort(firsts)]
-
-
-def _in_range(landmarks: np.ndarray) -> bool:
-    limits = {"name": NAMES, "frame": LATEST_LANDMARK * FPS + 1, "band": PRINTED_BANDS}
-    return all(landmarks[field].max() < limit for field, limit in limits.items())

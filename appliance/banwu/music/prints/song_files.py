@@ -1,0 +1,66 @@
+"""Printing a song's file. Decoding costs far more than printing, so one pass both hears and prints a song."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from banwu.errors import FileError, Unreadable
+from banwu.music.hearing.decode import open_audio
+from banwu.music.hearing.hear import AUDIBLE, SHORTEST_SOUND, Hearing, hear_bands
+from banwu.music.hearing.spectrogram import SAMPLE_RATE, amplitude, spectrogram
+from banwu.music.karaoke.band import play
+from banwu.music.karaoke.enclosed import enclosed_in
+from banwu.music.karaoke.midi import read_score
+from banwu.music.karaoke.sidecars import SCORE_SUFFIXES
+from banwu.music.one_core import one_core
+from banwu.music.prints.notes import BANDS, Semitones, semitones_of
+from banwu.music.prints.songprint import MOST_TRACKS, Print, print_amplitudes, print_sound
+from banwu.music.song import listen
+
+
+@one_core()
+def print_song(path: Path) -> Print:
+    """Print each audio track of a recording, or a score as our own band plays it."""
+    if path.suffix.lower() in SCORE_SUFFIXES:
+        samples = play(read_score(path))
+        return print_sound(np.split(samples, range(SAMPLE_RATE, len(samples), SAMPLE_RATE)))
+    with open_audio(path) as audio:
+        first = semitones_of(audio.blocks(SAMPLE_RATE, mono=True))
+    return print_amplitudes([first, *_later_tracks(path, audio.tracks)])
+
+
+@one_core()
+def listen_and_print(path: Path) -> tuple[Hearing, Print]:
+    """What `listen` and `print_song` give."""
+    if path.suffix.lower() in SCORE_SUFFIXES:
+        return listen(path), print_song(path)
+    semitones, amplitudes = Semitones(), [np.zeros((0, BANDS), np.float32)]
+
+    def printing(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+        for block in blocks:
+            amplitudes.append(semitones.feed(block))
+            yield block
+
+    with open_audio(path) as audio:
+        bands = spectrogram(printing(audio.blocks(SAMPLE_RATE, mono=True)))
+    if (amplitude(bands) > AUDIBLE).sum() >= SHORTEST_SOUND:
+        hearing = replace(hear_bands(bands, tuple(audio.warnings)), enclosed=enclosed_in(path))
+    else:
+        hearing = listen(path)  # from a later track
+    return hearing, print_amplitudes([np.concatenate(amplitudes), *_later_tracks(path, audio.tracks)])
+
+
+def _later_tracks(path: Path, tracks: int) -> list[np.ndarray]:
+    """One that cannot be decoded is left out, since the song plays without it."""
+    found = []
+    for track in range(1, min(tracks, MOST_TRACKS)):
+        try:
+            with open_audio(path) as audio:
+                found.append(semitones_of(audio.blocks(SAMPLE_RATE, mono=True, track=track)))
+        except Unreadable:
+            raise
+        except FileError:
+            continue
+    return found
