@@ -12,8 +12,12 @@ from typing import TYPE_CHECKING
 from banwu.box.api.parts import Parts
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.ear.ear_player import EarPlayer
+from banwu.box.ear.ear_show import EarShow
+from banwu.box.ear.input_meter import InputMeter
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
+from banwu.box.live.on_stage import OnStage
 from banwu.box.live.player_link import PlayerLink
 from banwu.box.live.show import Show
 from banwu.box.players.adapters import configured_players
@@ -76,26 +80,30 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
         jobs = SongJobs(pool, Catalogue(state), config.library.patience_seconds)
         requests = DanceRequests(settings, Catalogue(state), cache)
         show = Show(jobs, lambda: settings.in_force, requests.for_song)
+        ear_show = EarShow(Show(jobs, lambda: settings.in_force, requests.for_song), lambda: settings.in_force)
+        on_stage, meter = OnStage(show, ear_show), InputMeter(config.player.listen)
         outputs: list[Output] = [zeromq, websockets, vmc]
-        frame_loop = stack.enter_context(FrameLoop(idle, lambda: show.now_playing, lambda: settings.in_force, outputs))
+        frame_loop = stack.enter_context(FrameLoop(idle, on_stage.next_scene, lambda: settings.in_force, outputs))
 
         # Only now is a song folder touched: a dead share can make even that wait.
         catalogue = Catalogue(state, song_folders(config.folders))
         catalogue.file.refuse_newer()
         locator = Locator(catalogue, config.player.prefixes)
         chores = stack.enter_context(closing(Chores()))
-        chores.start(follow_changes_chore(settings, requests, show))
+        chores.start(follow_changes_chore(settings, requests, on_stage))
         chores.start(hearing_version_chore(catalogue, jobs))
         precompute = BackgroundPrecompute(pool, jobs, catalogue, config, chores.stopped)
         status = StatusReporter(
             config.room.name,
             demo,
             show,
+            on_stage,
+            meter,
             requests,
             catalogue,
             precompute.progress,
             FrameHealth(frame_loop, zeromq.endpoint, websockets),
-            [ShowProblems(settings, jobs, show, locator).all, chores.problems],
+            [ShowProblems(settings, jobs, [show, ear_show.show], locator).all, chores.problems, meter.problems],
         )
         parts = Parts(
             state=state,
@@ -122,6 +130,9 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
                 clear_abandoned(folder)
             for chore in [*_upkeep(parts, pool, config, precompute), *_players(parts.player, config)]:
                 chores.start(chore)
+            if config.player.listen:
+                ear = EarPlayer(state, ear_show, meter, catalogue, lambda: settings.in_force)
+                chores.start(ear.chore(chores.stopped))
 
         yield Box(parts, zeromq.endpoint, start_upkeep)
 

@@ -23,6 +23,7 @@ Code = Literal[
     "pages",
     "player",
     "settings",
+    "sound",
     "worker",
 ]
 CHECK_STATE_FOLDER = "Check the state folder's disk and permissions."

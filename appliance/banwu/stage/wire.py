@@ -18,6 +18,7 @@ from banwu.terms import Meter, Section, Style
 VERSION = 1
 
 Mode = Literal["idle", "preparing", "dancing", "paused", "resting", "failed"]
+ByEar = Literal["live", "known"]
 
 
 class Message(Struct, frozen=True, kw_only=True, tag=str.lower):
@@ -79,6 +80,7 @@ class State(Message, frozen=True, kw_only=True):
     clock: float = 0.0
     mode: Mode = "idle"
     song: Billing | None = None
+    by_ear: ByEar | None = None
     revision: int = 0
     style: Style | None = None
     tempo: float | None = None

@@ -1,11 +1,13 @@
 """Setting up an image of a box, in which no systemd runs. packaging/deb/prove does it on a running one."""
 
 import os
+import shutil
 import subprocess
 from itertools import count
 
 import pytest
 
+from banwu.box.ear.sound_inputs import SoundInput
 from banwu.box.packs.current import store_in
 from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.provisioning.answers import read_answers
@@ -71,6 +73,27 @@ def test_secrets_are_never_shown_and_lie_where_only_their_owner_reads(set_up, ma
             home
         ]
         assert home.stat().st_mode & 0o077 == 0
+
+
+def test_listening_names_the_only_sound_card_and_never_guesses_between_two(set_up, machine, monkeypatch):
+    inputs = [SoundInput(0, "pulse", 2, 44100), SoundInput(1, "USB Audio: - (hw:1,0)", 2, 48000)]
+    built_in = SoundInput(2, "HDA Intel: Analog (hw:0,0)", 2, 44100)
+    monkeypatch.setattr("banwu.box.system.provisioning.changes.sound_inputs", lambda: [*inputs, built_in])
+    with pytest.raises(FileError, match=r'listen = NAME.*"USB Audio: -", "HDA Intel: Analog"'):
+        set_up("player = listen")
+    monkeypatch.setattr("banwu.box.system.provisioning.changes.sound_inputs", lambda: inputs)
+    assert set_up("player = listen") == 'set player.listen = "USB Audio: -"'
+    set_up("player = pikaraoke", "listen = MS2109")
+    assert config_of(machine).player.listen == "MS2109"
+    set_up("listen =")
+    assert (config_of(machine).player.listen, config_of(machine).player.pikaraoke) == ("", "http://127.0.0.1:5555")
+
+
+def test_a_box_that_only_listens_needs_no_song_folder(set_up, machine):
+    set_up("songs = /srv/songs", "player = listen", "listen = USB")
+    assert set_up("player = listen") == ""
+    shutil.rmtree(machine.at("/srv/songs"))
+    assert set_up("player = listen") == "set library.folders = []"
 
 
 def test_twice_is_the_same_as_once(set_up, machine):

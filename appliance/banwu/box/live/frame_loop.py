@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from banwu.box.live.fades import Fader
-from banwu.box.live.now_playing import NowPlaying
+from banwu.box.live.scene import Scene
 from banwu.box.state.config import Settings
 from banwu.motion.track import Track
 from banwu.stage import wire
@@ -29,11 +29,11 @@ class FrameLoop:
     def __init__(
         self,
         idle: Track,
-        now_playing: Callable[[], NowPlaying],
+        scene_at: Callable[[float], Scene],
         settings: Callable[[], Settings],
         outputs: Sequence[Output],
     ) -> None:
-        self._outputs, self._now_playing, self._settings, self._idle = outputs, now_playing, settings, idle
+        self._outputs, self._scene_at, self._settings, self._idle = outputs, scene_at, settings, idle
         self._fader = Fader(idle)
         self._sync_test: wire.SyncTest | None = None
         self._notice: tuple[wire.Notice | None, float] = None, 0.0  # and until when
@@ -81,20 +81,21 @@ class FrameLoop:
             time.sleep(max(due - time.monotonic(), 0))
 
     def _publish(self, now: float) -> None:
-        settings, now_playing = self._settings(), self._now_playing()
+        settings = self._settings()
         offset = settings.offset_ms / 1000
-        at = now_playing.reading(now + offset)
-        now_playing = now_playing.at(at)
-        mode, song, dance = now_playing.mode(at), now_playing.song, now_playing.dance
+        scene = self._scene_at(now + offset)
+        at = scene.reading(now + offset)
+        mode, song, dance = scene.mode, scene.song, scene.dance
         if dance and mode == "dancing":
-            poses, beat = self._fader.dance(now, dance, now_playing.reading, offset), wire.beat_at(dance.beats, at)
+            poses, beat = self._fader.dance(now, dance, scene.reading, offset), wire.beat_at(dance.beats, at)
         else:
             poses, beat = self._fader.idle(now, settings.dancers), None
         test, (notice, until) = self._sync_test, self._notice
         state = wire.State(
             mode=mode,
             song=wire.Billing(song.id, song.title, song.artist) if song else None,
-            revision=now_playing.revision,
+            by_ear=scene.by_ear,
+            revision=scene.revision,
             avatar=settings.avatar,
             offset_ms=settings.offset_ms,
             sync_test=test if test and now < test.end else None,
@@ -102,13 +103,15 @@ class FrameLoop:
         )
         if dance:
             state = wire.state_at(dance, at, state)
+        if not song:
+            state = replace(state, section=None)  # music that is danced live has no known form
         frame = wire.Frame(
             seq=self._seq,
             clock=now,
             unix=time.time() - (time.monotonic() - now),
             song=song.id if song else None,
             time=at if song else None,
-            rate=now_playing.reading.rate,
+            rate=scene.reading.rate,
             beat=beat,
             dancers=wire.dancers_of(poses),
         )

@@ -1,5 +1,8 @@
 """Between a player, which names songs by path or number, and the show, which knows them by their content."""
 
+from pathlib import Path
+from urllib.parse import unquote
+
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.live.show import Show
 from banwu.box.songs.locator import Locator, Name
@@ -27,7 +30,7 @@ class PlayerLink:
         try:
             song = self._locator.locate(name)
         except BanwuError:
-            self._show.stop()  # whatever the player has moved on to, it is not the last song
+            self._show.stop_for(Song(name.song or "", Path(unquote(name.path or "")), "", ""))  # it may be a URL
             raise
         self._last_named = name.given, song
         return song

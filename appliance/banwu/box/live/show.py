@@ -143,10 +143,11 @@ class Show:
                 self.stop()
 
     def stop(self) -> None:
-        with self._lock:
-            if self.now_playing.song:
-                self._withdraw()
-                self.now_playing = NowPlaying(revision=self.now_playing.at(math.inf).revision + 1)
+        self._end_song(resting=False)
+
+    def stop_for(self, missing: Song) -> None:
+        """The player has moved on to a song that cannot be found. Its name may still forbid dancing by ear."""
+        self._end_song(resting=never_danced(missing, self._settings()))
 
     def playback(self) -> Playback:
         now_playing = self.now_playing
@@ -172,6 +173,12 @@ class Show:
             self.now_playing = self.now_playing.at(self.now_playing.reading(now))
             if self.now_playing.song and now > self._retry_at:
                 self._prepare(self._request_again(self.now_playing.song))
+
+    def _end_song(self, resting: bool) -> None:
+        with self._lock:
+            self._withdraw()
+            revision = self.now_playing.at(math.inf).revision
+            self.now_playing = NowPlaying(resting=resting, revision=revision + 1 if self.now_playing.song else revision)
 
     def _start(self, song: Song, now: float, position: float, playing: bool, rate: float | None) -> None:
         self._withdraw()

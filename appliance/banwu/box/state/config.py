@@ -18,6 +18,7 @@ from banwu.terms import MOST_DANCERS, STYLES, Selector, Style
 
 FORMAT = 1
 LONGEST_ROOM = 60  # characters
+LONGEST_INPUT = 200  # characters in the name of a sound input
 TEMPLATE = (files("banwu.box.state") / "defaults.toml").read_text(encoding="utf-8")
 DEFAULTS = tomllib.loads(TEMPLATE)
 ListEntry = Annotated[str, Meta(pattern=r"\S", max_length=500)]
@@ -87,6 +88,7 @@ class NetworkConfig(Struct, frozen=True):
 class PlayerConfig(Struct, frozen=True):
     mpv: str
     pikaraoke: Annotated[str, Meta(pattern=r"^$|^https?://\S+$")]
+    listen: Annotated[str, Meta(pattern=r"^$|\S", max_length=LONGEST_INPUT)]
     numbers: str
     prefixes: dict[str, str]
 

@@ -5,13 +5,15 @@ import sqlite3
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
 
 from banwu.box.catalogue import database
 from banwu.box.decisions.store import Store
+from banwu.box.ear.input_meter import PLUG_IT_IN, InputStatus
+from banwu.box.ear.sound_inputs import input_called, sound_inputs
 from banwu.box.packs.current import installed_pack, verify_installed
 from banwu.box.problems import REINSTALL_PACK, Problem
 from banwu.box.songs.scan import holds_songs
@@ -52,11 +54,16 @@ def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: 
     yield "catalogue and labels", list(_database_problems(state))
     yield "paired devices and the token", list(_device_problems(Devices(state)))
     last_used = [Path(os.fsdecode(folder)) for folder in running_record(state).load().folders]
-    yield "song folders", list(_folder_problems(songs or last_used or (config.folders if config else ())))
+    folders = songs or last_used or (config.folders if config else ())
+    input_name = config.player.listen if config else ""
+    if folders or not input_name:  # a box that listens needs no songs of its own
+        yield "song folders", list(_folder_problems(folders))
     yield _moves(state)
     yield "a trial song is heard and danced", list(_trial_problems())
     missing = Problem("pages", "The stage and console pages are not built", "Run scripts/setup, or install the wheel.")
     yield "stage and console pages", [] if (BUILT / "index.html").is_file() else [missing]
+    if input_name:
+        yield _sound_input(state, input_name, port)
     yield "the running box, its player and its hub", list(_running_problems(state, config, port))
 
 
@@ -138,6 +145,20 @@ def _trial_problems() -> Iterator[Problem]:
             once(START_SECONDS, tasks.trial, Path(folder))
     except (BanwuError, OSError) as error:
         yield Problem("worker", f"The trial song failed: {error}", "Free some disk and memory, or install banwu again.")
+
+
+def _sound_input(state: Path, name: str, port: int | None) -> Finding:
+    """A running box holds the input, so then only the box can tell how it is."""
+    with suppress(BanwuError):
+        status = ask_box(state, port, "/api/status")
+        if status.get("listening"):
+            problems = msgspec.convert(status["problems"], list[Problem])
+            summary = msgspec.convert(status["listening"], InputStatus).summary()
+            return f"sound input: {summary}", [problem for problem in problems if problem.code == "sound"]
+    try:
+        return f"sound input: {input_called(name, sound_inputs()).name}", []
+    except BanwuError as error:
+        return "sound input", [Problem("sound", f'The sound input "{name}" {error}', PLUG_IT_IN)]
 
 
 def _running_problems(state: Path, config: Config | None, port: int | None) -> Iterator[Problem]:

@@ -9,8 +9,10 @@ from msgspec import Struct
 
 from banwu.box.catalogue.catalogue import Catalogue, Census
 from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.ear.input_meter import InputMeter, InputStatus
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
+from banwu.box.live.on_stage import OnStage
 from banwu.box.live.show import Playback, Show
 from banwu.box.live.song_queue import QueueEntry
 from banwu.box.packs.current import Pack
@@ -48,6 +50,7 @@ class Status(Struct, frozen=True):
     uptime: float
     playback: Playback
     queue: list[QueueEntry]
+    listening: InputStatus | None
     library: Census
     precompute: PrecomputeProgress
     health: Health
@@ -65,7 +68,7 @@ class FrameHealth:
 class ShowProblems:
     settings: LiveSettings
     jobs: SongJobs
-    show: Show
+    shows: Sequence[Show]
     locator: Locator
 
     def all(self) -> Iterator[Problem]:
@@ -75,7 +78,8 @@ class ShowProblems:
         if self.jobs.trouble:
             fix = "Run `banwu doctor`, and install banwu again."
             yield Problem("worker", f"No song can be prepared: {self.jobs.trouble}", fix)
-        for path, fault in self.show.faults.items():
+        faults = {path: fault for show in self.shows for path, fault in show.faults.items()}
+        for path, fault in faults.items():
             fix = "Take back the song's labels, if it has any, and send the box's log to banwu's makers."
             yield Problem("dance", readable(f"{path} has a plain dance, since its own has failed: {fault}"), fix)
         for missed in self.locator.misses():
@@ -88,6 +92,8 @@ class StatusReporter:
     room: str
     demo: bool
     show: Show
+    on_stage: OnStage
+    meter: InputMeter
     requests: DanceRequests
     catalogue: Catalogue
     precompute: Callable[[int], PrecomputeProgress]  # given the number of songs that are not yet heard
@@ -117,8 +123,9 @@ class StatusReporter:
             demo=self.demo,
             pack=pack_title(self.requests.pack()),
             uptime=time.monotonic() - self.frames.loop.started,
-            playback=self.show.playback(),
+            playback=self.on_stage.playback(time.monotonic()),
             queue=self.show.queue.entries(),
+            listening=self.meter.status,
             library=census,
             precompute=self.precompute(census.songs - census.heard - census.failed),
             health=health,

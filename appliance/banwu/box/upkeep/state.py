@@ -6,7 +6,7 @@ from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.store import Store
 from banwu.box.live.dance_requests import DanceRequests
-from banwu.box.live.show import Show
+from banwu.box.live.on_stage import OnStage
 from banwu.box.packs.current import Pack, check_moves, installed_pack
 from banwu.box.problems import CHECK_STATE_FOLDER, REINSTALL_PACK, Monitor
 from banwu.box.upkeep.chores import Chore
@@ -17,14 +17,14 @@ from banwu.errors import BanwuError, FileError
 DAILY = 86400.0  # seconds
 
 
-def follow_changes_chore(settings: LiveSettings, requests: DanceRequests, show: Show) -> Chore:
+def follow_changes_chore(settings: LiveSettings, requests: DanceRequests, on_stage: OnStage) -> Chore:
     """The show follows settings, labels, takes and packs, whichever program or person changed them."""
     followed: object = None
 
     def follow() -> None:
         nonlocal followed
         settings.refresh()
-        show.tick()
+        on_stage.tick()
         receipt = None
         try:
             receipt = settings.store.receipt()
@@ -32,7 +32,7 @@ def follow_changes_chore(settings: LiveSettings, requests: DanceRequests, show: 
             current = settings.in_force, requests.pack(), receipt
             if current != followed:
                 followed = current
-                show.refresh()
+                on_stage.refresh()
 
     return Chore("changes", follow, Monitor("decisions", CHECK_STATE_FOLDER))
 

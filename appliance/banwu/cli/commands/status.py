@@ -47,6 +47,7 @@ def _rows(status: dict[str, Any]) -> list[tuple[str, str]]:
         ("Room", status["room"]),
         ("Box", f"banwu {status['version']}, up for {_span(status['uptime'])}, {health['memory_mb']} MB"),
         ("Show", _show(status["playback"])),
+        ("Listening", _listening(status.get("listening"))),
         ("Queue", ", ".join(queue) or "empty"),
         ("Frames", f"{health['fps']:.0f} a second on {health['zmq']} and {health['websockets']} WebSockets"),
         ("Library", _library(status["library"])),
@@ -64,6 +65,12 @@ def _show(playback: dict[str, Any]) -> str:
     if playback["error"]:
         text += f" ({playback['error']})"
     return text
+
+
+def _listening(listening: dict[str, Any] | None) -> str:
+    from banwu.box.ear.input_meter import InputStatus
+
+    return f"{listening['mode']}: {InputStatus(**listening).summary()}" if listening else ""
 
 
 def _library(library: dict[str, Any]) -> str:

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from banwu.box.state.config import DEFAULTS, LONGEST_ROOM
+from banwu.box.ear.sound_inputs import DEFAULT_INPUTS
+from banwu.box.state.config import DEFAULTS, LONGEST_INPUT, LONGEST_ROOM
 from banwu.errors import FileError
 from banwu.library.signed.keys import PublicKey, read_public_key
 from banwu.text import decode_text, read_limited
@@ -37,10 +38,11 @@ class Share:
 
 @dataclass(frozen=True)
 class PlayerAnswer:
-    """With neither, the player reports over HTTP."""
+    """With none of these, the player reports over HTTP."""
 
     mpv: str = ""
     pikaraoke: str = ""
+    by_ear: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,6 +58,7 @@ class Answers:
     password: str | None = None
     share_options: str = ""
     player: PlayerAnswer | None = None
+    listen: str | None = None
     hub: str | None = None
     hub_token: str = ""
     phones: bool | None = None
@@ -109,6 +112,8 @@ def _check_together(answers: Answers) -> None:
             raise refusal(login, r"`user` and `password` need a Windows share: songs = \\server\share")
         if not answers.user or answers.password is None:
             raise refusal(login, "give both `user` and `password`, or neither for a share that lets guests in")
+    if answers.player and answers.player.by_ear and answers.listen == "":
+        raise refusal("listen", "`player = listen` needs a sound input: name one, or leave this line out")
     if bool(answers.hub) != bool(answers.hub_token):
         cause = "give both `hub` and `hub_token`; `banwu devices add NAME --role room` on the hub prints one"
         raise refusal("hub" if answers.hub else "hub_token", cause)
@@ -144,6 +149,7 @@ def _readers(beside: Path) -> dict[str, Callable[[str], Any]]:
         "password": str,
         "share_options": _options,
         "player": _player,
+        "listen": _sound_input,
         "hub": lambda text: text and _address(text, DEFAULTS["network"]["port"]),
         "hub_token": _token,
         "phones": _truth,
@@ -196,9 +202,23 @@ def _player(text: str) -> PlayerAnswer:
             return PlayerAnswer(mpv=place)
         case "pikaraoke":
             return PlayerAnswer(pikaraoke=_address(place or PIKARAOKE, 5555))
+        case "listen" if place:
+            raise ValueError("write `player = listen`, and name the sound input on a line of its own: `listen = NAME`")
+        case "listen":
+            return PlayerAnswer(by_ear=True)
         case "http" | "" if not place:
             return PlayerAnswer()
-    raise ValueError("`player` is `http`, `mpv /path/of/its/socket`, or `pikaraoke` with its address if elsewhere")
+    raise ValueError(
+        "`player` is `listen`, `http`, `mpv /path/of/its/socket`, or `pikaraoke` with its address if elsewhere"
+    )
+
+
+def _sound_input(text: str) -> str:
+    if len(text) > LONGEST_INPUT:
+        raise ValueError(f"a sound input's name has at most {LONGEST_INPUT} characters")
+    if text.lower() in DEFAULT_INPUTS or _plain(text).lower() in TRUTHS:
+        raise ValueError("`listen` takes a sound input's own name, as in `listen = USB Audio`, or nothing for none")
+    return text
 
 
 def _address(text: str, usual_port: int) -> str:

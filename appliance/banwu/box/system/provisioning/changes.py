@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from banwu.box.ear.sound_inputs import describe_inputs, sound_inputs
 from banwu.box.packs.current import store_in
 from banwu.box.state.config import Config
 from banwu.box.state.settings_file import SettingsFile
@@ -17,6 +18,7 @@ from banwu.errors import FileError
 from banwu.library.signed.keys import PublicKey
 
 UNSEEN = ("/tmp", "/var/tmp", "/var/lib/banwu", "/var/cache/banwu", "/etc/banwu")  # private to the service, or purged
+PACKAGED_FOLDER = Path("/srv/songs")  # the song folder in a fresh box's settings
 MOUNTING = {
     "cifs": "soft,iocharset=utf8,file_mode=0444,dir_mode=0555",
     "nfs": "soft,timeo=50,retry=0,nolock",
@@ -24,6 +26,7 @@ MOUNTING = {
 NEEDED = {  # Debian's packages, each with a file that shows it to be installed
     "cifs": {"cifs-utils": "sbin/mount.cifs"},
     "nfs": {"nfs-common": "sbin/mount.nfs"},
+    "listen": {"libportaudio2": "usr/lib/*/libportaudio.so.2"},
     "kiosk": {
         "alsa-utils": "usr/sbin/alsactl",  # without it, sound cards stay muted
         "cage": "usr/bin/cage",
@@ -65,7 +68,10 @@ def work_out(answers: Answers, machine: Machine) -> Changes:
             raise answers.refusal(place, str(error)) from error
     with machine.as_user():
         settings = SettingsFile(machine.state, machine.settings)
-        text = settings.edited(tables := _tables(answers, settings.config.network.host))
+        tables = _tables(answers, settings.config)
+        if _needs_no_songs(answers, settings.config, machine):
+            tables["library"] = {"folders": []}
+        text = settings.edited(tables)
         record = store_in(machine.state).record()
     for key in answers.key:
         if key.id in (retired.id for retired in record.retired):
@@ -98,6 +104,10 @@ def _check_packages(answers: Answers, machine: Machine) -> None:
     needs: dict[object, str] = {share: share.kind for share in answers.shares}
     if answers.kiosk:
         needs["kiosk"] = "kiosk"
+    if answers.listen:
+        needs["listen"] = "listen"
+    elif answers.player and answers.player.by_ear:
+        needs["player"] = "listen"
     for answer, need in needs.items():
         if missing := [package for package, file in NEEDED[need].items() if not any(machine.root.glob(file))]:
             raise answers.refusal(answer, f"this needs more of Debian: sudo apt install {' '.join(missing)}")
@@ -118,7 +128,7 @@ def _there(folder: Path) -> bool:
     return os.path.exists(folder)  # noqa: PTH110 (Path's raises on a failing disk)
 
 
-def _tables(answers: Answers, host: str) -> dict[str, dict[str, object]]:
+def _tables(answers: Answers, config: Config) -> dict[str, dict[str, object]]:
     tables: dict[str, dict[str, object]] = {}
     if answers.room is not None:
         tables["room"] = {"name": answers.room}
@@ -126,11 +136,30 @@ def _tables(answers: Answers, host: str) -> dict[str, dict[str, object]]:
         tables["library"] = {"folders": [str(SHARE_FOLDER if isinstance(at, Share) else at) for at in answers.songs]}
     if player := answers.player:
         tables["player"] = {"mpv": player.mpv and MPV_RELAY, "pikaraoke": player.pikaraoke}
+    if answers.listen is not None:
+        tables.setdefault("player", {})["listen"] = answers.listen
+    elif answers.player and answers.player.by_ear and not config.player.listen:
+        tables["player"]["listen"] = _only_sound_card(answers)
     if answers.hub is not None:
         tables["hub"] = {"url": answers.hub, "token": answers.hub_token}
-    if answers.phones == is_loopback(host):
+    if answers.phones == is_loopback(config.network.host):
         tables["network"] = {"host": "0.0.0.0" if answers.phones else "127.0.0.1"}
     return tables
+
+
+def _needs_no_songs(answers: Answers, config: Config, machine: Machine) -> bool:
+    """A box that only listens would otherwise report the package's song folder as missing for ever."""
+    only_listens = bool(answers.player and answers.player.by_ear) and not answers.songs
+    return only_listens and config.folders == (PACKAGED_FOLDER,) and not _there(machine.at(PACKAGED_FOLDER))
+
+
+def _only_sound_card(answers: Answers) -> str:
+    """Its name goes into the settings, so that no card which is plugged in later is listened to."""
+    inputs = sound_inputs()
+    cards = [each for each in inputs if each.is_card]
+    if len(cards) != 1:
+        raise answers.refusal("player", f"add a line `listen = NAME` with the sound input: {describe_inputs(inputs)}")
+    return cards[0].name
 
 
 def _differences(tables: dict[str, dict[str, object]], config: Config) -> Iterator[str]:
