@@ -33,8 +33,8 @@ def test_the_box_dances_live_and_outlasts_unplugging(program, tmp_path):
         assert heavy_libraries(psutil.Process(box.process.pid)) == set()
 
         card.unplug()
-        renderer.next("state", mode="idle")
-        assert not listening(box)["connected"]
+        until(lambda: not listening(box)["connected"])
+        assert box.playback()["mode"] == "idle"
         card.plug_in(other_cards=2)
         until(lambda: listening(box)["connected"])
         hum = np.sign(np.sin(2 * np.pi * 50 * np.arange(20 * RATE) / RATE)) * 32767

@@ -56,8 +56,8 @@ class EarPlayer:
                         self._meter.note(moment)
                         self._show.follow(moment, origin, self._song_with(moment.song))
         finally:
-            self._meter.disconnect()
             self._show.stop()
+            self._meter.disconnect()
 
     def _song_with(self, id: str | None) -> Song | None:
         if id is None:
