@@ -22,8 +22,8 @@ from banwu.stage.pages import BUILT
 @pytest.mark.parametrize(
     ("file", "name", "value"),
     [
-        ("box/wire", "STYLES", list(terms.STYLES)),
-        ("box/wire", "LABELS", list(terms.LABELS)),
+        ("box/terms", "STYLES: readonly Style[]", list(terms.STYLES)),
+        ("box/terms", "LABELS: readonly Label[]", list(terms.LABELS)),
         ("stage/idle", "IDLE_LIGHTS: Lights", msgspec.to_builtins(IDLE_LIGHTS)),
         ("theatre/looks", "LOOKS", [look.name.lower() for look in LOOKS]),
         ("theatre/looks", "MOST_DANCERS", terms.MOST_DANCERS),
@@ -35,5 +35,5 @@ from banwu.stage.pages import BUILT
 )
 def test_the_pages_agree_with_the_box(program, file, name, value):
     source = (BUILT.parent / "src" / f"{file}.ts").read_text("utf-8")
-    (written,) = re.findall(rf"const {re.escape(name)} = (.*?)(?: as const)?;", source, re.DOTALL)
+    (written,) = re.findall(rf"const {re.escape(name)} = (.*?);", source, re.DOTALL)
     assert json.loads(subprocess.check_output([program("node"), "--print", f"JSON.stringify({written})"])) == value

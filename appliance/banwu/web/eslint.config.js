@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
-  { ignores: ["dist", "*.config.js"] },
+  { ignores: ["dist", "*.config.js", "src/box/schema.d.ts"] },
   js.configs.recommended,
   typescript.configs.recommendedTypeChecked,
   {

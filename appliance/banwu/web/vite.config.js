@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { defineConfig } from "vite";
 
-const BUNDLED = ["three", "@pixiv/three-vrm", "@msgpack/msgpack", "@fontsource-variable/noto-sans-sc"];
+const BUNDLED = ["three", "@pixiv/three-vrm", "@msgpack/msgpack", "openapi-fetch", "@fontsource-variable/noto-sans-sc"];
 
 /** What is bundled must travel with its licence. */
 const licences = {

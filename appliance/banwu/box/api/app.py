@@ -4,6 +4,7 @@ from functools import partial
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
@@ -12,9 +13,20 @@ from banwu.box.api.access.credentials import Access
 from banwu.box.api.access.guard import Guard
 from banwu.box.api.access.invitations import Invitations
 from banwu.box.api.parts import Parts
-from banwu.box.api.routes import devices, history, hub, operating, pairing, playing, songs
-from banwu.box.api.routes.pages import add_pages
-from banwu.box.api.routing import ErrorReply, add_routes, reply
+from banwu.box.api.refusals import refusal
+from banwu.box.api.routes import (
+    avatars,
+    corrections,
+    devices,
+    history,
+    hub,
+    operating,
+    pages,
+    pairing,
+    playing,
+    previews,
+    songs,
+)
 from banwu.box.catalogue.database import CatalogueError
 from banwu.box.live.show import NoSong
 from banwu.box.songs.locator import Missing, Outside
@@ -23,6 +35,7 @@ from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import Devices, NoSuchDevice
 from banwu.box.system.status import VERSION
 from banwu.errors import BanwuError, Conflict, NotStored
+from banwu.stage.pages import BUILT
 
 ERRORS: dict[type[Exception], tuple[int, str]] = {
     pairing.BadCode: (401, "token"),
@@ -40,32 +53,38 @@ ERRORS: dict[type[Exception], tuple[int, str]] = {
 }
 
 
-def make_app(box: Parts) -> ASGIApp:
-    app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
-    app.state.access = access = Access(Devices(box.state))
+def make_app(parts: Parts) -> ASGIApp:
+    """The API of a running box, with its pages."""
+    app = make_api()
+    app.state.parts = parts
+    app.state.access = Access(Devices(parts.state))
     app.state.invitations = Invitations()
-    add_routes(
-        app,
-        [*playing.route, *songs.route, *operating.route, *pairing.route, *devices.route, *history.route, *hub.route],
-        box,
-    )
-    add_pages(app, box)
+    if BUILT.is_dir():
+        app.router.default = StaticFiles(directory=BUILT)
+    return Guard(app, app.state.access, parts.network.host_names, parts.demo)
+
+
+def make_api() -> FastAPI:
+    """The routes alone, which is enough to describe them."""
+    app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
+    for module in (playing, songs, previews, corrections, operating, avatars, pairing, devices, history, hub, pages):
+        app.include_router(module.router)
     for kind, (status, code) in ERRORS.items():
         app.add_exception_handler(kind, partial(_refuse, status, code))
     app.exception_handler(HTTPException)(_refuse_http)
     app.exception_handler(RequestValidationError)(_refuse_query)
-    return Guard(app, access, box.network.host_names, box.demo)
+    return app
 
 
 async def _refuse(status: int, code: str, _: Request, error: Exception) -> Response:
-    return reply(ErrorReply(readable(str(error)), code), status)
+    return refusal(status, code, readable(str(error)))
 
 
 async def _refuse_http(_: Request, error: HTTPException) -> Response:
     code = {404: "missing", 413: "size"}.get(error.status_code, "invalid")
-    return reply(ErrorReply(error.detail, code), error.status_code)
+    return refusal(error.status_code, code, error.detail)
 
 
 async def _refuse_query(_: Request, error: RequestValidationError) -> Response:
     first = error.errors()[0]
-    return reply(ErrorReply(f"{first['loc'][-1]}: {first['msg']}", "invalid"), 422)
+    return refusal(422, "invalid", f"{first['loc'][-1]}: {first['msg']}")

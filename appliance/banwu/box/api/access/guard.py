@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from banwu.box.api.access import roles
 from banwu.box.api.access.callers import is_local, peer_of, secret_of
 from banwu.box.api.access.credentials import Access
-from banwu.box.api.routing import ErrorReply, reply
+from banwu.box.api.refusals import refusal
 from banwu.box.state import avatars
 from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import Device
@@ -35,7 +35,7 @@ CLOSE = {"type": "websocket.close", "code": WS_1008_POLICY_VIOLATION}
 
 class Refused(Exception):
     def __init__(self, status: int, code: str, error: str) -> None:
-        self.response = reply(ErrorReply(error, code), status)
+        self.response = refusal(status, code, error)
 
 
 class Guard:
@@ -88,8 +88,9 @@ class Guard:
         if not self._is_ours(host):
             raise Refused(403, "origin", "this box does not go by that name: add it to network.host_names")
         source = headers.get("origin") or headers.get("referer")
-        foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") or (source and _netloc(source) != host)
-        if foreign and private:
+        browser_says_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        names_another_host = source and _netloc(source) != host
+        if private and (browser_says_foreign or names_another_host):
             raise Refused(403, "origin", "a page of another origin may not use this box")
 
     def _check_rate(self, call: HTTPConnection, private: bool, now: float) -> None:
@@ -156,7 +157,7 @@ class Guard:
     def _within_rate(self, caller: str, now: float) -> bool:
         owed = max(self._owed.pop(caller, now), now)
         allowed = owed - now < BURST / RATE
-        self._owed[caller] = owed + allowed / RATE
+        self._owed[caller] = owed + 1 / RATE if allowed else owed
         if len(self._owed) > MOST_CALLERS:
             del self._owed[next(iter(self._owed))]
         return allowed

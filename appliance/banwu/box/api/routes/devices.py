@@ -2,14 +2,14 @@
 
 import asyncio
 
-from fastapi import Request
 from msgspec import Struct
 
-from banwu.box.api.parts import Parts
-from banwu.box.api.routing import Routes
+from banwu.box.api.dependencies import AccessDep, Caller
+from banwu.box.api.router import api_router
+from banwu.box.api.structs import JsonReply
 from banwu.box.state.devices import Listed, listed
 
-route = Routes()
+router = api_router()
 
 
 class DeviceList(Struct):
@@ -17,24 +17,13 @@ class DeviceList(Struct):
     caller: str | None  # the id of the device that asks
 
 
-class Stage(Struct):
-    demo: bool
+@router.get("/api/devices")
+async def devices(access: AccessDep, caller: Caller) -> JsonReply[DeviceList]:
+    return DeviceList([listed(device) for device in await access.all()], caller.id if caller else None)
 
 
-@route("GET /api/devices")
-async def devices(request: Request) -> DeviceList:
-    caller = request.state.device
-    return DeviceList([listed(device) for device in await request.app.state.access.all()], caller and caller.id)
-
-
-@route("DELETE /api/devices/{id}")
-async def revoke_device(request: Request, id: str) -> DeviceList:
+@router.delete("/api/devices/{id}")
+async def revoke_device(id: str, access: AccessDep, caller: Caller) -> JsonReply[DeviceList]:
     """Shut a device out, and close its WebSockets."""
-    await asyncio.to_thread(request.app.state.access.devices.revoke, id)
-    return await devices(request)
-
-
-@route("GET /api/stage")
-async def stage(box: Parts) -> Stage:
-    """The little of the box's status that a screen may know."""
-    return Stage(box.demo)
+    await asyncio.to_thread(access.devices.revoke, id)
+    return await devices(access, caller)

@@ -5,14 +5,13 @@ from typing import Annotated
 from fastapi import Path, Query
 from msgspec import Struct
 
-from banwu.box.api.parts import Parts
-from banwu.box.api.routing import Routes
+from banwu.box.api.dependencies import LARGEST_NUMBER, DanceRequestsDep, SettingsDep, ShowDep, StoreDep
+from banwu.box.api.router import api_router
+from banwu.box.api.structs import JsonReply
 from banwu.box.decisions.history import Version, bring_back, versions
 from banwu.box.decisions.table import RecordTable
 
-BasedOn = Annotated[int | None, Query(ge=0, lt=1 << 62, description="The version that the change is based on")]
-
-route = Routes()
+router = api_router()
 
 
 class History(Struct):
@@ -20,22 +19,29 @@ class History(Struct):
     values: list[Version]
 
 
-@route("GET /api/history")
+@router.get("/api/history")
 def history(
-    box: Parts,
+    store: StoreDep,
+    settings: SettingsDep,
+    requests: DanceRequestsDep,
     song: Annotated[str | None, Query(max_length=64)] = None,
     limit: Annotated[int, Query(ge=0, le=500)] = 50,
-) -> History:
+) -> JsonReply[History]:
     """The values that labels, takes and settings have had, the newest first; or only those of one song."""
-    version = box.store.read(RecordTable.revision, 0)
-    return History(
-        version, versions(box.store, box.settings.in_room, limit, box.requests.decided(song) if song else None)
-    )
+    version = store.read(RecordTable.revision, 0)
+    of_song = requests.decided(song) if song else None
+    return History(version, versions(store, settings.in_room, limit, of_song))
 
 
-@route("POST /api/history/{number}/restore")
-def restore(box: Parts, number: Annotated[int, Path(ge=1, lt=1 << 62)]) -> History:
+@router.post("/api/history/{number}/restore")
+def restore(
+    number: Annotated[int, Path(ge=1, lt=LARGEST_NUMBER)],
+    store: StoreDep,
+    settings: SettingsDep,
+    requests: DanceRequestsDep,
+    show: ShowDep,
+) -> JsonReply[History]:
     """Bring an earlier value back."""
-    bring_back(number, box.settings)
-    box.show.refresh()
-    return history(box)
+    bring_back(number, settings)
+    show.refresh()
+    return history(store, settings, requests)

@@ -6,36 +6,38 @@ from typing import Annotated, Literal
 
 import msgspec
 from fastapi import Query, Request, Response
-from starlette.concurrency import run_in_threadpool
+from fastapi.concurrency import run_in_threadpool
 
-from banwu.box.api.parts import Parts
-from banwu.box.api.routing import MSGPACK, Routes
+from banwu.box.api.dependencies import LARGEST_NUMBER, CatalogueDep, StoreDep
+from banwu.box.api.router import MSGPACK, TAKES_BYTES, api_router, sends
 from banwu.box.decisions.exchange import Offer, answer
 from banwu.box.hub import messages
 
-route = Routes()
+router = api_router()
 _one_at_a_time = asyncio.Lock()  # so that forty rooms cost the hub's own show no more than one does
 
 
-@route("POST /api/hub/records", sends=MSGPACK)
-async def records(box: Parts, request: Request) -> Response:
+@router.post("/api/hub/records", openapi_extra=TAKES_BYTES, response_class=Response, responses=sends(MSGPACK))
+async def records(request: Request, store: StoreDep) -> Response:
     """For other boxes: merge a room's new records, and answer with the next page of the hub's."""
     body = await request.body()
-    return await _in_turn(lambda: answer(box.store, messages.decode(body, Offer)))
+    return await _in_turn(lambda: answer(store, messages.decode(body, Offer)))
 
 
-@route("GET /api/hub/source", sends=MSGPACK)
-async def source(box: Parts) -> Response:
+@router.get("/api/hub/source", response_class=Response, responses=sends(MSGPACK))
+async def source(catalogue: CatalogueDep) -> Response:
     """For other boxes: which catalogue the pages come from, and which models heard its songs."""
-    return await _in_turn(lambda: messages.source_of(box.catalogue))
+    return await _in_turn(lambda: messages.source_of(catalogue))
 
 
-@route("GET /api/hub/{kind}", sends=MSGPACK)
+@router.get("/api/hub/{kind}", response_class=Response, responses=sends(MSGPACK))
 async def page(
-    box: Parts, kind: Literal["hearings", "sightings"], after: Annotated[int, Query(ge=0, lt=1 << 62)] = 0
+    catalogue: CatalogueDep,
+    kind: Literal["hearings", "sightings"],
+    after: Annotated[int, Query(ge=0, lt=LARGEST_NUMBER)] = 0,
 ) -> Response:
     """For other boxes: the next page of hearings, or of the files that songs were found in."""
-    return await _in_turn(lambda: messages.PAGES[kind](box.catalogue, after))
+    return await _in_turn(lambda: messages.PAGES[kind](catalogue, after))
 
 
 async def _in_turn(work: Callable[[], object]) -> Response:

@@ -16,27 +16,21 @@ from fastapi.responses import RedirectResponse
 from msgspec import Struct
 
 from banwu.box.api.access.callers import address_of, secret_of
-from banwu.box.api.access.credentials import Access, ticket_of
-from banwu.box.api.access.invitations import PAIRING_SECONDS, Invitation, Invitations
-from banwu.box.api.parts import Parts
-from banwu.box.api.routing import Routes
+from banwu.box.api.access.credentials import ticket_of
+from banwu.box.api.access.invitations import PAIRING_SECONDS, Invitation
+from banwu.box.api.dependencies import AccessDep, Caller, InvitationsDep, NetworkDep
+from banwu.box.api.router import api_router
+from banwu.box.api.structs import JsonBody, JsonReply
 from banwu.box.state.device_file import DevicesUnreadable
-from banwu.box.state.devices import LONGEST_NAME, Device, Role, checked_name
+from banwu.box.state.devices import LONGEST_NAME, Device, Devices, Role, checked_name
 from banwu.box.system.ports import is_loopback
 from banwu.errors import BanwuError
 
 BRIDGES = ("docker", "br-", "virbr", "veth")  # interfaces that no phone is on
-SYSTEMS = (
-    "iPhone",
-    "iPad",
-    "HarmonyOS",
-    "Android",
-    "Windows",
-    "Mac",
-    "Linux",
-)  # as browsers name them, narrowest first
+# As browsers name them, the narrowest first.
+SYSTEMS = ("iPhone", "iPad", "HarmonyOS", "Android", "Windows", "Mac", "Linux")
 
-route = Routes()
+router = api_router()
 
 
 class LoopbackOnly(BanwuError):
@@ -67,24 +61,26 @@ class Credential(Struct):
     ticket: str
 
 
-@route("POST /api/pairing")
-async def pairing(box: Parts, body: Invitee, request: Request) -> Pairing:
+@router.post("/api/pairing")
+async def pairing(
+    body: JsonBody[Invitee], request: Request, caller: Caller, invitations: InvitationsDep, network: NetworkDep
+) -> JsonReply[Pairing]:
     """An address that lets one phone or screen in, and its QR code."""
     reached, port = request.scope["server"]
     address = await asyncio.to_thread(next, _addresses(), None) if is_loopback(reached) else reached
-    if is_loopback(box.network.host) or not address:
+    if is_loopback(network.host) or not address:
         raise LoopbackOnly('no phone can reach this box: join a network, and set network.host = "0.0.0.0"')
     name = checked_name(body.name) if body.name.strip() else ""
-    code = request.app.state.invitations.offer(Invitation(request.state.device, name))
+    code = invitations.offer(Invitation(caller, name))
     host = f"[{address}]" if ":" in address else address
     url = f"http://{host}:{port}/pair?code={code}"
     return Pairing(url, await asyncio.to_thread(_qr_code, url), PAIRING_SECONDS)
 
 
-async def open_invitation(request: Request, code: str = "", to: Literal["console", "stage"] = "console") -> Response:
+async def open_invitation(
+    access: AccessDep, invitations: InvitationsDep, code: str = "", to: Literal["console", "stage"] = "console"
+) -> Response:
     """A credential is a code too, for a television on another host that must pair itself at every start."""
-    access: Access = request.app.state.access
-    invitations: Invitations = request.app.state.invitations
     role: Role = "operator" if to == "console" else "screen"
     if code not in invitations:
         with suppress(DevicesUnreadable):
@@ -96,28 +92,30 @@ async def open_invitation(request: Request, code: str = "", to: Literal["console
     return RedirectResponse(f"{page}#pair={code}" if code in invitations else page, 303, {"cache-control": "no-store"})
 
 
-@route("POST /api/pair")
-async def pair(body: Acceptance, request: Request) -> Credential:
+@router.post("/api/pair")
+async def pair(
+    body: JsonBody[Acceptance], request: Request, caller: Caller, access: AccessDep, invitations: InvitationsDep
+) -> JsonReply[Credential]:
     """Trade a one-time code for a credential. It needs no other."""
-    access: Access = request.app.state.access
     holding = await access.holding()
-    invitation = request.app.state.invitations.take(body.code)
+    invitation = invitations.take(body.code)
     if invitation is None or (invitation.host and invitation.host.digest not in holding):
         raise BadCode("this code is wrong, used up or too old: ask for a new one")
-    device, secret = await asyncio.to_thread(_credential_for, invitation, invitation.role or body.role, request)
+    role = invitation.role or body.role
+    device, secret = await asyncio.to_thread(_credential_for, access.devices, invitation, role, caller, request)
     return Credential(secret, ticket_of(device))
 
 
-def _credential_for(invitation: Invitation, role: Role, request: Request) -> tuple[Device, str]:
-    devices = request.app.state.access.devices
+def _credential_for(
+    devices: Devices, invitation: Invitation, role: Role, caller: Device | None, request: Request
+) -> tuple[Device, str]:
     name = invitation.name or _name_of(request)
     if invitation.host and invitation.secret:
         if invitation.host.role == role:  # the credential was made for this very browser
             return invitation.host, invitation.secret
         return devices.dependant(invitation.secret, name, role, address_of(request))
-    known: Device | None = request.state.device
-    if known and known.role == role and not invitation.name:  # it has scanned a second code, and stays one device
-        return known, secret_of(request)
+    if caller and caller.role == role and not invitation.name:  # it has scanned a second code, and stays one device
+        return caller, secret_of(request)
     return devices.add(name, role)
 
 

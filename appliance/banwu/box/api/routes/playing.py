@@ -1,13 +1,22 @@
-"""What players send."""
+"""What players send.
 
-from typing import Annotated
+The two routes that are called all evening are `async`, and go to a thread themselves. FastAPI would send a plain
+function's reply to a thread a second time.
+"""
 
+import asyncio
+from concurrent.futures import Future
+from typing import Annotated, Any
+
+from fastapi.concurrency import run_in_threadpool
 from msgspec import Meta, Struct
-from starlette.concurrency import run_in_threadpool
 
-from banwu.box.api.parts import Parts
-from banwu.box.api.routing import Routes, finished
-from banwu.box.live.show import Playback
+from banwu.box.api.dependencies import Arrival, DanceRequestsDep, LocatorDep, PlayerDep, SettingsDep, ShowDep
+from banwu.box.api.router import api_router
+from banwu.box.api.structs import JsonBody, JsonReply
+from banwu.box.live.dance_requests import DanceRequests
+from banwu.box.live.player_link import PlayerLink
+from banwu.box.live.show import Playback, Show
 from banwu.box.live.song_queue import QueueEntry
 from banwu.box.songs.locator import Name
 from banwu.stage.timeline import Timeline, timeline_of
@@ -15,7 +24,7 @@ from banwu.stage.timeline import Timeline, timeline_of
 Position = Annotated[float, Meta(ge=-60, le=86400)]  # players count in from below zero
 Rate = Annotated[float, Meta(ge=0, le=4)]  # some players say "paused" with 0
 
-route = Routes()
+router = api_router()
 
 
 class Report(Name, frozen=True, kw_only=True):
@@ -42,88 +51,110 @@ class Now(Struct):
     queue: list[QueueEntry]
 
 
-@route("POST /api/queue")
-async def enqueue(box: Parts, body: Name, wait: bool = False) -> QueueEntry:
+@router.post("/api/queue")
+async def enqueue(
+    body: JsonBody[Name], show: ShowDep, locator: LocatorDep, wait: bool = False
+) -> JsonReply[QueueEntry]:
     """Prepare a song's dance, ahead of all background work."""
-    preparation = await run_in_threadpool(lambda: box.show.enqueue(box.locator.locate(body)))
+    preparation = await run_in_threadpool(lambda: show.enqueue(locator.locate(body)))
     while wait:
-        await finished(preparation.future)
-        latest = await run_in_threadpool(box.show.latest_preparation, preparation.request.song.id)
+        await _finished(preparation.future)
+        latest = await run_in_threadpool(show.latest_preparation, preparation.request.song.id)
         if latest is None or latest is preparation:
             break
-        preparation = latest  # it was ordered anew, for other settings or for labels that its hearing has led to
+        preparation = latest  # it was requested anew, for other settings or for labels that its hearing has led to
     return preparation.entry()
 
 
-@route("GET /api/queue")
-def queue(box: Parts) -> list[QueueEntry]:
-    return box.show.queue.entries()
+@router.get("/api/queue")
+def queue(show: ShowDep) -> JsonReply[list[QueueEntry]]:
+    return show.queue.entries()
 
 
-@route("POST /api/unqueue")
-def unqueue(box: Parts, body: Name) -> list[QueueEntry]:
-    queued = [entry.song.id for entry in queue(box) if body.song == entry.song.id or body.path == str(entry.song.path)]
-    box.show.unqueue(queued[0] if queued else box.locator.look_up(body).id)  # its file may have gone meanwhile
-    return queue(box)
+@router.post("/api/unqueue")
+def unqueue(body: JsonBody[Name], show: ShowDep, locator: LocatorDep) -> JsonReply[list[QueueEntry]]:
+    queued = [entry.song for entry in show.queue.entries()]
+    named = [song for song in queued if body.song == song.id or body.path == str(song.path)]
+    song = named[0] if named else locator.look_up(body)  # the queue is asked first, since the file may have gone
+    show.unqueue(song.id)
+    return show.queue.entries()
 
 
-@route("POST /api/playback")
-def report(box: Parts, body: Report, now: float) -> Playback:
+@router.post("/api/playback")
+async def report(body: JsonBody[Report], now: Arrival, show: ShowDep, player: PlayerDep) -> JsonReply[Playback]:
     """The player's clock. Whatever is left out carries on."""
-    if body.given or box.show.now_playing.song or body.playing:
-        song = box.player.song_playing(body) if body.given else None
-        box.show.report(now, song, body.position, body.playing and body.rate != 0, body.rate)
-    return box.show.playback()
+    return await run_in_threadpool(_report, body, now, show, player)
 
 
-@route("POST /api/playback/play")
-def play(box: Parts, body: Start, now: float) -> Playback:
+def _report(body: Report, now: float, show: Show, player: PlayerLink) -> Playback:
+    has_song = body.given or show.now_playing.song
+    if has_song or body.playing:  # pausing with no song does nothing, while playing with none is refused
+        song = player.song_playing(body) if body.given else None
+        playing = body.playing and body.rate != 0
+        show.report(now, song, body.position, playing, body.rate)
+    return show.playback()
+
+
+@router.post("/api/playback/play")
+def play(
+    body: JsonBody[Start], now: Arrival, show: ShowDep, player: PlayerDep, locator: LocatorDep
+) -> JsonReply[Playback]:
     """Resume, or start the song that is named."""
-    song, position = box.player.song_playing(body) if body.given else None, body.position
-    starts_again = song and position is None and box.show.playback().playing  # a paused song resumes, named or not
+    song = player.song_playing(body) if body.given else None
+    position = body.position
+    starts_again = song and position is None and show.playback().playing  # a paused song resumes, named or not
     if starts_again:
-        song, position = box.locator.locate(body), 0.0  # its file may have been replaced since it last started
-    box.show.report(now, song, position, True)
-    return box.show.playback()
+        song, position = locator.locate(body), 0.0  # its file may have been replaced since it last started
+    show.report(now, song, position, True)
+    return show.playback()
 
 
-@route("POST /api/playback/pause")
-def pause(box: Parts, now: float) -> Playback:
-    return report(box, Report(playing=False), now)
+@router.post("/api/playback/pause")
+def pause(now: Arrival, show: ShowDep, player: PlayerDep) -> JsonReply[Playback]:
+    return _report(Report(playing=False), now, show, player)
 
 
-@route("POST /api/playback/seek")
-def seek(box: Parts, body: Seek, now: float) -> Playback:
-    box.show.seek(now, body.position)
-    return box.show.playback()
+@router.post("/api/playback/seek")
+def seek(body: JsonBody[Seek], now: Arrival, show: ShowDep) -> JsonReply[Playback]:
+    show.seek(now, body.position)
+    return show.playback()
 
 
-@route("POST /api/playback/rate")
-def rate(box: Parts, body: Speed, now: float) -> Playback:
-    box.show.report(now, rate=body.rate)
-    return box.show.playback()
+@router.post("/api/playback/rate")
+def rate(body: JsonBody[Speed], now: Arrival, show: ShowDep) -> JsonReply[Playback]:
+    show.report(now, rate=body.rate)
+    return show.playback()
 
 
-@route("POST /api/playback/skip")
-def skip(box: Parts, now: float) -> Playback:
+@router.post("/api/playback/skip")
+def skip(now: Arrival, show: ShowDep) -> JsonReply[Playback]:
     """Start the first song of the queue, or stop if there is none."""
-    box.show.skip(now)
-    return box.show.playback()
+    show.skip(now)
+    return show.playback()
 
 
-@route("POST /api/playback/stop")
-def stop(box: Parts) -> Playback:
-    box.show.stop()
-    return box.show.playback()
+@router.post("/api/playback/stop")
+def stop(show: ShowDep) -> JsonReply[Playback]:
+    show.stop()
+    return show.playback()
 
 
-@route("GET /api/now")
-def now_playing(box: Parts, now: float) -> Now:
-    now_playing = box.show.now_playing
-    now_playing = now_playing.at(now_playing.reading(now + box.settings.in_force.offset_ms / 1000))
-    timeline = (
-        timeline_of(now_playing.dance, box.requests.decided(now_playing.song.id).take)
-        if now_playing.dance and now_playing.song
-        else None
-    )
-    return Now(box.show.playback(), timeline, queue(box))
+@router.get("/api/now")
+async def now_playing(now: Arrival, show: ShowDep, settings: SettingsDep, requests: DanceRequestsDep) -> JsonReply[Now]:
+    return await run_in_threadpool(_now_at, now + settings.in_force.offset_ms / 1000, show, requests)
+
+
+def _now_at(clock: float, show: Show, requests: DanceRequests) -> Now:
+    playing = show.now_playing
+    playing = playing.at(playing.reading(clock))
+    timeline = None
+    if playing.dance and playing.song:
+        timeline = timeline_of(playing.dance, requests.decided(playing.song.id).take)
+    return Now(show.playback(), timeline, show.queue.entries())
+
+
+async def _finished(future: Future[Any]) -> None:
+    """Wait for work that others may also be waiting for, however it ends."""
+    loop, done = asyncio.get_running_loop(), asyncio.Event()
+    future.add_done_callback(lambda _: loop.call_soon_threadsafe(done.set))
+    await done.wait()

@@ -1,71 +1,21 @@
-/** The box's HTTP API, as docs/http.md describes it. */
-import { type Credential, credentialHeaders, holdsCredential, keepCredential, role } from "./credential";
+/** The box's HTTP API, as docs/http.md describes it. Its routes and types are checked against ./schema.d.ts. */
+import createClient from "openapi-fetch";
+import { credentialHeaders, holdsCredential, keepCredential, role } from "./credential";
 import { Refusal } from "./refusal";
-import type { Timeline } from "./timeline";
-import type { Mode, Style } from "./wire";
+import type { ErrorReply, paths } from "./schema";
 
-export interface Song {
-  id: string;
-  title: string;
-  artist: string;
-  path: string;
-  state?: "new" | "heard" | "failed";
-  error?: string | null;
+/** The body of a call's reply. A call that is refused has thrown a `Refusal` by then. */
+export async function reply<Body>(call: Promise<{ data?: Body }>): Promise<Body> {
+  return (await call).data as Body;
 }
 
-export interface Playback {
-  song: Song | null;
-  mode: Mode;
-  position: number;
-  error: string | null;
-}
-
-export interface Entry {
-  song: Song;
-  state: "preparing" | "ready" | "failed";
-  error: string | null;
-}
-
-export interface Now {
-  playback: Playback;
-  timeline: Timeline | null;
-  queue: Entry[];
-}
-
-export interface Settings {
-  dancing: boolean;
-  styles: Record<Style, boolean>;
-  dancers: number;
-  offset_ms: number;
-  avatar: string;
-}
-
-export interface Status {
-  version: string;
-  demo: boolean;
-  pack: string;
-  uptime: number;
-  playback: Playback;
-  queue: Entry[];
-  library: { songs: number; heard: number; failed: number; scanning: boolean };
-  precompute: {
-    state: "working" | "done" | "waiting" | "hub" | "off";
-    song: string | null;
-    seconds_left: number | null;
-  };
-  health: { fps: number; memory_mb: number; disk_free_mb: number; websockets: number };
-  problems: { code: string; what: string; fix: string }[];
-}
-
-async function send(method: string, route: string, body?: object): Promise<Response> {
-  const headers = credentialHeaders();
-  if (!(body instanceof Blob)) headers["Content-Type"] = "application/json";
-  const payload = body instanceof Blob ? body : JSON.stringify(body);
-  const response = await fetch(`/api/${route}`, { method, headers, body: payload }).catch(() => {
+async function send(request: Request): Promise<Response> {
+  for (const [name, value] of Object.entries(credentialHeaders())) request.headers.set(name, value);
+  const response = await fetch(request).catch(() => {
     throw new Refusal("offline", "the box does not answer");
   });
   if (response.ok) return response;
-  const { code, error } = (await response.json()) as { code: string; error: string };
+  const { code, error } = (await response.json()) as ErrorReply;
   throw new Refusal(code, error);
 }
 
@@ -74,8 +24,8 @@ async function pair(): Promise<void> {
   const code = new URLSearchParams(location.hash.slice(1)).get("pair");
   if (!code) return;
   history.replaceState(null, "", location.pathname + location.search);
-  const response = await send("POST", "pair", { code, role });
-  keepCredential((await response.json()) as Credential);
+  const unpaired = createClient<paths>({ fetch: send });
+  keepCredential(await reply(unpaired.POST("/api/pair", { body: { code, role } })));
 }
 
 /** Settles once the page has whatever credential it is going to get, with the reason if pairing has failed. */
@@ -85,18 +35,16 @@ export const pairing: Promise<Error | undefined> = pair().then(
 );
 
 /** A refusal with the code `shut_out` means that the box no longer honours this browser's credential. */
-export async function request(method: string, route: string, body?: object): Promise<Response> {
+async function sendOncePaired(request: Request): Promise<Response> {
   const pairingFailure = await pairing;
-  return send(method, route, body).catch((error: unknown) => {
-    if (!(error instanceof Refusal && error.code === "token")) throw error;
-    throw pairingFailure ?? (holdsCredential() ? new Refusal("shut_out", error.message) : error);
+  return send(request).catch((error: unknown) => {
+    const lacksCredential = error instanceof Refusal && error.code === "token";
+    if (!lacksCredential) throw error;
+    if (pairingFailure) throw pairingFailure;
+    throw holdsCredential() ? new Refusal("shut_out", error.message) : error;
   });
 }
 
-export async function api<Reply>(method: string, route: string, body?: object): Promise<Reply> {
-  return (await (await request(method, route, body)).json()) as Reply;
-}
+export const api = createClient<paths>({ fetch: sendOncePaired });
 
-export function findSongs(query: Record<string, string>): Promise<{ total: number; songs: Song[] }> {
-  return api("GET", `songs?${new URLSearchParams(query).toString()}`);
-}
+export type SongQuery = NonNullable<paths["/api/songs"]["get"]["parameters"]["query"]>;

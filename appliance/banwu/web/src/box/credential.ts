@@ -2,10 +2,7 @@
  * This browser's own credential. It is kept in local storage, which belongs to one origin, port included. A cookie would
  * be sent to every other server on the box's host.
  */
-export interface Credential {
-  secret: string;
-  ticket: string;
-}
+import type { Credential } from "./schema";
 
 /** What this page pairs as. One browser may hold a credential for each. */
 export const role = location.pathname.startsWith("/console") ? "operator" : "screen";

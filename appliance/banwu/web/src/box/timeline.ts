@@ -1,29 +1,5 @@
-/** A song's dance in outline, and finding one's place in it. */
-import type { Label, Style } from "./wire";
-
-export interface Section {
-  start: number;
-  end: number;
-  label: Label;
-}
-
-export interface Syllable {
-  start: number;
-  end: number;
-  text: string;
-}
-
-export interface Timeline {
-  duration: number;
-  tempo: number;
-  meter: string;
-  style: Style;
-  take: number;
-  downbeats: number[];
-  sections: Section[];
-  moves: { dancer: number; move: string; start: number; end: number }[];
-  lyrics: { syllables: Syllable[] }[];
-}
+/** Finding one's place in a song's timeline. */
+import type { Section, Timeline } from "./schema";
 
 /** The index of the last item that starts at or before `time`, or -1. */
 export function indexAt<Item>(items: readonly Item[], time: number, start: (item: Item) => number): number {

@@ -1,13 +1,8 @@
-/** The box's WebSocket messages, as docs/wire.md describes them. */
+/** The box's WebSocket messages, as docs/wire.md describes them. OpenAPI does not cover WebSockets. */
 import { decode } from "@msgpack/msgpack";
 import { credentialProtocols } from "./credential";
 import { Refusal } from "./refusal";
-
-export const STYLES = ["lyrical", "energetic", "tender", "rock", "rap"] as const;
-export const LABELS = ["intro", "verse", "chorus", "bridge", "interlude", "outro"] as const;
-export type Style = (typeof STYLES)[number];
-export type Label = (typeof LABELS)[number];
-export type Mode = "idle" | "preparing" | "dancing" | "paused" | "resting" | "failed";
+import type { Notice, Playback, SyncTest } from "./schema";
 
 export interface Skeleton {
   type: "skeleton";
@@ -48,14 +43,14 @@ export interface Frame extends Omit<Moment, "lights"> {
 
 export interface State {
   type: "state";
-  mode: Mode;
+  mode: Playback["mode"];
   song: { id: string; title: string; artist: string } | null;
   revision: number;
   lights: Lights;
   avatar: string;
   offset_ms: number;
-  notice: { zh: string; en: string; tone: "working" | "done" | "failed"; progress: number | null } | null;
-  sync_test: { start: number; end: number; period: number } | null;
+  notice: Notice | null;
+  sync_test: SyncTest | null;
 }
 
 export type Message = Skeleton | Frame | State;

@@ -1,30 +1,21 @@
-import { api } from "../box/api";
+import { api, reply } from "../box/api";
+import type { Avatar } from "../box/schema";
 import { el } from "../dom";
 import { LOOKS } from "../theatre/looks";
 import { attempt, button, card, check, chip, view } from "./widgets";
 import { type Phrase, say } from "./words";
 
-interface Avatar {
-  id: string;
-  name: string;
-}
-
 export function avatarPicker(choose: (avatar: string) => void) {
   let chosen = "";
   const chips = el("div", { className: "chips" });
   const showAdded = view(chips, (added: Avatar[]) => [
-    ...LOOKS.map((look, index) =>
-      chip(
-        "avatar",
-        index ? look : "",
-        () => pick(index ? look : ""),
-        el("i", { className: `swatch ${look}` }),
-        say(look as Phrase),
-      ),
-    ),
+    ...LOOKS.map((look) => {
+      const id = look === LOOKS[0] ? "" : look; // the settings call the default avatar ""
+      return chip("avatar", id, () => pick(id), el("i", { className: `swatch ${look}` }), say(look as Phrase));
+    }),
     ...added.map(({ id, name }) => chip("avatar", id, () => pick(id), name)),
   ]);
-  const list = async () => showAdded(await api("GET", "avatars"));
+  const list = async () => showAdded(await reply(api.GET("/api/avatars")));
 
   const file = el("input", { type: "file", hidden: true, onchange: () => attempt(upload()) }); // phones know no .vrm to accept
   const add = button("addAvatar", () => file.click());
@@ -34,8 +25,15 @@ export function avatarPicker(choose: (avatar: string) => void) {
     if (!picked) return;
     add.disabled = true;
     try {
-      const name = encodeURIComponent(picked.name.replace(/\.vrm$/i, ""));
-      const { id } = await api<Avatar>("POST", `avatars?name=${name}`, picked);
+      const name = picked.name.replace(/\.vrm$/i, "");
+      const { id } = await reply(
+        api.POST("/api/avatars", {
+          params: { query: { name } },
+          headers: { "Content-Type": "application/octet-stream" },
+          body: picked,
+          bodySerializer: (file) => file,
+        }),
+      );
       await list();
       pick(id);
     } finally {
@@ -44,7 +42,7 @@ export function avatarPicker(choose: (avatar: string) => void) {
   }
   const remove = button("removeAvatar", async () => {
     if (!confirm(say("sure"))) return;
-    showAdded(await api("DELETE", `avatars/${chosen}`));
+    showAdded(await reply(api.DELETE("/api/avatars/{id}", { params: { path: { id: chosen } } })));
     show("");
   });
 

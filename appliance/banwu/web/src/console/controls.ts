@@ -1,5 +1,6 @@
-import { api, type Settings } from "../box/api";
-import { type Style, STYLES } from "../box/wire";
+import { api, reply } from "../box/api";
+import type { Settings } from "../box/schema";
+import { type Style, STYLES } from "../box/terms";
 import { type Child, el } from "../dom";
 import { MOST_DANCERS } from "../theatre/looks";
 import { avatarPicker } from "./avatar-picker";
@@ -26,17 +27,23 @@ const turn = (element: Element, on: boolean) => element.setAttribute("aria-check
 
 /** The settings that an operator changes during an evening. */
 export function controls() {
-  let changes = Promise.resolve(); // one at a time, so that quick taps land in order
+  let changes: Promise<unknown> = Promise.resolve(); // one at a time, so that quick taps land in order
   function change(what: Change): void {
-    changes = changes.then(() => api<void>("PATCH", "settings", what)).catch((error) => tell(reasonFor(error)));
+    changes = changes.then(() => api.PATCH("/api/settings", { body: what })).catch((error) => tell(reasonFor(error)));
   }
 
-  const dancing = toggle("master", (on) => (turn(dancing, on), change({ dancing: on })), say("danceSwitch"));
+  const dancing = toggle("master", switchDancing, say("danceSwitch"));
+  function switchDancing(on: boolean): void {
+    turn(dancing, on);
+    change({ dancing: on });
+  }
+
   const styles = new Map(
     STYLES.map((style) => [style, toggle(`style ${style}`, (on) => switchStyle(style, on), say(style))]),
   );
   function switchStyle(style: Style, on: boolean): void {
-    if (!on && [...styles.values()].filter(isOn).length === 1) return tell(say("lastStyle"));
+    const isLastOn = [...styles.values()].filter(isOn).length === 1;
+    if (!on && isLastOn) return tell(say("lastStyle"));
     turn(styles.get(style)!, on);
     change({ styles: { [style]: on } });
   }
@@ -57,8 +64,14 @@ export function controls() {
     max: String(MOST_OFFSET),
     step: String(OFFSET_STEP),
     "aria-label": say("sync"),
-    oninput: () => ((sliding = true), slide(offset.valueAsNumber)),
-    onchange: () => ((sliding = false), change({ offset_ms: offset.valueAsNumber })),
+    oninput: () => {
+      sliding = true;
+      slide(offset.valueAsNumber);
+    },
+    onchange: () => {
+      sliding = false;
+      change({ offset_ms: offset.valueAsNumber });
+    },
   });
   function slide(milliseconds: number): void {
     offset.valueAsNumber = milliseconds;
@@ -74,7 +87,7 @@ export function controls() {
   let testEnds = 0;
   const test = toggle("plain", (on) => attempt(runTest(on)), say("syncTest"));
   async function runTest(on: boolean): Promise<void> {
-    await api("POST", "sync-test", { on });
+    await api.POST("/api/sync-test", { body: { on } });
     turn(test, on);
     clearTimeout(testEnds);
     testEnds = window.setTimeout(() => turn(test, false), SYNC_TEST_MS);
@@ -83,7 +96,7 @@ export function controls() {
   async function refresh(): Promise<void> {
     const before = changes;
     await before;
-    const settings = await api<Settings>("GET", "settings");
+    const settings = await reply(api.GET("/api/settings"));
     await avatars.list();
     if (before !== changes) return; // already out of date
     turn(dancing, settings.dancing);

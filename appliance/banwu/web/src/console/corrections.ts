@@ -1,20 +1,8 @@
-import type { Timeline } from "../box/timeline";
-import { type Label, LABELS, type Style, STYLES } from "../box/wire";
+import type { Corrections, Labels, Mark, Timeline } from "../box/schema";
+import { type Label, LABELS, type Style, STYLES } from "../box/terms";
 import { el, fill } from "../dom";
 import { attempt, button, card } from "./widgets";
 import { type Phrase, say } from "./words";
-
-interface Mark {
-  start: number;
-  label: Label;
-}
-
-/** What a person has said of a song. Null takes it back. */
-export interface Labels {
-  style?: Style | null;
-  tempo?: number | null;
-  sections?: Mark[] | null;
-}
 
 const [SLOWEST, FASTEST] = [30, 300]; // beats a minute
 
@@ -31,7 +19,7 @@ export function corrections(
   timeline: Timeline,
   labels: Labels,
   now: () => number,
-  save: (labels: Labels) => Promise<void>,
+  save: (changes: Corrections) => Promise<void>,
 ): HTMLElement[] {
   const style = menu("style", ["auto", ...STYLES], labels.style ?? "auto");
   style.onchange = () => attempt(save({ style: style.value === "auto" ? null : (style.value as Style) }));
@@ -65,7 +53,7 @@ function sectionEditor(
   { sections, duration }: Timeline,
   corrected: boolean,
   now: () => number,
-  save: (labels: Labels) => Promise<void>,
+  save: (changes: Corrections) => Promise<void>,
 ): HTMLElement {
   const tenths = (seconds: number) => Math.round(seconds * 10) / 10;
   const marks = sections.map(({ start, label }): Mark => ({ start: tenths(start), label }));

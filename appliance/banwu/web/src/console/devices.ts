@@ -1,32 +1,23 @@
 /** Letting phones and screens in, and shutting them out. */
-import { api } from "../box/api";
+import { api, reply } from "../box/api";
+import type { DeviceList, Listed } from "../box/schema";
 import { el, fill } from "../dom";
 import { button, card, reasonFor, view } from "./widgets";
 import { chinese, say } from "./words";
-
-interface Device {
-  id: string;
-  name: string;
-  role: "operator" | "screen" | "room" | "master";
-  last_used: number | null;
-}
-
-interface DeviceList {
-  devices: Device[];
-  caller: string | null;
-}
 
 const LONGEST_NAME = 80; // characters, as the box takes them
 const LIST_EVERY_MS = 3000;
 
 export function pairingCard(): HTMLElement {
-  const name = el("input", { maxLength: LONGEST_NAME, placeholder: say("deviceName"), "aria-label": say("deviceName") });
+  const name = el("input", {
+    maxLength: LONGEST_NAME,
+    placeholder: say("deviceName"),
+    "aria-label": say("deviceName"),
+  });
   const code = el("div", { className: "pairing" });
   let expiry = 0;
   async function show(): Promise<void> {
-    const { url, qr, seconds } = await api<{ url: string; qr: string; seconds: number }>("POST", "pairing", {
-      name: name.value,
-    });
+    const { url, qr, seconds } = await reply(api.POST("/api/pairing", { body: { name: name.value } }));
     fill(
       code,
       el("img", { src: qr, alt: url }),
@@ -53,13 +44,13 @@ export function deviceList() {
   const trouble = el("p", { className: "problem", hidden: true });
   let listedAt = -Infinity;
 
-  const showRows = view(list, (rows: { device: Omit<Device, "last_used">; used: string; own: boolean }[]) =>
+  const showRows = view(list, (rows: { device: Omit<Listed, "last_used">; used: string; own: boolean }[]) =>
     rows.map(({ device, used, own }) => {
       const isToken = device.role === "master";
       const name = isToken ? say("boxToken") : device.name;
       const shutOut = button("shutOut", async () => {
         if (!confirm(`${name}\n${say(isToken ? "sureShutOutToken" : "sureShutOut")}`)) return;
-        show(await api("DELETE", `devices/${device.id}`));
+        show(await reply(api.DELETE("/api/devices/{id}", { params: { path: { id: device.id } } })));
       });
       const kind = [say(`role.${device.role}`), own && say("thisDevice")].filter(Boolean).join(" · ");
       return el("li", { className: "row" }, el("p", {}, name, el("small", {}, kind), el("small", {}, used)), shutOut);
@@ -68,14 +59,15 @@ export function deviceList() {
 
   /** Rows hold the last use as it is shown, so that they are not redrawn under a finger every few seconds. */
   function show({ devices, caller }: DeviceList): void {
-    showRows(devices.map(({ last_used, ...device }) => ({ device, used: lastUse(last_used), own: device.id === caller })));
+    const row = ({ last_used, ...device }: Listed) => ({ device, used: lastUse(last_used), own: device.id === caller });
+    showRows(devices.map(row));
   }
 
   async function refresh(): Promise<void> {
     if (performance.now() < listedAt + LIST_EVERY_MS) return;
     listedAt = performance.now();
     try {
-      show(await api("GET", "devices"));
+      show(await reply(api.GET("/api/devices")));
       trouble.hidden = true;
     } catch (error) {
       trouble.textContent = reasonFor(error);

@@ -1,4 +1,5 @@
-import { api, type Song, type Status } from "../box/api";
+import { api, reply } from "../box/api";
+import type { Problem, Song, Status } from "../box/schema";
 import { el } from "../dom";
 import { deviceList, pairingCard } from "./devices";
 import { songList } from "./song-list";
@@ -14,7 +15,7 @@ export function health(open: (song: Song) => void) {
   let failed: number | undefined;
   let listed: string | null = null; // the pack whose moves were counted
 
-  const showProblems = view(problems, (all: Status["problems"]) => [
+  const showProblems = view(problems, (all: Problem[]) => [
     !all.length && el("li", { className: "well" }, say("healthy")),
     ...all.map(({ code, what, fix }) => el("li", { className: "problem" }, explain(what, code), el("small", {}, fix))),
   ]);
@@ -46,7 +47,7 @@ export function health(open: (song: Song) => void) {
     if (library.failed !== failed) await failures.load({ state: "failed" });
     failed = library.failed;
     if (status.pack === listed) return;
-    const { pack: name, moves } = await api<{ pack: string; moves: unknown[] }>("GET", "moves");
+    const { pack: name, moves } = await reply(api.GET("/api/moves"));
     pack.textContent = `${name} · ${moves.length} ${say("moves")}`;
     listed = status.pack;
   }

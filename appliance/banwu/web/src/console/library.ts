@@ -1,4 +1,4 @@
-import type { Song, Status } from "../box/api";
+import type { Song, Status } from "../box/schema";
 import { el } from "../dom";
 import { songList } from "./song-list";
 import { attempt, card } from "./widgets";

@@ -1,7 +1,8 @@
 /** The operator's page: three tabs on a phone, and three columns on a wide screen. */
 import "./console.css";
-import { api, type Now, type Song, type Status } from "../box/api";
+import { api, reply } from "../box/api";
 import { Refusal } from "../box/refusal";
+import type { Song } from "../box/schema";
 import { el, repeat } from "../dom";
 import { controls } from "./controls";
 import { health } from "./health";
@@ -44,8 +45,8 @@ function select(name: string): void {
 async function poll(): Promise<void> {
   if (document.hidden) return;
   const [status, playing] = await Promise.all([
-    api<Status>("GET", "status"),
-    api<Now>("GET", "now"),
+    reply(api.GET("/api/status")),
+    reply(api.GET("/api/now")),
     settings.refresh(),
   ]);
   banner.textContent = "";

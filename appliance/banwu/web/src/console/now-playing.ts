@@ -1,5 +1,5 @@
-import { api, type Entry, type Now, type Playback, type Song } from "../box/api";
-import type { Timeline } from "../box/timeline";
+import { api, reply } from "../box/api";
+import type { Now, Playback, QueueEntry, Song, Timeline } from "../box/schema";
 import { el } from "../dom";
 import { Strip, summary } from "./strip";
 import { button, card, songButton, view } from "./widgets";
@@ -7,7 +7,7 @@ import { say } from "./words";
 
 export function nowPlaying(open: (song: Song) => void) {
   const [heading, facts, entries, strip] = [el("div", { className: "row" }), el("small"), el("ul"), new Strip()];
-  const showSong = view(heading, ({ song, mode, error }: Omit<Playback, "position">) => [
+  const showSong = view(heading, ({ song, mode, error }: Pick<Playback, "song" | "mode" | "error">) => [
     song ? songButton(song, open, error) : el("p", {}, say("nothingPlaying")),
     el("span", { className: `badge ${mode}` }, say(mode)),
   ]);
@@ -15,7 +15,7 @@ export function nowPlaying(open: (song: Song) => void) {
     strip.follow(timeline);
     return [timeline && summary(timeline)];
   });
-  const showQueue: (queue: Entry[]) => void = view(entries, (queue: Entry[]) => [
+  const showQueue = view(entries, (queue: QueueEntry[]) => [
     !queue.length && el("li", {}, el("small", {}, say("emptyQueue"))),
     ...queue.map(({ song, state, error }) =>
       el(
@@ -23,10 +23,13 @@ export function nowPlaying(open: (song: Song) => void) {
         { className: "row" },
         songButton(song, open, error),
         el("span", { className: `badge ${state}` }, say(state)),
-        button("remove", async () => showQueue(await api("POST", "unqueue", { song: song.id }))),
+        button("remove", () => unqueue(song)),
       ),
     ),
   ]);
+  async function unqueue(song: Song): Promise<void> {
+    showQueue(await reply(api.POST("/api/unqueue", { body: { song: song.id } })));
+  }
   const playing = card("nowPlaying", heading, facts, strip.element);
   playing.classList.add("playing");
   return {

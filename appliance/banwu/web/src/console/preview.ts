@@ -1,8 +1,8 @@
 import { decode } from "@msgpack/msgpack";
-import { request, type Song } from "../box/api";
+import { api, reply } from "../box/api";
 import { audioAddress } from "../box/credential";
-import type { Timeline } from "../box/timeline";
 import { momentAt } from "../box/reel";
+import type { Song, Timeline } from "../box/schema";
 import { fetchSkeleton, type Moment } from "../box/wire";
 import { el } from "../dom";
 import type { Theatre } from "../theatre/theatre";
@@ -95,8 +95,9 @@ export class Preview {
   private reel(number: number): Promise<Moment[]> {
     const { reels } = this;
     if (!reels.has(number)) {
-      const frames = request("GET", `songs/${this.song!.id}/frames?start=${number * REEL}&seconds=${REEL}`);
-      const reel = frames.then(async (response) => decode(await response.arrayBuffer()) as Moment[]);
+      const params = { path: { id: this.song!.id }, query: { start: number * REEL, seconds: REEL } };
+      const frames = reply(api.GET("/api/songs/{id}/frames", { params, parseAs: "arrayBuffer" }));
+      const reel = frames.then((bytes) => decode(bytes) as Moment[]);
       reel.catch(() => reels.delete(number));
       reels.set(number, reel);
       for (const other of reels.keys()) if (Math.abs(other - number) > 1) reels.delete(other);

@@ -1,12 +1,19 @@
-import { api, type Settings, type Song } from "../box/api";
+import { api, reply } from "../box/api";
 import { Refusal } from "../box/refusal";
-import type { Timeline } from "../box/timeline";
+import type { Corrections, Song, Timeline } from "../box/schema";
 import { el, fill } from "../dom";
-import { corrections, type Labels } from "./corrections";
+import { corrections } from "./corrections";
 import { Preview } from "./preview";
 import { summary } from "./strip";
 import { attempt, button, reasonFor, tell } from "./widgets";
 import { say } from "./words";
+
+/** Sends a change to a song, given the song and the version that the change is based on. */
+type Revision = (params: { path: { id: string }; query: { version?: number } }) => Promise<Timeline>;
+
+function timelineOf({ id }: Song): Promise<Timeline> {
+  return reply(api.GET("/api/songs/{id}/timeline", { params: { path: { id } } }));
+}
 
 /** One song, over the rest of the page: its dance, other takes, and corrections. */
 export class SongSheet {
@@ -14,7 +21,7 @@ export class SongSheet {
   private readonly facts = el("p", { role: "status" });
   private readonly preview = new Preview();
   private readonly forms = el("div", { className: "stack" });
-  private readonly firstTake = button("firstTake", () => this.revise("POST", "take", { take: 0 }));
+  private readonly firstTake = button("firstTake", () => this.chooseTake(0));
   private readonly body = el(
     "div",
     { className: "stack" },
@@ -22,9 +29,9 @@ export class SongSheet {
     el(
       "div",
       { className: "row wrap" },
-      button("anotherTake", () => this.revise("POST", "take", {})),
+      button("anotherTake", () => this.chooseTake()),
       this.firstTake,
-      button("enqueue", () => api("POST", "queue", { song: this.song?.id }).then(() => tell(say("queued")))),
+      button("enqueue", () => this.enqueue()),
     ),
     this.forms,
   );
@@ -51,25 +58,39 @@ export class SongSheet {
     this.facts.textContent = `${say("preparing")}…`;
     this.body.hidden = true;
     this.element.showModal();
-    api<Timeline>("GET", `songs/${song.id}/timeline`).then(
+    timelineOf(song).then(
       (timeline) => attempt(this.show(song, timeline)),
       (error) => song === this.song && (this.facts.textContent = reasonFor(error)),
     );
   }
 
+  private async enqueue(): Promise<void> {
+    await api.POST("/api/queue", { body: { song: this.song?.id } });
+    tell(say("queued"));
+  }
+
+  /** With no number, the box makes the next take. */
+  private chooseTake(take?: number): Promise<void> {
+    return this.revise((params) => reply(api.POST("/api/songs/{id}/take", { params, body: { take } })));
+  }
+
+  private correct(body: Corrections): Promise<void> {
+    return this.revise((params) => reply(api.PATCH("/api/songs/{id}/labels", { params, body })));
+  }
+
   /** One after another, so that each is based on the version that the one before it left. */
-  private revise(method: string, what: string, body: object): Promise<void> {
+  private revise(revision: Revision): Promise<void> {
     const song = this.song!;
-    const sent = this.sending.then(() => this.send(song, method, what, body));
+    const sent = this.sending.then(() => this.send(song, revision));
     this.sending = sent.catch(() => undefined);
     return sent;
   }
 
-  private async send(song: Song, method: string, what: string, body: object): Promise<void> {
-    const route = `songs/${song.id}/${what}?version=${this.versions.get(song.id)}`;
-    const timeline = await api<Timeline>(method, route, body).catch(async (error) => {
+  private async send(song: Song, revision: Revision): Promise<void> {
+    const params = { path: { id: song.id }, query: { version: this.versions.get(song.id) } };
+    const timeline = await revision(params).catch(async (error) => {
       const changedElsewhere = error instanceof Refusal && error.code === "conflict";
-      if (changedElsewhere) await this.show(song, await api<Timeline>("GET", `songs/${song.id}/timeline`));
+      if (changedElsewhere) await this.show(song, await timelineOf(song));
       throw error;
     });
     tell(say("saved"));
@@ -78,8 +99,8 @@ export class SongSheet {
 
   private async show(song: Song, timeline: Timeline): Promise<void> {
     const [{ labels, version }, { avatar }] = await Promise.all([
-      api<{ labels: Labels; version: number }>("GET", `songs/${song.id}`),
-      api<Settings>("GET", "settings"),
+      reply(api.GET("/api/songs/{id}", { params: { path: { id: song.id } } })),
+      reply(api.GET("/api/settings")),
     ]);
     this.versions.set(song.id, version);
     if (song !== this.song) return;
@@ -96,7 +117,7 @@ export class SongSheet {
         timeline,
         labels,
         () => this.preview.time,
-        (changes) => this.revise("PATCH", "labels", changes),
+        (changes) => this.correct(changes),
       ),
     );
     if (focused >= 0) fields()[Math.min(focused, fields().length - 1)].focus();

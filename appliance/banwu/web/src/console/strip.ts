@@ -1,4 +1,5 @@
-import { indexAt, sectionAt, type Timeline } from "../box/timeline";
+import type { Span, Timeline } from "../box/schema";
+import { indexAt, sectionAt } from "../box/timeline";
 import { el, fill, minutes } from "../dom";
 import { say } from "./words";
 
@@ -15,7 +16,7 @@ export class Strip {
     el("small", {}, this.doing, this.clock),
   );
   private timeline: Timeline | null = null;
-  private moves: Timeline["moves"] = [];
+  private moves: Span[] = [];
 
   follow(timeline: Timeline | null): void {
     this.timeline = timeline;
@@ -44,7 +45,7 @@ export class Strip {
   point(time: number): void {
     if (!this.timeline) return;
     const { duration } = this.timeline;
-    const move = this.moves[indexAt(this.moves, time, ({ start }) => start)] as Timeline["moves"][0] | undefined;
+    const move = this.moves[indexAt(this.moves, time, ({ start }) => start)] as Span | undefined;
     this.needle.style.left = `${Math.min(100, (100 * time) / duration)}%`;
     this.doing.textContent = [say(sectionAt(this.timeline, time).label), move && `${say("move")} ${move.move}`]
       .filter(Boolean)

@@ -1,5 +1,5 @@
-import type { Song } from "../box/api";
 import { Refusal } from "../box/refusal";
+import type { Song } from "../box/schema";
 import { type Child, el, fill } from "../dom";
 import { explain, type Phrase, say } from "./words";
 
@@ -35,11 +35,7 @@ export function card(heading: Phrase, ...children: Child[]): HTMLElement {
   return el("section", { className: "card", "aria-label": say(heading) }, el("h2", {}, say(heading)), ...children);
 }
 
-export function songButton(
-  song: Song,
-  open: (song: Song) => void,
-  note: string | null | undefined = song.error,
-): HTMLElement {
+export function songButton(song: Song, open: (song: Song) => void, note: string | null): HTMLElement {
   const trouble = note && el("small", { className: "trouble" }, explain(note.replace(`${song.path}: `, "")));
   return el(
     "button",

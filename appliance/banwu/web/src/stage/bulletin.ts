@@ -1,10 +1,10 @@
-import type { State } from "../box/wire";
+import type { Notice } from "../box/schema";
 import { el, fill } from "../dom";
 
 /** What the box has to tell the room, such as how a USB stick's pack is getting on. */
 export const bulletin = el("div", { role: "status", hidden: true });
 
-export function announce(notice: State["notice"]): void {
+export function announce(notice: Notice | null): void {
   bulletin.hidden = !notice;
   if (!notice) return;
   const { zh, en, tone, progress } = notice;

@@ -1,10 +1,12 @@
-import { api, type Entry, findSongs, type Song } from "../box/api";
+import { api, reply } from "../box/api";
 import { audioAddress } from "../box/credential";
+import type { Song } from "../box/schema";
 import { el, fill, minutes, repeat } from "../dom";
 import { DELAY } from "./live";
 
 const REPORT_EVERY = 0.25; // seconds
-const LIST_EVERY = 2;
+const LIST_EVERY = 2; // seconds
+const MOST_LISTED = 200; // songs
 
 /** In the demo the page is the player: it lists the songs, plays their sound and tells the box the time. */
 export class Jukebox {
@@ -95,7 +97,7 @@ export class Jukebox {
 
   private async refresh(): Promise<void> {
     const q = this.search.value;
-    const { songs } = await findSongs({ q, limit: "200" });
+    const { songs } = await reply(api.GET("/api/songs", { params: { query: { q, limit: MOST_LISTED } } }));
     if (q !== this.search.value) return;
     if (songs.map((song) => song.id).join() !== this.songs.map((song) => song.id).join()) {
       this.songs = songs;
@@ -115,8 +117,9 @@ export class Jukebox {
   private async advance(): Promise<void> {
     const next = this.songs.findIndex((song) => song.id === this.song?.id) + 1;
     const order = [...this.songs.slice(next), ...this.songs.slice(0, next)];
-    const before = (this.wanted ??= order[0]);
-    const queue = await api<Entry[]>("GET", "queue");
+    this.wanted ??= order[0];
+    const before = this.wanted;
+    const queue = await reply(api.GET("/api/queue"));
     if (this.wanted !== before) return;
     for (const song of [...queue.map((entry) => entry.song), ...order]) {
       if (await this.cue(song)) return;
@@ -132,7 +135,8 @@ export class Jukebox {
   private async cue(song: Song): Promise<boolean> {
     this.wanted = song;
     this.note.textContent = `编舞中 Preparing · ${song.title}`;
-    const failure = await api<Entry>("POST", "queue?wait=true", { song: song.id }).then(
+    const preparing = api.POST("/api/queue", { params: { query: { wait: true } }, body: { song: song.id } });
+    const failure = await reply(preparing).then(
       (entry) => entry.error,
       (error: Error) => error.message,
     );
@@ -167,6 +171,6 @@ export class Jukebox {
     this.seek.valueAsNumber = currentTime;
     this.clock.textContent = minutes(currentTime);
     // The stage draws what the box sent a moment ago, so the box must run that far ahead of the sound.
-    await api("POST", "playback", { song: this.song.id, position: currentTime + DELAY, playing, rate: 1 });
+    await api.POST("/api/playback", { body: { song: this.song.id, position: currentTime + DELAY, playing, rate: 1 } });
   }
 }

@@ -1,6 +1,6 @@
 /** The page for the big screen. */
 import "./stage.css";
-import { api, type Now, pairing } from "../box/api";
+import { api, pairing, reply } from "../box/api";
 import { Refusal } from "../box/refusal";
 import { type Message, type Skeleton, type State, subscribe } from "../box/wire";
 import { el, fill } from "../dom";
@@ -20,10 +20,6 @@ const REFUSALS: Record<string, string> = {
   devices: "伴舞机的配对记录无法读取 · The box cannot read its list of devices",
   not_stored: "伴舞机写不进磁盘，无法配对 · The box cannot write to its disk, so this screen cannot pair",
 };
-
-interface Stage {
-  demo: boolean;
-}
 
 const options = readOptions(new URLSearchParams(location.search));
 const [live, governor, syncTest] = [new Live(), new Governor(), new SyncTest()];
@@ -54,16 +50,24 @@ function open(skeleton: Skeleton): void {
 async function follow(theatre: Theatre, { song, revision: latest }: State): Promise<void> {
   revision = latest;
   fill(billing, song?.title, el("small", {}, song?.artist));
-  const [{ timeline }, { demo }] = await Promise.all([api<Now>("GET", "now"), api<Stage>("GET", "stage")]);
+  const [{ timeline }, { demo }] = await Promise.all([reply(api.GET("/api/now")), reply(api.GET("/api/stage"))]);
   if (revision !== latest) return;
-  if (demo && !options.overlay && !jukebox) document.body.append((jukebox = new Jukebox()).element);
+  const playsSongs = demo && !options.overlay;
+  if (playsSongs && !jukebox) {
+    jukebox = new Jukebox();
+    document.body.append(jukebox.element);
+  }
   await theatre.follow(timeline);
 }
 
 /** Called only while the box is heard, since without it a reload would end on the browser's error page. */
 function reloadIfDark(): void {
-  darkSince = theatre && !theatre.dark ? undefined : (darkSince ?? seconds());
-  if (darkSince === undefined || seconds() - darkSince < LONGEST_DARK) return;
+  if (theatre && !theatre.dark) {
+    darkSince = undefined;
+    return;
+  }
+  darkSince ??= seconds();
+  if (seconds() - darkSince < LONGEST_DARK) return;
   darkSince = undefined;
   location.reload();
 }
@@ -93,7 +97,7 @@ function lost(): void {
   announce(null);
   notice.textContent ||= "正在连接 · Connecting…";
   // A WebSocket does not tell a page why it was refused, so the page asks.
-  api("GET", "stage").catch((error) => {
+  api.GET("/api/stage").catch((error) => {
     if (!(error instanceof Refusal && error.code in REFUSALS)) return;
     notice.textContent = REFUSALS[error.code];
     notice.classList.add("refused");

@@ -1,5 +1,6 @@
 import { MathUtils } from "three";
-import { indexAt, type Syllable, type Timeline } from "../box/timeline";
+import type { Syllable, Timeline } from "../box/schema";
+import { indexAt } from "../box/timeline";
 import { el } from "../dom";
 
 export const CAPTION_SHARE = 0.17; // of the screen's height

@@ -34,8 +34,9 @@ export class Cast {
     const others = LOOKS.filter((look) => look !== lead);
     for (const { dancer } of this.roles.slice(count)) dancer?.leave();
     return Array.from({ length: count }, (_, place) => {
-      if (place) return this.fill(place, `/avatars/${others[((place - 1) >> 1) % others.length]}.lite.vrm`);
-      return this.fill(0, LOOKS.includes(lead) ? `/avatars/${lead}.vrm` : `/api/avatars/${lead}`);
+      if (place === 0) return this.fill(0, LOOKS.includes(lead) ? `/avatars/${lead}.vrm` : `/api/avatars/${lead}`);
+      const pair = Math.floor((place - 1) / 2);
+      return this.fill(place, `/avatars/${others[pair % others.length]}.lite.vrm`);
     });
   }
 

@@ -1,5 +1,6 @@
 import { Box3, MathUtils, PerspectiveCamera, Vector3 } from "three";
-import { indexAt, type Timeline } from "../box/timeline";
+import type { Timeline } from "../box/schema";
+import { indexAt } from "../box/timeline";
 import type { Dancer } from "./dancer";
 
 /** The part of the screen that the dancers keep to, in shares of it from the top left. */
@@ -37,7 +38,9 @@ function phrasesOf({ sections, downbeats, duration }: Timeline): number[] {
   const starts = sections.flatMap(({ start, end }) => {
     const bars = downbeats.filter((bar) => bar >= start - 0.01 && bar < end - 0.01);
     const step = bars[PHRASE_BARS] - bars[0] < SHORTEST_PHRASE ? 2 * PHRASE_BARS : PHRASE_BARS;
-    return [start, ...bars.filter((_, bar) => bar > 0 && bar % step === 0 && bar + step / 2 <= bars.length)];
+    const beginsPhrase = (bar: number) => bar > 0 && bar % step === 0;
+    const leavesHalfAPhrase = (bar: number) => bar + step / 2 <= bars.length;
+    return [start, ...bars.filter((_, bar) => beginsPhrase(bar) && leavesHalfAPhrase(bar))];
   });
   return [...starts, duration];
 }

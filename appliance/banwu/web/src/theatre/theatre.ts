@@ -1,5 +1,5 @@
 import { AmbientLight, DirectionalLight, MathUtils, Scene, WebGLRenderer } from "three";
-import type { Timeline } from "../box/timeline";
+import type { Timeline } from "../box/schema";
 import type { Moment, Skeleton } from "../box/wire";
 import { el } from "../dom";
 import { CAPTION_SHARE, Captions } from "./captions";
@@ -118,11 +118,10 @@ export class Theatre {
     const size = [width, height, pixels].join();
     if (size === this.size) return;
     this.size = size;
-    const within = (most: number) =>
-      [width, height].map((side) => Math.round(side * Math.min(1, Math.sqrt(most / (width * height))))) as [
-        number,
-        number,
-      ];
+    function within(mostPixels: number): [number, number] {
+      const scale = Math.min(1, Math.sqrt(mostPixels / (width * height)));
+      return [Math.round(width * scale), Math.round(height * scale)];
+    }
     this.renderer.setSize(...within(pixels), false);
     this.captions.resize(...within(Math.max(pixels, QUALITIES[2].pixels))); // words stay sharp for longer
     this.director.camera.aspect = width / height;

@@ -1,7 +1,7 @@
 /** Draws the frames that banwu/stage/video.py sends, one at a time, and sends their pixels back. */
 import "../base.css";
 import { decode } from "@msgpack/msgpack";
-import type { Timeline } from "../box/timeline";
+import type { Timeline } from "../box/schema";
 import { type Moment, openSocket, type Skeleton } from "../box/wire";
 import { el } from "../dom";
 import { Theatre } from "../theatre/theatre";

@@ -1,0 +1,79 @@
+"""What a route can ask for. It names each part that it uses as a parameter, such as `show: ShowDep`.
+
+These functions are `async` because FastAPI would send a plain one to a thread and back.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import Depends, Query, Request
+from fastapi.requests import HTTPConnection
+
+from banwu.box.api.access.credentials import Access
+from banwu.box.api.access.invitations import Invitations
+from banwu.box.api.parts import Parts
+from banwu.box.catalogue.catalogue import Catalogue
+from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.decisions.store import Store
+from banwu.box.live.dance_requests import DanceRequests
+from banwu.box.live.frame_loop import FrameLoop
+from banwu.box.live.player_link import PlayerLink
+from banwu.box.live.show import Show
+from banwu.box.songs.locator import Locator
+from banwu.box.state.avatars import Avatars
+from banwu.box.state.config import NetworkConfig
+from banwu.box.state.devices import Device
+from banwu.box.system.status import StatusReporter
+from banwu.box.workers.cache import Cache
+from banwu.box.workers.song_jobs import SongJobs
+from banwu.stage.websocket import WebSocketPublisher
+
+
+def _part(pick: Callable[[Parts], object]) -> Any:
+    async def part(call: HTTPConnection) -> object:
+        return pick(call.app.state.parts)
+
+    return Depends(part)
+
+
+async def _access(request: Request) -> Access:
+    return request.app.state.access
+
+
+async def _invitations(request: Request) -> Invitations:
+    return request.app.state.invitations
+
+
+async def _caller(request: Request) -> Device | None:
+    return request.state.device
+
+
+async def _arrival(request: Request) -> float:
+    return request.state.arrived
+
+
+AvatarsDep = Annotated[Avatars, _part(lambda parts: parts.avatars)]
+CacheDep = Annotated[Cache, _part(lambda parts: parts.cache)]
+CatalogueDep = Annotated[Catalogue, _part(lambda parts: parts.catalogue)]
+DanceRequestsDep = Annotated[DanceRequests, _part(lambda parts: parts.requests)]
+FrameLoopDep = Annotated[FrameLoop, _part(lambda parts: parts.frame_loop)]
+IsDemo = Annotated[bool, _part(lambda parts: parts.demo)]
+JobsDep = Annotated[SongJobs, _part(lambda parts: parts.jobs)]
+LocatorDep = Annotated[Locator, _part(lambda parts: parts.locator)]
+NetworkDep = Annotated[NetworkConfig, _part(lambda parts: parts.network)]
+PlayerDep = Annotated[PlayerLink, _part(lambda parts: parts.player)]
+SettingsDep = Annotated[LiveSettings, _part(lambda parts: parts.settings)]
+ShowDep = Annotated[Show, _part(lambda parts: parts.show)]
+StateFolder = Annotated[Path, _part(lambda parts: parts.state)]
+StatusDep = Annotated[StatusReporter, _part(lambda parts: parts.status)]
+StoreDep = Annotated[Store, _part(lambda parts: parts.store)]
+WebSocketsDep = Annotated[WebSocketPublisher, _part(lambda parts: parts.websockets)]
+
+AccessDep = Annotated[Access, Depends(_access)]
+InvitationsDep = Annotated[Invitations, Depends(_invitations)]
+Caller = Annotated[Device | None, Depends(_caller)]  # None is a caller on the box itself
+Arrival = Annotated[float, Depends(_arrival)]  # on the steady clock, before the request waited for anything
+
+LARGEST_NUMBER = 1 << 62  # of a version or a row, which SQLite keeps in 64 bits
+BasedOn = Annotated[int | None, Query(ge=0, lt=LARGEST_NUMBER, description="The version that the change is based on")]
