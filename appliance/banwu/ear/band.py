@@ -8,27 +8,35 @@ from banwu.music.live.forecast import Forecast, forecast
 from banwu.music.live.likelihoods import Likelihoods, TrailingNetwork
 from banwu.music.live.mood import Mood, MoodFollower
 from banwu.music.live.recent import RecentSound
+from banwu.music.live.steady_pulse import SteadyPulse
 
 HEAR_EVERY = FPS // 5  # frames
 MOOD_EVERY = 2 * FPS  # frames
 STOP = round(0.9 * FPS)  # frames of quiet that are a stop; a dropout or a rest is shorter
 STOP_DROP = 10 ** (-25 / 20)  # amplitude, against the loud parts of the seconds before
 SONG_GAP = 3 * FPS  # frames without music, after which whatever comes is another song
+# A loud singer over a thin backing sounds like talk for a while, but talk has gaps with nothing in them.
 MUSIC_SPAN = round(1.5 * FPS)  # frames over which the likelihood of music is averaged
-STARTS, GOES_ON = 0.8, 0.35  # that mean likelihood, for music to start and to go on
-SURE, STILL_SURE = 0.3, 0.15  # a forecast's sureness, to be danced to and to stay so
+PATIENT_SPAN = 4 * FPS  # frames likewise, for sound that has no gaps
+STARTS, GOES_ON = 0.65, 0.3  # that mean likelihood, for music to start and to go on
+GAP_DROP = 10 ** (-28 / 20)  # amplitude of a gap, against the loud parts around it
 
 
 class Band:
     def __init__(self) -> None:
         self.playing = False
-        self.pulse: Forecast | None = None  # while the band plays and its beat is sure
+        self._pulses = SteadyPulse()
         self._sound = RecentSound()
         self._network = TrailingNetwork()
         self._moods = MoodFollower()
         self._mood: Mood | None = None
         self._since = 0  # the frame from which the sound may belong to this song
         self._heard_at = self._mood_at = self._played_at = 0  # frames
+
+    @property
+    def pulse(self) -> Forecast | None:
+        """While the band plays and its beat is sure."""
+        return self._pulses.pulse
 
     def add(self, mono: np.ndarray) -> None:
         """It costs little, and must be given all the sound."""
@@ -39,7 +47,7 @@ class Band:
         now = self._sound.frames
         song_is_over = now - self._played_at > SONG_GAP
         if signal.silent or signal.humming or self._has_stopped():
-            self.playing, self.pulse = False, None
+            self.playing, self._pulses = False, SteadyPulse()
             if song_is_over:
                 self._since = now
         elif now - self._heard_at >= HEAR_EVERY:
@@ -65,7 +73,13 @@ class Band:
         return bool(amplitudes[-STOP:].max() < STOP_DROP * np.percentile(amplitudes[-4 * STOP :], 90))
 
     def _judge(self, heard: Likelihoods) -> None:
-        music = heard.music[-MUSIC_SPAN:].sum() / MUSIC_SPAN
-        self.playing = bool(music > (GOES_ON if self.playing else STARTS))
-        pulse = forecast(heard) if self.playing else None
-        self.pulse = pulse if pulse and pulse.sureness > (STILL_SURE if self.pulse else SURE) else None
+        if not self.playing:
+            self.playing = bool(heard.music[-MUSIC_SPAN:].sum() / MUSIC_SPAN > STARTS)
+        else:
+            span = MUSIC_SPAN if self._has_gaps() else PATIENT_SPAN
+            self.playing = bool(max(heard.music[-MUSIC_SPAN:].mean(), heard.music[-span:].mean()) > GOES_ON)
+        self._pulses.consider(forecast(heard) if self.playing else None, heard.end)
+
+    def _has_gaps(self) -> bool:
+        quiet, loud = np.percentile(amplitude(self._sound.bands[-MUSIC_SPAN:]), [5, 90])
+        return bool(quiet < GAP_DROP * loud)

@@ -7,7 +7,6 @@ import numpy as np
 from banwu.music.live.forecast import Forecast
 
 BEND = 0.15  # share by which one beat may be stretched or hurried; more looks like a stumble
-SAME_TEMPO = 0.1  # share within which a pulse is the one that is being counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +25,7 @@ class Counting:
         """Whether the beats from `time` on have the pulse's tempo and its downbeats, so that bending will do."""
         ahead = self.between(time, np.inf)
         period = (ahead.times[-1] - ahead.times[-2]) if len(ahead.times) > 1 else np.inf
-        if abs(period / pulse.period - 1) > SAME_TEMPO or ahead.counts.max() != pulse.beats_per_bar:
+        if not pulse.has_tempo_of(period) or ahead.counts.max() != pulse.beats_per_bar:
             return False
         return bool(ahead.counts[0] == pulse.count(pulse.nearest(ahead.times[0])))
 

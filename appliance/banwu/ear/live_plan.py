@@ -33,6 +33,7 @@ class LivePlan:
         self.phrase = Phrase.groove(start, mood)
         self.counting = self.phrase.counting()
         self._moves, self._brief = moves, brief
+        self._pulse_since = start  # the first count of the present pulse or groove, which may be yet to come
         self.plan = self._planned(None)
         if len(places) == len(self.plan.parts):
             parts = tuple(map(self._starting_on, self.plan.parts, places))
@@ -40,8 +41,9 @@ class LivePlan:
 
     def follow(self, fixed_until: float, pulse: Forecast | None, mood: Mood, brief: Brief) -> None:
         """Change the plan after `fixed_until` to suit the band and the brief. With no pulse, the dancers groove."""
-        if pulse and self.phrase.steady and self.counting.agrees_with(pulse, fixed_until):
-            self._bend(self.counting.bent_towards(pulse, fixed_until))
+        free_from = max(fixed_until, self._pulse_since)
+        if pulse and self.phrase.steady and self.counting.agrees_with(pulse, free_from):
+            self._bend(self.counting.bent_towards(pulse, free_from))
         elif pulse or self.phrase.steady:
             self._brief = brief
             self._change_pulse(fixed_until, pulse, mood)
@@ -84,6 +86,7 @@ class LivePlan:
             is_cut = choice.start < cut - self.origin < choice.counts[-1] + NEAR
             if is_cut and not self._moves[choice.move].interruptible:
                 cut = self.origin + choice.start
+        self._pulse_since = start - NEAR
         self._go_on(self._phrase(start, pulse, mood), cut)
 
     def _first_exit(self, time: float) -> tuple[float, float]:
@@ -96,7 +99,7 @@ class LivePlan:
 
     def _end_of_move(self, time: float) -> float:
         """The first bar line on which the lead starts a move, and whose seam lies after `time`."""
-        ahead = self.counting.between(time, math.inf)
+        ahead = self.counting.between(max(time, self._pulse_since), math.inf)
         lines = ahead.times[ahead.counts <= 1]
         for choice in self.plan.parts[0]:
             on_line = np.abs(lines - self.origin - choice.end) < NEAR
@@ -116,13 +119,21 @@ class LivePlan:
         self.plan = self._planned(dataclasses.replace(self.plan, parts=kept))
 
     def _planned(self, earlier: Plan | None) -> Plan:
-        """A phrase is no song's opening, so it has no entrance. Only `bars` is quick enough and plans so few bars."""
-        entrances = (move.name for move in self._moves.moves if move.role == "entrance")
-        banned = (*self._brief.banned, *entrances)
+        """Always by the `bars` selector, since the others need whole sections."""
+        banned = (*self._brief.banned, *self._unsuited())
         brief = replace(self._brief, selector="bars", banned=banned, song="", aliases=())
         analysis = self.phrase.analysis(self.origin)
         keep = (earlier, -math.inf) if earlier else None
         return plan(analysis, brief, self._moves, keep=keep, until=analysis.duration)
+
+    def _unsuited(self) -> list[str]:
+        """A phrase has no entrance. A groove has no turn either, so that it can be left as soon as the beat is sure."""
+        moves = [move for move in self._moves.moves if move.name not in self._brief.banned]
+        unsuited = [move.name for move in moves if move.role == "entrance"]
+        dances = [move for move in moves if move.role == "dance"]
+        if not self.phrase.steady and any(move.interruptible for move in dances):
+            unsuited += [move.name for move in dances if not move.interruptible]
+        return unsuited
 
     def _starting_on(self, part: Sequence[Choice], place: Place) -> list[Choice]:
         marks = [choice.place for choice in [*part[1:], part[-1]]]

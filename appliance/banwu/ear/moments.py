@@ -46,4 +46,4 @@ class Moment:
     position: float | None = None  # seconds into that song
     rate: float | None = None  # seconds of that song for each second here
     beats: tuple[Beat, ...] = ()  # newly promised; each is at least 0.1 s ahead, and is never taken back
-    live_dance: LiveDance | None = None  # in the first moment of `live`, and then about once a second
+    live_dance: LiveDance | None = None  # about once a second in `live`, and for the first seconds of `known` after it

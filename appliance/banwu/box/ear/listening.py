@@ -1,20 +1,30 @@
-"""A listener that dances a box's moves."""
+"""A listener that knows a box's songs, and dances its moves."""
 
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from banwu.box.catalogue.catalogue import Catalogue
+from banwu.box.catalogue.hearings import EARLIER_VERSIONS
+from banwu.box.catalogue.prints import open_print_library
+from banwu.box.decisions.songs import decided_for
+from banwu.box.decisions.store import Store
 from banwu.box.packs.current import installed_pack, moves_of
 from banwu.choreo.brief import Brief
 from banwu.ear.listener import Listener
-from banwu.errors import FileError
+from banwu.errors import BanwuError, FileError
 from banwu.library.move import MoveLibrary
+from banwu.music.hearing.hear import Hearing, hearing_version
+from banwu.music.prints.finder import SongFinder
+from banwu.music.pulse.bars import with_downbeat
+from banwu.music.pulse.tracking import Pulse, track
 
 
 def open_listener(state: Path, brief: Brief) -> Listener:
-    """It knows no songs, and dances all music live."""
+    """It reads only the state folder, so a share that has gone dead cannot hold it up."""
     _moves(state)  # they may have to be compiled, which the first song should not wait for
-    return Listener(lambda _: None, lambda _: None, partial(_moves, state), brief)
+    finder = SongFinder(open_print_library(state))
+    return Listener(finder.feed, partial(_pulse_of, Catalogue(state), Store(state)), partial(_moves, state), brief)
 
 
 def _moves(state: Path) -> MoveLibrary:
@@ -22,3 +32,16 @@ def _moves(state: Path) -> MoveLibrary:
     with suppress(FileError):  # where the record of the installed pack cannot be read, the starter moves dance
         pack = installed_pack(state)
     return moves_of(pack)
+
+
+def _pulse_of(catalogue: Catalogue, store: Store, song: str) -> Pulse | None:
+    """From the song's stored hearing and its labels. None where either cannot be read."""
+    with suppress(BanwuError):
+        recording = catalogue.recording_of(song)
+        labels = decided_for(store, song, [recording, *catalogue.songs_of(recording)] if recording else []).labels
+        for version in (hearing_version(), *EARLIER_VERSIONS):
+            outcome = catalogue.outcome(song, version)
+            if outcome and outcome.data:
+                pulse = track(Hearing.from_bytes(outcome.data), tempo=labels.tempo, meter=labels.meter)
+                return pulse if labels.downbeat is None else with_downbeat(pulse, labels.downbeat)
+    return None

@@ -7,7 +7,8 @@ from itertools import groupby
 import numpy as np
 
 from banwu.box.live.clock import Clock, Reading
-from banwu.box.live.fades import Fader
+from banwu.box.live.fades import INTO_DANCE, Fader
+from banwu.box.live.now_playing import NowPlaying
 from banwu.choreo import previews
 from banwu.choreo.dance import FPS, Dance
 from banwu.ear.moments import MOMENTS_A_SECOND, Beat, LiveDance, Moment
@@ -26,6 +27,7 @@ class RoomView:
         self._fader, self._clock = Fader(previews.idle()), Clock()
         self._song: str | None = None
         self._song_dance: Dance | None = None
+        self._takeover = 0.0  # when the known song's dance replaces the live one
         self._live: LiveDance | None = None
         self._poses: list[Track] = []  # for each 0.1 s, [frames × dancers]
         self._labels: list[Label] = []  # for each 0.1 s
@@ -60,17 +62,32 @@ class RoomView:
         )
 
     def _on_stage(self, moment: Moment) -> tuple[Dance, Reading] | None:
-        self._live = (moment.live_dance or self._live) if moment.mode == "live" else None
-        if moment.song != self._song:
-            self._song, self._clock = moment.song, Clock()
-            self._song_dance = self._dance_of(moment.song) if moment.song else None
-        if self._live:
-            return self._live.dance, Reading(at=self._live.start, rate=1.0)
-        if not self._song_dance:
+        self._live = None if moment.mode == "idle" else moment.live_dance or self._live
+        if moment.song is None:
+            self._song = None
+            return self._live_on_stage(moment.time)
+
+        is_new = moment.song != self._song
+        if is_new:
+            self._song, self._song_dance, self._clock = moment.song, self._dance_of(moment.song), Clock()
+        dance = self._song_dance
+        if dance is None:
             return None
         self._clock.report(moment.time, moment.position, True, moment.rate)
-        is_over = self._clock.reading(moment.time) >= self._song_dance.duration
-        return None if is_over else (self._song_dance, self._clock.reading)
+        reading = self._clock.reading
+        position = reading(moment.time)
+        if is_new:  # as in the box, the song's own dance takes over on a bar line
+            self._takeover = moment.time + (NowPlaying(dance=dance).next_bar(position) - position) / reading.rate
+        live = self._live_on_stage(moment.time)
+        if live and moment.time < self._takeover:
+            return live
+        return (dance, reading) if position < dance.duration else None
+
+    def _live_on_stage(self, now: float) -> tuple[Dance, Reading] | None:
+        live = self._live
+        if live is None or now > live.start + live.dance.duration - INTO_DANCE:
+            return None
+        return live.dance, Reading(at=live.start, rate=1.0)
 
     def _watch(self, start: float, on_stage: tuple[Dance, Reading] | None) -> None:
         times = (start + np.arange(FRAMES_A_MOMENT) / FPS).tolist()

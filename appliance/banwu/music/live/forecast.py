@@ -13,6 +13,7 @@ FEWEST_BEATS = 3
 BEAT_MEMORY = 0.75  # weight of a beat against the one after it, when a line is fitted through them
 FITTED_BEATS = 12
 JUDGED_BEATS = 6  # the latest, whose likelihoods say how sure the pulse is
+SAME_TEMPO = 0.1  # share within which two periods are one pulse, drifting
 TRIPLE_DOUBT = 4.0  # log odds by which threes must fit better than fours
 
 
@@ -30,6 +31,9 @@ class Forecast:
 
     def count(self, beat: int) -> int:
         return beat % self.beats_per_bar + 1
+
+    def has_tempo_of(self, period: float) -> bool:
+        return abs(period / self.period - 1) < SAME_TEMPO
 
     def nearest(self, time: float) -> int:
         return round((time - self.downbeat) / self.period)
