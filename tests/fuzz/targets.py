@@ -18,6 +18,7 @@ from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.songs import decided_for, labelled_songs
 from banwu.box.decisions.store import Store as Decisions
 from banwu.box.decisions.store import merge_file
+from banwu.box.ear.learning.learnt_file import load_learnt
 from banwu.box.hub.bundle import import_bundle
 from banwu.box.songs.label_sheet import import_labels
 from banwu.box.songs.song_numbers import load_numbers
@@ -47,6 +48,7 @@ from banwu.music.karaoke.enclosed import enclosed_in
 from banwu.music.karaoke.midi import read_score
 from banwu.music.karaoke.score_pulse import score_pulse
 from banwu.music.labels import Labels
+from banwu.music.prints.songprint import Print
 from banwu.stage import wire
 from banwu.stage.timeline import timeline_of
 from tests.box.made_up import image
@@ -73,7 +75,7 @@ def make_samples(folder):
     for source in (SAMPLES, MOVES, MOVES / "clips", STORED, STATE, STATE / "packs", STATE / "avatars"):
         for file in filter(Path.is_file, source.iterdir()):
             shutil.copy(file, folder / f"{'exported-' * (folder / file.name).exists()}{file.name}")
-    for file in (STORED_0_2 / "house.bundle", STORED_0_2 / "state/labels.sqlite"):
+    for file in (STORED_0_2 / "house.bundle", STORED_0_2 / "song.heard", STORED_0_2 / "state/labels.sqlite"):
         shutil.copy(file, folder / f"0.2-{file.name}")
     next(folder.glob("*.vrm")).rename(folder / "avatar.vrm")
     (folder / "song.hearing").write_bytes(hearing())
@@ -131,6 +133,14 @@ def analysed(path, heard):
     analysis = analyze(path.with_name("unheard.mp3"), hearing=heard)
     assert all(0 <= each.start <= each.end <= heard.duration + 3 for line in analysis.lyrics for each in line.syllables)
     playable(choreograph(analysis))
+
+
+def learnt_song(path, state):
+    learnt = load_learnt(path)
+    try:
+        finite([Hearing.from_bytes(learnt.hearing).duration, Print.from_stored(learnt.printed).duration])
+    except BanwuError as error:  # by then they are rows of the catalogue, with no file
+        raise FileError(path, str(error)) from error
 
 
 def stored_hearing(path, state):
@@ -251,6 +261,7 @@ TARGETS = {
     "song.dance": control_file,
     "generated.dance": generated,
     "song.hearing": stored_hearing,
+    "0.2-song.heard": learnt_song,
     **dict.fromkeys(("house.bundle", "0.2-house.bundle"), bundle),
     **dict.fromkeys(("labels.sqlite", "0.2-labels.sqlite"), backup),
     "moves.toml": moves,

@@ -15,6 +15,7 @@ from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.ear.ear_player import EarPlayer
 from banwu.box.ear.ear_show import EarShow
 from banwu.box.ear.input_meter import InputMeter
+from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -86,7 +87,9 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
         frame_loop = stack.enter_context(FrameLoop(idle, on_stage.next_scene, lambda: settings.in_force, outputs))
 
         # Only now is a song folder touched: a dead share can make even that wait.
-        catalogue = Catalogue(state, song_folders(config.folders))
+        learnt = LearntSongs(state, config.library.learnt_mb * 1e6, jobs.wait_for_version, requests.is_barred)
+        folders = song_folders(config.folders)
+        catalogue = Catalogue(state, [*folders, learnt.folder] if config.player.listen else folders)
         catalogue.file.refuse_newer()
         locator = Locator(catalogue, config.player.prefixes)
         chores = stack.enter_context(closing(Chores()))
@@ -118,6 +121,8 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
             jobs=jobs,
             requests=requests,
             show=show,
+            on_stage=on_stage,
+            learnt=learnt,
             player=PlayerLink(show, locator, catalogue),
             frame_loop=frame_loop,
             websockets=websockets,
@@ -131,15 +136,18 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
             for chore in [*_upkeep(parts, pool, config, precompute), *_players(parts.player, config)]:
                 chores.start(chore)
             if config.player.listen:
-                ear = EarPlayer(state, ear_show, meter, catalogue, lambda: settings.in_force)
+                ear = EarPlayer(
+                    state, config.library.learnt_mb > 0, ear_show, meter, catalogue, lambda: settings.in_force
+                )
                 chores.start(ear.chore(chores.stopped))
+                chores.start(learnt.chore())
 
         yield Box(parts, zeromq.endpoint, start_upkeep)
 
 
 def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: BackgroundPrecompute) -> Iterator[Chore]:
     catalogue, may_scan = parts.catalogue, threading.Event()
-    for folder in catalogue.folders:
+    for folder in song_folders(config.folders):
         yield scan_chore(pool, catalogue, folder, config.library, 0 if parts.demo else SETTLE, may_scan)
     yield pack_chore(pool, parts.state)
     yield backup_chore(parts.store)

@@ -20,7 +20,7 @@ from banwu.box.daemon import Box, open_box
 from banwu.box.live.fades import INTO_IDLE
 from banwu.box.songs.locator import Name
 from banwu.box.state.config import Config
-from banwu.box.state.folder import Running, make_state_dir, running_record
+from banwu.box.state.folder import Running, make_state_dir, running_record, song_folders
 from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.ports import open_http
 from banwu.box.system.systemd import Supervision
@@ -65,7 +65,7 @@ def run_box(state: Path, settings: SettingsFile, config: Config, demo: bool, say
     with suppress(KeyboardInterrupt), _running(state, settings, config, demo, move_on=demo) as (box, listener):
         server = _server(box)
         with suppress(FileError):
-            folders = [os.fsencode(folder) for folder in box.parts.catalogue.folders]
+            folders = [os.fsencode(folder) for folder in song_folders(config.folders)]
             running_record(state).save(Running(_url(listener), os.fsencode(settings.path), folders))
         stop = partial(setattr, server, "should_exit", True)
         supervision.ready(box.parts.frame_loop, box.parts.settings, _url(listener), stop)

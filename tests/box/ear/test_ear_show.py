@@ -13,15 +13,15 @@ from banwu.box.live.show import Show
 from banwu.box.songs.titles import Song
 from banwu.box.state.settings_file import SettingsFile
 from banwu.box.workers.requests import DanceRequest, Findings, PreparedDance
-from banwu.ear.moments import Input, LiveDance, Moment
+from banwu.ear.moments import LiveDance, Moment
 from banwu.errors import BanwuError
 from banwu.music.labels import Labels
 from banwu.stage.beats import beat_at
+from tests.box.ear.learnt import SIGNAL
 from tests.box.made_up import ramp
 from tests.running_box import until
 
 SONG, ANTHEM = Song("a", Path("/a.mp3"), "晴天", ""), Song("b", Path("/b.mp3"), "国歌", "")
-SIGNAL = Input(-20.0, silent=False, clipping=False, humming=False)
 
 
 class Room:

@@ -20,6 +20,7 @@ from banwu.box.api.routes import (
     devices,
     history,
     hub,
+    learnt,
     operating,
     pages,
     pairing,
@@ -67,7 +68,8 @@ def make_app(parts: Parts) -> ASGIApp:
 def make_api() -> FastAPI:
     """The routes alone, which is enough to describe them."""
     app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
-    for module in (playing, songs, previews, corrections, operating, avatars, pairing, devices, history, hub, pages):
+    of_songs = (songs, previews, corrections, learnt)
+    for module in (playing, *of_songs, operating, avatars, pairing, devices, history, hub, pages):
         app.include_router(module.router)
     for kind, (status, code) in ERRORS.items():
         app.add_exception_handler(kind, partial(_refuse, status, code))

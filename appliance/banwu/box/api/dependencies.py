@@ -16,8 +16,10 @@ from banwu.box.api.parts import Parts
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.store import Store
+from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
+from banwu.box.live.on_stage import OnStage
 from banwu.box.live.player_link import PlayerLink
 from banwu.box.live.show import Show
 from banwu.box.songs.locator import Locator
@@ -60,8 +62,10 @@ DanceRequestsDep = Annotated[DanceRequests, _part(lambda parts: parts.requests)]
 FrameLoopDep = Annotated[FrameLoop, _part(lambda parts: parts.frame_loop)]
 IsDemo = Annotated[bool, _part(lambda parts: parts.demo)]
 JobsDep = Annotated[SongJobs, _part(lambda parts: parts.jobs)]
+LearntDep = Annotated[LearntSongs, _part(lambda parts: parts.learnt)]
 LocatorDep = Annotated[Locator, _part(lambda parts: parts.locator)]
 NetworkDep = Annotated[NetworkConfig, _part(lambda parts: parts.network)]
+OnStageDep = Annotated[OnStage, _part(lambda parts: parts.on_stage)]
 PlayerDep = Annotated[PlayerLink, _part(lambda parts: parts.player)]
 SettingsDep = Annotated[LiveSettings, _part(lambda parts: parts.settings)]
 ShowDep = Annotated[Show, _part(lambda parts: parts.show)]

@@ -6,8 +6,10 @@ from pathlib import Path
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.store import Store
+from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
+from banwu.box.live.on_stage import OnStage
 from banwu.box.live.player_link import PlayerLink
 from banwu.box.live.show import Show
 from banwu.box.songs.locator import Locator
@@ -32,7 +34,9 @@ class Parts:
     cache: Cache
     jobs: SongJobs
     requests: DanceRequests
-    show: Show
+    show: Show  # the players'
+    on_stage: OnStage
+    learnt: LearntSongs
     player: PlayerLink
     frame_loop: FrameLoop
     websockets: WebSocketPublisher

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.ear.ear_show import EarShow
 from banwu.box.ear.input_meter import PLUG_IT_IN, InputMeter
+from banwu.box.ear.learning.learnt_songs import note_played
 from banwu.box.problems import Monitor
 from banwu.box.songs.titles import Song
 from banwu.box.state.config import Settings
@@ -32,8 +33,15 @@ class EarPlayer:
     """Each attempt has a fresh process, which sees the cards as they are now and takes its memory with it."""
 
     def __init__(
-        self, state: Path, show: EarShow, meter: InputMeter, catalogue: Catalogue, settings: Callable[[], Settings]
+        self,
+        state: Path,
+        learns: bool,
+        show: EarShow,
+        meter: InputMeter,
+        catalogue: Catalogue,
+        settings: Callable[[], Settings],
     ) -> None:
+        self._learns = learns
         self._state, self._show, self._meter, self._catalogue, self._settings = state, show, meter, catalogue, settings
         self._monitor = Monitor("sound", PLUG_IT_IN, f'The sound input "{meter.input_name}"')
         self._song: Song | None = None
@@ -48,7 +56,7 @@ class EarPlayer:
                 while not stopped.is_set():
                     brief = self._settings().brief(seed=0)
                     origin, moments = process.call(
-                        patience, tasks.next_moments, self._state, self._meter.input_name, brief
+                        patience, tasks.next_moments, self._state, self._meter.input_name, brief, self._learns
                     )
                     patience = PATIENCE
                     self._monitor.recovered()
@@ -64,6 +72,7 @@ class EarPlayer:
             self._song = None
         elif not self._song or self._song.id != id:
             self._song = self._look_up(id)
+            note_played(self._song)
         return self._song
 
     def _look_up(self, id: str) -> Song:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.songs import Decided, decided_for
+from banwu.box.live.never_dance import never_danced
 from banwu.box.packs.current import Pack, installed_pack
 from banwu.box.songs.titles import Song
 from banwu.box.workers.cache import Cache
@@ -38,6 +39,11 @@ class DanceRequests:
             if recording := self.catalogue.recording_of(song):
                 aliases = [recording, *self.catalogue.songs_of(recording)]
         return decided_for(self.settings.store, song, aliases)
+
+    def is_barred(self, song: Song) -> bool:
+        """Whether `never_dance` names it, by any of its ids or names."""
+        aliases, tags = self.decided(song.id).aliases, self.catalogue.tags_of(song.id)
+        return never_danced(song, self.settings.in_force, aliases, tags)
 
     def pack(self) -> Pack | None:
         """The installed moves. Where their record cannot be read, the starter moves dance."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.catalogue.files import UNKNOWN_TIME, File, FolderScan
 from banwu.box.catalogue.hearings import as_path
+from banwu.box.ear.learning import learnt_file
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
 from banwu.box.songs.titles import loose, search_key, title_and_artist
 from banwu.box.workers.read_limits import ReadCap
@@ -23,6 +24,7 @@ OLD = 86400  # seconds; a file untouched for so long is not being copied, howeve
 BATCH = 1.0  # seconds of work between commits, and so the most that a kill undoes
 BINS = {b"$RECYCLE.BIN", b"System Volume Information", b"@eaDir", b"#recycle", b"lost+found", b"__MACOSX"}
 _RECORDINGS, _SCORES = (tuple(map(os.fsencode, suffixes)) for suffixes in (RECORDING_SUFFIXES, SCORE_SUFFIXES))
+_LEARNT = os.fsencode(learnt_file.SUFFIX)
 
 log = logging.getLogger(__name__)
 
@@ -114,7 +116,9 @@ def _song_paths(root: bytes, state: bytes) -> Iterator[bytes]:
 
 def _is_song(name: bytes, recorded: set[bytes]) -> bool:
     """A score beside a recording of its name belongs to that."""
-    return name.endswith(_RECORDINGS) or (name.endswith(_SCORES) and name.rpartition(b".")[0] not in recorded)
+    return name.endswith((*_RECORDINGS, _LEARNT)) or (
+        name.endswith(_SCORES) and name.rpartition(b".")[0] not in recorded
+    )
 
 
 def _admit(catalogue: Catalogue, folder: Path, files: list[FileStamp], known: Container[bytes], cap: ReadCap) -> None:

@@ -70,6 +70,7 @@ class LibraryConfig(Struct, frozen=True):
     rescan_seconds: Seconds
     patience_seconds: Seconds
     cache_mb: Annotated[float, Meta(ge=0, le=1e9)]
+    learnt_mb: Annotated[float, Meta(ge=0, le=1e9)]
 
     def __post_init__(self) -> None:
         if self.quiet_hours and not re.match(HOURS, self.quiet_hours):

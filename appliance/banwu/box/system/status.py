@@ -10,6 +10,7 @@ from msgspec import Struct
 from banwu.box.catalogue.catalogue import Catalogue, Census
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.ear.input_meter import InputMeter, InputStatus
+from banwu.box.ear.learning.learnt_file import learnt_folder
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -110,7 +111,9 @@ class StatusReporter:
         except FileError as error:
             census = Census()
             problems.append(Problem("catalogue", readable(str(error)), CHECK_STATE_FOLDER))
-        problems += [folder_problem(folder.path) for folder in census.folders if not folder.present]
+        may_be_empty = learnt_folder(self.requests.settings.store.state)
+        missing = [folder.path for folder in census.folders if not folder.present and folder.path != may_be_empty]
+        problems += map(folder_problem, missing)
         health = self._health()
         if health.fps < SLOW_FRAMES:
             fix = "Look for another program that is using the processor, or for overheating."

@@ -9,7 +9,7 @@ from fastapi import Depends
 from fastapi.concurrency import run_in_threadpool
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from banwu.box.api.dependencies import BasedOn, CatalogueDep, DanceRequestsDep, LocatorDep, ShowDep, StoreDep
+from banwu.box.api.dependencies import BasedOn, CatalogueDep, DanceRequestsDep, LocatorDep, OnStageDep, StoreDep
 from banwu.box.api.router import api_router
 from banwu.box.api.routes.previews import SongDanceDep
 from banwu.box.api.structs import JsonBody, JsonReply
@@ -53,7 +53,7 @@ class SongDecisions:
     catalogue: CatalogueDep
     requests: DanceRequestsDep
     store: StoreDep
-    show: ShowDep
+    on_stage: OnStageDep
 
     def next_take(self) -> int:
         return self.requests.decided(self.id).take + 1
@@ -66,7 +66,7 @@ class SongDecisions:
             if recording:
                 facts["recording"] = recording
         decide(self.store, Change(self.id, values | facts, based_on, self.requests.decided(self.id).aliases))
-        self.show.refresh()
+        self.on_stage.refresh()
 
 
 SongDecisionsDep = Annotated[SongDecisions, Depends()]

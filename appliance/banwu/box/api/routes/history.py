@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Path, Query
 from msgspec import Struct
 
-from banwu.box.api.dependencies import LARGEST_NUMBER, DanceRequestsDep, SettingsDep, ShowDep, StoreDep
+from banwu.box.api.dependencies import LARGEST_NUMBER, DanceRequestsDep, OnStageDep, SettingsDep, StoreDep
 from banwu.box.api.router import api_router
 from banwu.box.api.structs import JsonReply
 from banwu.box.decisions.history import Version, bring_back, versions
@@ -39,9 +39,9 @@ def restore(
     store: StoreDep,
     settings: SettingsDep,
     requests: DanceRequestsDep,
-    show: ShowDep,
+    on_stage: OnStageDep,
 ) -> JsonReply[History]:
     """Bring an earlier value back."""
     bring_back(number, settings)
-    show.refresh()
+    on_stage.refresh()
     return history(store, settings, requests)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from banwu.box.api.dependencies import AvatarsDep, BasedOn, FrameLoopDep, IsDemo, SettingsDep, ShowDep, StatusDep
+from banwu.box.api.dependencies import AvatarsDep, BasedOn, FrameLoopDep, IsDemo, OnStageDep, SettingsDep, StatusDep
 from banwu.box.api.router import api_router
 from banwu.box.api.routes.avatars import avatar_file
 from banwu.box.api.structs import JsonBody, JsonReply
@@ -45,14 +45,18 @@ def settings(settings: SettingsDep) -> JsonReply[Settings]:
 
 @router.patch("/api/settings")
 def change_settings(
-    body: JsonBody[dict[str, Any]], settings: SettingsDep, avatars: AvatarsDep, show: ShowDep, version: BasedOn = None
+    body: JsonBody[dict[str, Any]],
+    settings: SettingsDep,
+    avatars: AvatarsDep,
+    on_stage: OnStageDep,
+    version: BasedOn = None,
 ) -> JsonReply[Settings]:
     """Change the keys that are named. During a song, the change shows from the next bar."""
     avatar = changed(settings.in_force, body).avatar
     if avatar and avatar != settings.in_force.avatar:
         avatar_file(avatars, avatar)  # refuses one that is not there
     result = settings.change(body, version)
-    show.refresh()
+    on_stage.refresh()
     return result
 
 

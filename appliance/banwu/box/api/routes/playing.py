@@ -11,11 +11,20 @@ from typing import Annotated, Any
 from fastapi.concurrency import run_in_threadpool
 from msgspec import Meta, Struct
 
-from banwu.box.api.dependencies import Arrival, DanceRequestsDep, LocatorDep, PlayerDep, SettingsDep, ShowDep
+from banwu.box.api.dependencies import (
+    Arrival,
+    DanceRequestsDep,
+    LocatorDep,
+    OnStageDep,
+    PlayerDep,
+    SettingsDep,
+    ShowDep,
+)
 from banwu.box.api.router import api_router
 from banwu.box.api.structs import JsonBody, JsonReply
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.player_link import PlayerLink
+from banwu.box.live.scene import Scene
 from banwu.box.live.show import Playback, Show
 from banwu.box.live.song_queue import QueueEntry
 from banwu.box.songs.locator import Name
@@ -140,17 +149,18 @@ def stop(show: ShowDep) -> JsonReply[Playback]:
 
 
 @router.get("/api/now")
-async def now_playing(now: Arrival, show: ShowDep, settings: SettingsDep, requests: DanceRequestsDep) -> JsonReply[Now]:
-    return await run_in_threadpool(_now_at, now + settings.in_force.offset_ms / 1000, show, requests)
+async def now_playing(
+    now: Arrival, show: ShowDep, on_stage: OnStageDep, settings: SettingsDep, requests: DanceRequestsDep
+) -> JsonReply[Now]:
+    scene = on_stage.scene_at(now + settings.in_force.offset_ms / 1000)
+    timeline = await run_in_threadpool(_timeline_in, scene, requests)
+    return Now(on_stage.playback(now), timeline, show.queue.entries())
 
 
-def _now_at(clock: float, show: Show, requests: DanceRequests) -> Now:
-    playing = show.now_playing
-    playing = playing.at(playing.reading(clock))
-    timeline = None
-    if playing.dance and playing.song:
-        timeline = timeline_of(playing.dance, requests.decided(playing.song.id).take)
-    return Now(show.playback(), timeline, show.queue.entries())
+def _timeline_in(scene: Scene, requests: DanceRequests) -> Timeline | None:
+    if not (scene.dance and scene.song):
+        return None
+    return timeline_of(scene.dance, requests.decided(scene.song.id).take)
 
 
 async def _finished(future: Future[Any]) -> None:

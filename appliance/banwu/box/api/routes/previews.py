@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Query, Response
@@ -12,6 +13,8 @@ from fastapi.responses import FileResponse
 from banwu.box.api.dependencies import CacheDep, DanceRequestsDep, JobsDep, LocatorDep
 from banwu.box.api.router import MSGPACK, api_router, sends
 from banwu.box.api.structs import JsonReply
+from banwu.box.ear.learning.learnt_file import is_learnt
+from banwu.box.ear.learning.task_names import learning
 from banwu.box.songs.locator import Name
 from banwu.box.workers.pool import Priority
 from banwu.box.workers.task_names import tasks
@@ -39,6 +42,9 @@ class SongDance:
     async def frames(self, start: float, seconds: float) -> bytes:
         return await self._ask_worker(tasks.preview, start, seconds)
 
+    async def clicks(self) -> Path:
+        return await self._ask_worker(learning.write_clicks)
+
     async def _ask_worker(self, task: Callable[..., T], *args: object) -> T:
         song = await run_in_threadpool(self.locator.look_up, Name(song=self.id))
         request = await run_in_threadpool(self.requests.for_song, song)
@@ -64,11 +70,15 @@ async def frames(
 
 
 @router.get("/api/songs/{id}/audio", response_class=Response, responses=sends(WAV))
-async def audio(id: str, locator: LocatorDep, cache: CacheDep, jobs: JobsDep, ticket: str = "") -> Response:
+async def audio(
+    id: str, dance: SongDanceDep, locator: LocatorDep, cache: CacheDep, jobs: JobsDep, ticket: str = ""
+) -> Response:
     """The song's sound on the analysis' clock, seekable by `Range`. A `ticket` stands in for a credential."""
     song = await run_in_threadpool(locator.look_up, Name(song=id))
     file = await run_in_threadpool(cache.audio_of, song)
-    if not file.exists():
+    if is_learnt(song.path):
+        file = await dance.clicks()
+    elif not file.exists():
         file = await asyncio.wrap_future(jobs.on_song(Priority.PLAYING, song, tasks.write_audio, song, cache))
     # Each use marks the file as fresh in the cache. A browser that saw it change would break off.
     unchanging = {

@@ -11,7 +11,6 @@ from banwu.box.api.dependencies import CatalogueDep, DanceRequestsDep, JobsDep, 
 from banwu.box.api.router import api_router
 from banwu.box.api.structs import JsonReply
 from banwu.box.catalogue.catalogue import Listing, SongState
-from banwu.box.live.never_dance import never_danced
 from banwu.box.songs.locator import Name
 from banwu.box.system.status import pack_title
 from banwu.box.workers.task_names import tasks
@@ -59,9 +58,7 @@ def search(
 
 
 @router.get("/api/songs/{id}")
-def details(
-    id: str, catalogue: CatalogueDep, locator: LocatorDep, requests: DanceRequestsDep, settings: SettingsDep
-) -> JsonReply[Details]:
+def details(id: str, catalogue: CatalogueDep, locator: LocatorDep, requests: DanceRequestsDep) -> JsonReply[Details]:
     listings = catalogue.find("song", id)
     if listings:
         song = listings[0]
@@ -72,7 +69,7 @@ def details(
         **msgspec.structs.asdict(song),
         labels=decided.labels,
         take=decided.take,
-        never_dance=never_danced(song, settings.in_force, decided.aliases, catalogue.tags_of(id)),
+        never_dance=requests.is_barred(song),
         version=decided.version,
     )
 

@@ -218,7 +218,11 @@ export interface paths {
         get: operations["details_api_songs__id__get"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Forget
+         * @description Forget a learnt song.
+         */
+        delete: operations["forget_api_songs__id__delete"];
         options?: never;
         head?: never;
         patch?: never;
@@ -333,6 +337,46 @@ export interface paths {
          * @description Null takes a correction back.
          */
         patch: operations["correct_api_songs__id__labels_patch"];
+        trace?: never;
+    };
+    "/api/songs/{id}/name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rename
+         * @description Name a learnt song: "Title", or "Artist - Title".
+         */
+        post: operations["rename_api_songs__id__name_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/songs/{id}/never-dance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Bar
+         * @description Put a song's id on `never_dance`, or take it off. The reply says whether any entry bars the song now.
+         */
+        post: operations["bar_api_songs__id__never_dance_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/status": {
@@ -667,6 +711,14 @@ export interface components {
             vrm: "0" | "1";
             bytes: number;
         };
+        /** Barring */
+        "Barring-Input": {
+            barred: boolean;
+        };
+        /** Barring */
+        "Barring-Output": {
+            barred: boolean;
+        };
         /** Census */
         Census: {
             /** @default 0 */
@@ -835,6 +887,10 @@ export interface components {
             path?: string | null;
             song?: string | null;
             number?: string | number | null;
+        };
+        /** NewName */
+        NewName: {
+            name: string;
         };
         /**
          * Notice
@@ -1055,6 +1111,8 @@ export interface components {
 }
 export type Acceptance = components['schemas']['Acceptance'];
 export type Avatar = components['schemas']['Avatar'];
+export type BarringInput = components['schemas']['Barring-Input'];
+export type BarringOutput = components['schemas']['Barring-Output'];
 export type Census = components['schemas']['Census'];
 export type Corrections = components['schemas']['Corrections'];
 export type Credential = components['schemas']['Credential'];
@@ -1075,6 +1133,7 @@ export type Listing = components['schemas']['Listing'];
 export type LyricLine = components['schemas']['LyricLine'];
 export type Mark = components['schemas']['Mark'];
 export type Name = components['schemas']['Name'];
+export type NewName = components['schemas']['NewName'];
 export type Notice = components['schemas']['Notice'];
 export type Now = components['schemas']['Now'];
 export type Pairing = components['schemas']['Pairing'];
@@ -1512,6 +1571,37 @@ export interface operations {
             };
         };
     };
+    forget_api_songs__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Song"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     moves_api_moves_get: {
         parameters: {
             query?: never;
@@ -1702,6 +1792,76 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Timeline"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    rename_api_songs__id__name_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewName"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Song"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    bar_api_songs__id__never_dance_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Barring-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Barring-Output"];
                 };
             };
             /** @description Refused */

@@ -1,9 +1,10 @@
 import { api, reply } from "../box/api";
 import type { Settings } from "../box/schema";
 import { type Style, STYLES } from "../box/terms";
-import { type Child, el } from "../dom";
+import { el } from "../dom";
 import { MOST_DANCERS } from "../theatre/looks";
 import { avatarPicker } from "./avatar-picker";
+import { isOn, toggle, turn } from "./switch";
 import { attempt, card, check, chip, reasonFor, tell } from "./widgets";
 import { say } from "./words";
 
@@ -12,18 +13,6 @@ const OFFSET_STEP = 10;
 const SYNC_TEST_MS = 120_000; // the box then ends it by itself
 
 type Change = Partial<Omit<Settings, "styles">> & { styles?: Partial<Settings["styles"]> };
-
-function toggle(className: string, flip: (on: boolean) => void, ...label: Child[]): HTMLElement {
-  const element = el(
-    "button",
-    { className: `switch ${className}`, role: "switch", "aria-checked": "false", onclick: () => flip(!isOn(element)) },
-    ...label,
-    el("i"),
-  );
-  return element;
-}
-const isOn = (element: Element) => element.getAttribute("aria-checked") === "true";
-const turn = (element: Element, on: boolean) => element.setAttribute("aria-checked", String(on));
 
 /** The settings that an operator changes during an evening. */
 export function controls() {

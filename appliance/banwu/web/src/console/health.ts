@@ -3,6 +3,7 @@ import type { Problem, Song, Status } from "../box/schema";
 import { el } from "../dom";
 import { deviceList, pairingCard } from "./devices";
 import { songList } from "./song-list";
+import { soundInput } from "./sound-input";
 import { card, view } from "./widgets";
 import { explain, type Phrase, say } from "./words";
 
@@ -12,6 +13,7 @@ export function health(open: (song: Song) => void) {
   const progress = el("progress", { "aria-label": say("precompute") });
   const failures = songList(open, "noFailures");
   const devices = deviceList();
+  const input = soundInput();
   let failed: number | undefined;
   let listed: string | null = null; // the pack whose moves were counted
 
@@ -26,6 +28,7 @@ export function health(open: (song: Song) => void) {
   async function show(status: Status): Promise<void> {
     const { problems, health, library, precompute, version, uptime } = status;
     showProblems(problems);
+    input.show(status.listening);
     showFigures([
       ["fps", health.fps.toFixed(0)],
       ["screens", String(health.websockets)],
@@ -53,6 +56,7 @@ export function health(open: (song: Song) => void) {
   }
   const cards = [
     card("health", problems, figures),
+    input.element,
     card("precompute", progress, work),
     card("failures", failures.element),
     card("pack", pack),

@@ -17,6 +17,7 @@ export function library(open: (song: Song) => void) {
   let listed = "";
   return {
     element: card("library", search, list.element),
+    refresh: () => attempt(find()),
     async show({ library: { songs, failed } }: Status): Promise<void> {
       if ([songs, failed].join() === listed || list.element.contains(document.activeElement)) return;
       await find();

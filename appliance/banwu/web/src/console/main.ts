@@ -15,7 +15,7 @@ import { chinese, say, switchLanguage } from "./words";
 const POLL = 1; // seconds
 const NOT_LET_IN = ["token", "shut_out", "devices"]; // the codes of such refusals
 
-const sheet = new SongSheet();
+const sheet: SongSheet = new SongSheet(() => songs.refresh());
 const open = (song: Song) => sheet.open(song);
 const [now, settings, songs, box] = [nowPlaying(open), controls(), library(open), health(open)];
 const banner = el("p", { className: "banner", role: "alert" });

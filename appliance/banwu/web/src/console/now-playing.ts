@@ -8,7 +8,7 @@ import { say } from "./words";
 export function nowPlaying(open: (song: Song) => void) {
   const [heading, facts, entries, strip] = [el("div", { className: "row" }), el("small"), el("ul"), new Strip()];
   const showSong = view(heading, ({ song, mode, error }: Pick<Playback, "song" | "mode" | "error">) => [
-    song ? songButton(song, open, error) : el("p", {}, say("nothingPlaying")),
+    song ? songButton(song, open, error) : el("p", {}, say(mode === "idle" ? "nothingPlaying" : "unknownSong")),
     el("span", { className: `badge ${mode}` }, say(mode)),
   ]);
   const showTimeline = view(facts, (timeline: Timeline | null) => {

@@ -3,6 +3,7 @@ import { Refusal } from "../box/refusal";
 import type { Corrections, Song, Timeline } from "../box/schema";
 import { el, fill } from "../dom";
 import { corrections } from "./corrections";
+import { isLearnt, learntSongCard } from "./learnt-song";
 import { Preview } from "./preview";
 import { summary } from "./strip";
 import { attempt, button, reasonFor, tell } from "./widgets";
@@ -21,6 +22,7 @@ export class SongSheet {
   private readonly facts = el("p", { role: "status" });
   private readonly preview = new Preview();
   private readonly forms = el("div", { className: "stack" });
+  private readonly learnt = el("div", { className: "stack" });
   private readonly firstTake = button("firstTake", () => this.chooseTake(0));
   private readonly body = el(
     "div",
@@ -45,6 +47,7 @@ export class SongSheet {
       button("close", () => this.element.close()),
     ),
     this.facts,
+    this.learnt,
     this.body,
   );
   private song?: Song;
@@ -52,9 +55,13 @@ export class SongSheet {
   private readonly versions = new Map<string, number>();
   private sending: Promise<void> = Promise.resolve();
 
+  constructor(private readonly libraryChanged: () => void) {}
+
   open(song: Song): void {
     this.song = song;
-    fill(this.title, song.title, el("small", {}, song.artist));
+    this.showName(song);
+    fill(this.learnt);
+    if (isLearnt(song)) attempt(this.showLearnt(song));
     this.facts.textContent = `${say("preparing")}…`;
     this.body.hidden = true;
     this.element.showModal();
@@ -62,6 +69,23 @@ export class SongSheet {
       (timeline) => attempt(this.show(song, timeline)),
       (error) => song === this.song && (this.facts.textContent = reasonFor(error)),
     );
+  }
+
+  private showName(song: Song): void {
+    fill(this.title, song.title, el("small", {}, song.artist));
+  }
+
+  private async showLearnt(song: Song): Promise<void> {
+    const renamed = (named: Song) => {
+      if (song === this.song) this.showName(named);
+      this.libraryChanged();
+    };
+    const forgotten = () => {
+      this.element.close();
+      this.libraryChanged();
+    };
+    const card = await learntSongCard(song, renamed, forgotten);
+    if (song === this.song) fill(this.learnt, card);
   }
 
   private async enqueue(): Promise<void> {

@@ -1,0 +1,85 @@
+"""The work on learnt songs that runs in a worker process."""
+
+import os
+import secrets
+import time
+import wave
+from pathlib import Path
+
+import numpy as np
+
+from banwu.box.catalogue.catalogue import Catalogue
+from banwu.box.ear.learning.learnt_file import (
+    FORMAT,
+    SUFFIX,
+    LearntSong,
+    is_learnt,
+    learnt_folder,
+    load_learnt,
+    save_learnt,
+)
+from banwu.box.ear.learning.stretches import Stretch
+from banwu.box.workers.requests import DanceRequest
+from banwu.box.workers.tasks import timeline
+from banwu.files import replacing
+from banwu.music.hearing import spectrogram
+from banwu.music.hearing.hear import hear_bands
+from banwu.music.one_core import one_core
+from banwu.music.prints import notes
+from banwu.music.prints.songprint import print_amplitudes
+
+MISTAKEN_SHARE = 0.1  # of a new song's time, for which it may have been taken for another
+MOSTLY_MUSIC = 0.6  # mean likelihood of music, under which the listener has danced to talk or noise
+FULLER_BY = 15.0  # seconds by which a hearing must be longer to replace an earlier one
+SAME_START, SAME_TEMPO = 3.0, 0.01  # seconds and share, within which the earlier one's labels still fit
+CLICK_RATE, CLICK_SECONDS = 8000, 0.03
+BEAT_HZ, DOWNBEAT_HZ = 880, 1320
+
+
+@one_core()
+def learn(state: Path, stretch: Stretch) -> None:
+    """Keep a song that is new, or that has now been heard more fully."""
+    if stretch.known_share <= MISTAKEN_SHARE:
+        name = time.strftime("听学 Learnt %Y.%m.%d %H.%M")
+        _keep(stretch, 0.0, learnt_folder(state) / secrets.token_hex(16) / f"{name}{SUFFIX}")
+        return
+    first = stretch.recognitions[0]
+    catalogue = Catalogue(state)
+    paths = [path for each in stretch.recognitions for path in catalogue.paths_of(each.song)]
+    lines_up = abs(first.ahead) < SAME_START and abs(first.rate - 1) < SAME_TEMPO
+    if lines_up and len(paths) == 1 and is_learnt(paths[0]):
+        is_fuller = stretch.seconds > load_learnt(paths[0]).seconds + FULLER_BY
+        if is_fuller:
+            _keep(stretch, first.ahead, paths[0])
+
+
+def write_clicks(request: DanceRequest) -> Path:
+    """A learnt song has no sound, so its preview plays its beats."""
+    dance = timeline(request)
+    file = request.cache.place(".wav", request.song.id, dance.beats, dance.downbeats)
+    if file.exists():
+        return file
+    times = np.arange(round(CLICK_SECONDS * CLICK_RATE)) / CLICK_RATE
+    sound = np.zeros(round(dance.duration * CLICK_RATE))
+    for beat in dance.beats:
+        hertz = DOWNBEAT_HZ if beat in dance.downbeats else BEAT_HZ
+        click = np.sin(2 * np.pi * hertz * times) * (1 - times / CLICK_SECONDS) / 2
+        place = sound[max(round(beat * CLICK_RATE), 0) :][: len(click)]
+        place[:] = click[: len(place)]
+    with replacing(file) as scratch, wave.open(str(scratch), "wb") as output:
+        output.setparams((1, 2, CLICK_RATE, 0, "NONE", ""))
+        output.writeframes((sound * 32767).astype("<i2").tobytes())
+    request.cache.trim(spare=file)
+    return file
+
+
+def _keep(stretch: Stretch, delay: float, path: Path) -> None:
+    hearing = hear_bands(_delayed(stretch.bands, round(delay * spectrogram.FPS)))
+    if hearing.music.mean() >= MOSTLY_MUSIC:
+        printed = print_amplitudes([_delayed(stretch.semitones, round(delay * notes.FPS))])
+        save_learnt(LearntSong(FORMAT, hearing.duration, hearing.to_bytes(), printed.to_stored()), path)
+        os.utime(path.parent.parent)  # the box watches the folder of all learnt songs, and no song's own
+
+
+def _delayed(frames: np.ndarray, count: int) -> np.ndarray:
+    return np.pad(frames, ((count, 0), (0, 0))) if count > 0 else frames[-count:]
