@@ -11,6 +11,10 @@ from tests.songs import write_song
 IN_DOUBT = {"lyrical": 0.4, "tender": 0.2, "energetic": 0.15, "rock": 0.15, "rap": 0.1}
 
 
+def likeliest(likelihoods, genres):
+    return next(iter(weighed(likelihoods, genres)))
+
+
 @pytest.mark.parametrize(
     ("path", "style"),
     [
@@ -25,19 +29,19 @@ IN_DOUBT = {"lyrical": 0.4, "tender": 0.2, "energetic": 0.15, "rock": 0.15, "rap
     ],
 )
 def test_a_genre_in_a_name_counts_and_a_title_or_an_artist_does_not(path, style):
-    assert weighed(IN_DOUBT, genres_in_path(PurePath(path)))[0] == style
+    assert likeliest(IN_DOUBT, genres_in_path(PurePath(path))) == style
 
 
 @pytest.mark.parametrize("genre", ["Hip-Hop/Rap", "HIP HOP", "國語 饒舌", "流行、嘻哈"])
 def test_a_genre_is_read_however_it_is_written(genre):
-    assert weighed(IN_DOUBT, [genre])[0] == "rap"
+    assert likeliest(IN_DOUBT, [genre]) == "rap"
 
 
 def test_pop_settles_only_a_close_call_and_no_genre_overrules_a_network_that_is_sure():
     close_call = {"rock": 0.45, "energetic": 0.4, "lyrical": 0.1, "tender": 0.05, "rap": 0.0}
     sure = dict.fromkeys(IN_DOUBT, 0.0) | {"rock": 1.0}
-    assert [weighed(close_call, genres)[0] for genres in ([], ["流行"])] == ["rock", "energetic"]
-    assert [weighed(sure, [genre])[0] for genre in ("流行", "抒情")] == ["rock", "rock"]
+    assert [likeliest(close_call, genres) for genres in ([], ["流行"])] == ["rock", "energetic"]
+    assert [likeliest(sure, [genre]) for genre in ("流行", "抒情")] == ["rock", "rock"]
 
 
 def test_a_genre_raises_its_style_in_an_analysis_and_a_label_outranks_it(tmp_path):
@@ -45,3 +49,13 @@ def test_a_genre_raises_its_style_in_an_analysis_and_a_label_outranks_it(tmp_pat
     unlikeliest = analyze(song, hearing=hearing).styles[-1]
     assert analyze(song, hearing=hearing, genres=[unlikeliest]).styles.index(unlikeliest) < 3
     assert analyze(song, hearing=hearing, genres=["rap"], labels=Labels("tender")).style == "tender"
+
+
+def test_the_likelihoods_follow_the_order_of_the_styles_and_a_label_leaves_no_doubt(tmp_path):
+    hearing = listen(song := write_song(tmp_path / "a.wav", seconds=10))
+    heard = analyze(song, hearing=hearing)
+    likelihoods = [heard.likelihoods[style] for style in heard.styles]
+    assert likelihoods == sorted(likelihoods, reverse=True)
+    assert sum(likelihoods) == pytest.approx(1)
+    assert likelihoods[1] > 0
+    assert analyze(song, hearing=hearing, labels=Labels("tender")).likelihoods["tender"] == 1

@@ -107,7 +107,10 @@ def _at_easy_pace(beats: np.ndarray, bar: int) -> np.ndarray:
 
 
 def _small_moves(library: MoveLibrary, meter: Meter, style: Style, tempo: float, banned: tuple[str, ...]) -> list[Move]:
-    """Moves that stay on the spot and face the room. With all of those banned, the dancers only shift their weight."""
+    """Moves that stay on the spot and face the room. With all of those banned, the dancers only shift their weight.
+
+    None is tender, since the bars' drive is not known here.
+    """
 
     def unsuitability(move: Move) -> tuple[float, bool, bool, float]:
         slowest, fastest = move.tempo
@@ -116,7 +119,7 @@ def _small_moves(library: MoveLibrary, meter: Meter, style: Style, tempo: float,
 
     dances = [move for move in library.moves if move.role == "dance" and meter in move.meters]
     on_the_spot = [move for move in dances if move.interruptible and np.hypot(*move.travel) < MOST_TRAVEL]
-    allowed = [move for move in on_the_spot if move.name not in banned]
+    allowed = [move for move in on_the_spot if move.name not in banned and move.character != "tender"]
     return sorted(allowed, key=unsuitability)[:MOVES] or [library["idle"]]
 
 

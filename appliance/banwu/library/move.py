@@ -20,6 +20,9 @@ FILL_DURATIONS = (20, 15, 10, 5, 2, 1)  # seconds
 # A `build` leads into a chorus; a `walk` carries a dancer to another place. A `fill` is a captured clip that only the
 # `fill` selectors take, and a `routine` is danced only where a pin says.
 Role = Literal["dance", "entrance", "build", "ending", "bow", "walk", "idle", "fill", "routine"]
+# A `distinct` move suits only its own styles, and a `plain` one looks right in any. A `tender` one is distinct, and
+# looks wrong over a driving beat.
+Character = Literal["distinct", "plain", "tender"]
 
 
 class Tags(Struct, frozen=True, kw_only=True):
@@ -38,6 +41,7 @@ class Tags(Struct, frozen=True, kw_only=True):
     own_tempo: float = 0  # at which it was captured
     embedding: tuple[float, ...] = ()  # of the music that it was captured to
     model: str = ""  # that made the embedding
+    character: Character = "distinct"
 
 
 class Window(Struct, frozen=True, array_like=True):

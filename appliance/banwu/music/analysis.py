@@ -1,6 +1,7 @@
 """What is known of a song: all that a choreographer needs. Times are seconds on the song's own clock."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from banwu.terms import LyricLine, Meter, Section, Style
 
 ACCENTS_PER_BEAT = 2
+DRIVING = 0.4  # the drive from which a beat is taken to be driving; under a half, since missing one looks worse
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Bar:
     accents: np.ndarray  # [beats × ACCENTS_PER_BEAT], 0 to 1
     break_at: int | None  # the beat from which the band stops until the end of the bar
     embedding: np.ndarray  # [EMBEDDING_SIZE], of unit length
+    drive: float | None = None  # 0 to 1, on one scale for all songs; None where it was not measured
 
     @property
     def start(self) -> float:
@@ -47,6 +50,8 @@ class Analysis:
     prototypes: Prototypes
     lyrics: tuple[LyricLine, ...] = ()
     warnings: tuple[str, ...] = ()  # each reads on from the file's name: "is damaged: …"
+    # They add up to 1, and a style that a person has given has all of it. With none, the style is not in doubt.
+    likelihoods: Mapping[Style, float] = field(default_factory=dict)
 
     @property
     def style(self) -> Style:

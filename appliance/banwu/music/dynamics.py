@@ -1,10 +1,10 @@
-"""How hard the band plays: each bar's energy, its accents, and where it stops."""
+"""How hard the band plays: each bar's energy and drive, its accents, and where it stops."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from banwu.music.analysis import ACCENTS_PER_BEAT
-from banwu.music.hearing.hear import QUIETEST, Hearing
+from banwu.music.hearing.hear import COARSE_FPS, QUIETEST, Hearing
 from banwu.music.hearing.spectrogram import FPS
 from banwu.music.pulse.bars import Grid, means_between
 
@@ -18,6 +18,12 @@ BREAK_DROP = 4.0  # dB under the same beat of the bars around; a voice carrying 
 BREAK_RIPPLES = 4.0  # or this many times the song's usual ripple, where that is more
 BREAK_CONTEXT = 3  # bars either side
 ANTICIPATION = 0.06  # seconds before a beat that already hold its attack
+# The log odds that a bar is from driving music, by logistic regression on real clips. Drums and distortion bring
+# attacks, tilt the spectrum towards the treble, and raise both its ends over the middle, where the voices are.
+DRIVE_BIAS = 2.4
+DRIVE_BY_ATTACKS = 1.8  # for each unit of the logarithm of the mean onset strength
+DRIVE_BY_TIMBRE = (-3.2, 4.3)  # for each unit of the first two cepstral coefficients: the tilt, and the ends
+SHORTEST_DRIVE = 3.0  # seconds; a shorter span is widened, since its timbre is mostly that of the syllable being sung
 
 
 def decibels(hearing: Hearing, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -44,6 +50,19 @@ def energies(hearing: Hearing, grid: Grid, stops: list[int | None]) -> np.ndarra
     low, high = np.percentile(level, ENERGY_PERCENTILES)
     share = (level - (low + high) / 2) / max(high - low, LEAST_RANGE)
     return np.clip(np.mean(ENERGY_RANGE) + share * np.ptp(ENERGY_RANGE), 0, 1)
+
+
+def drives(hearing: Hearing, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """[spans] from 0, for a voice or a piano alone, to 1, for a band or a drum machine at full force.
+
+    The scale is the same for every song and playback level. No network is asked, and a few seconds of sound are enough.
+    """
+    margins = np.maximum(SHORTEST_DRIVE - (ends - starts), 0) / 2
+    starts, ends = starts - margins, ends + margins
+    attacks = np.log(means_between(hearing.onset, FPS, starts, ends) + 0.01)
+    timbre = means_between(hearing.timbre[:, : len(DRIVE_BY_TIMBRE)], COARSE_FPS, starts, ends)
+    log_odds = DRIVE_BIAS + DRIVE_BY_ATTACKS * attacks + timbre @ DRIVE_BY_TIMBRE
+    return 1 / (1 + np.exp(-log_odds))
 
 
 def accents(hearing: Hearing, grid: Grid) -> np.ndarray:

@@ -38,12 +38,14 @@ _BRACKETED = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]")
 _OPTIONAL_ENDING = re.compile("(歌曲|音乐|音樂|类|類|music)$")
 
 
-def weighed(likelihoods: Mapping[Style, float], genres: Iterable[str]) -> list[Style]:
-    """The styles, likeliest first, given the network's likelihoods and whatever genres are stated."""
+def weighed(likelihoods: Mapping[Style, float], genres: Iterable[str]) -> dict[Style, float]:
+    """The likelihood of each style, likeliest first, given the network's and whatever genres are stated."""
     names = {name for genre in genres for name in _names_in(genre)}
     meant = {style for name in names for style in _STYLES_BY_NAME.get(name, ())}
     odds = dict.fromkeys(meant, GENRE_ODDS) or dict.fromkeys(POP_STYLES if names & POP else (), POP_ODDS)
-    return sorted(STYLES, key=lambda style: -(likelihoods[style] + LEAST_LIKELIHOOD) * odds.get(style, 1))
+    scores = {style: (likelihoods[style] + LEAST_LIKELIHOOD) * odds.get(style, 1) for style in STYLES}
+    total = sum(scores.values())
+    return {style: scores[style] / total for style in sorted(STYLES, key=lambda style: -scores[style])}
 
 
 def genres_in_path(path: PurePath) -> list[str]:

@@ -61,30 +61,38 @@ def analyze(
         sections = marked_sections(labels.sections, grid, hearing.duration)
     else:
         sections = find_sections(hearing, grid, evidence.lyrics)
+    likelihoods = _likelihoods(hearing, pulse, labels, [*genres, *genres_in_path(path.absolute())])
     return Analysis(
         duration=hearing.duration,
         tempo=float(pulse.tempo),
         meter=pulse.meter,
-        styles=_styles(hearing, pulse, labels, [*genres, *genres_in_path(path.absolute())]),
+        styles=tuple(likelihoods),
         bars=_bars(hearing, grid),
         sections=sections,
         prototypes=prototypes(hearing.style_model),
         lyrics=tuple(line for line in evidence.lyrics if line.start < hearing.duration),
         warnings=(*hearing.warnings, *evidence.warnings),
+        likelihoods=likelihoods,
     )
 
 
-def _styles(hearing: Hearing, pulse: Pulse, labels: Labels, genres: Sequence[str]) -> tuple[Style, ...]:
+def _likelihoods(hearing: Hearing, pulse: Pulse, labels: Labels, genres: Sequence[str]) -> dict[Style, float]:
     """The likeliest first. A label outranks the network, and music with no beat is soft whatever it sounds like."""
     heard = weighed(style_scores(hearing, pulse.tempo, pulse.meter), genres)
-    return tuple(sorted(heard, key=lambda style: (style != labels.style, not (pulse.tempo or style in SOFT_STYLES))))
+    possible = [style for style in heard if pulse.tempo or style in SOFT_STYLES]
+    order = sorted(heard, key=lambda style: (style != labels.style, style not in possible))
+    if labels.style:
+        possible = [labels.style]
+    total = sum(heard[style] for style in possible)
+    return {style: heard[style] / total if style in possible else 0.0 for style in order}
 
 
 def _bars(hearing: Hearing, grid: Grid) -> tuple[Bar, ...]:
     firsts, lasts = grid.lines[:-1], grid.lines[1:]
     breaks, accents = dynamics.breaks(hearing, grid), dynamics.accents(hearing, grid)
     energies = dynamics.energies(hearing, grid, breaks)
-    embeddings = embed(hearing, grid.starts[firsts], grid.ends[lasts - 1])
+    starts, ends = grid.starts[firsts], grid.ends[lasts - 1]
+    embeddings, drives = embed(hearing, starts, ends), dynamics.drives(hearing, starts, ends)
     return tuple(
         Bar(
             beats=tuple(grid.starts[first:last].tolist()),
@@ -95,6 +103,7 @@ def _bars(hearing: Hearing, grid: Grid) -> tuple[Bar, ...]:
             accents=accents[first:last].ravel(),
             break_at=breaks[bar],
             embedding=embeddings[bar],
+            drive=float(drives[bar]),
         )
         for bar, (first, last) in enumerate(zip(firsts, lasts, strict=True))
     )

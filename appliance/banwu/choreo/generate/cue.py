@@ -7,7 +7,8 @@ import numpy as np
 
 from banwu.choreo.generate.joints import MOST_STEPS
 from banwu.choreo.planning.grid import Passage
-from banwu.choreo.planning.repertoire import SECTION_SIZE, Repertoire, wanted_sizes
+from banwu.choreo.planning.repertoire import SECTION_SIZE, Repertoire
+from banwu.choreo.planning.sizes import wanted_sizes
 from banwu.library.cells import Cell
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion import quaternion as q
@@ -78,7 +79,7 @@ def cue_at(repertoire: Repertoire, passage: Passage, first: int, counts: int, ev
         accents=np.resize(np.concatenate([slot.accents for slot in passage.slots[span]]), 2 * counts),
         style=repertoire.style,
         section=passage.section.label,
-        size=float(wanted_sizes(passage)[span].mean()),
+        size=float(wanted_sizes(repertoire, passage)[span].mean()),
         meter=repertoire.meter,
         tempo=passage.tempo,
         counts=counts,

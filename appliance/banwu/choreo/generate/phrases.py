@@ -21,7 +21,7 @@ from banwu.motion.placing import expanded, fixed_point
 from banwu.motion.retarget.cleaning import clean
 from banwu.motion.rig import Rig
 from banwu.motion.skeleton import CHANNELS
-from banwu.terms import BEATS_PER_BAR, METERS
+from banwu.terms import BEATS_PER_BAR, METERS, SOFT_STYLES
 
 FAMILY = "generated"
 DRAFTS, TRIES = 8, 3  # drawn at once; and how often, before giving up
@@ -91,6 +91,7 @@ def finished(rig: Rig, cue: Cue) -> Clip | None:
         sections=(cue.section,),
         counts=cue.counts,
         every=cue.every,
+        character="tender" if cue.style in SOFT_STYLES else "distinct",  # nothing tells which soft phrases are not
         artistry=ARTISTRY,
         own_tempo=round(cue.tempo, 1),
         tempo=danceable_tempi(cue.tempo),

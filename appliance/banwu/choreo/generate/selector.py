@@ -10,10 +10,11 @@ from banwu.choreo.generate.network import network_of
 from banwu.choreo.generate.phrases import phrases_for
 from banwu.choreo.plan import Choice, lay
 from banwu.choreo.planning.grid import Passage
-from banwu.choreo.planning.repertoire import Repertoire
+from banwu.choreo.planning.repertoire import Repertoire, too_tender
 from banwu.choreo.planning.returns import with_returns
 from banwu.choreo.selectors.bars import search_bars
 from banwu.library.move import Move, frames_at
+from banwu.terms import SOFT_STYLES
 
 
 def select_generated(
@@ -39,11 +40,14 @@ def _generate(repertoire: Repertoire, passage: Passage, span: range, past: Seque
         after = min((slot // length + 1) * length, span.stop)
         whole, times = after - slot == length, passage.counts(slot, after)
         last = repertoire.library[before.move] if before and choices else None
-        answer_is_due = slot // length % 2 == 1
+        slots = passage.slots[slot:after]
+        answer_is_due = slot // length % 2 == 1 and not (last and too_tender(last, slots))
         if answer_is_due and before and last and last.counts == counts and (whole or last.interruptible):
             choices += lay([(last, not before.mirrored)], times, "answers the phrase before")
         else:
-            phrase = _new_phrase(repertoire, passage, slot, before, whole)
+            # The network learnt the soft styles with their tender gestures, and cannot be told to leave those out.
+            may_clash = repertoire.style in SOFT_STYLES and any(each.is_driving for each in slots)
+            phrase = None if may_clash else _new_phrase(repertoire, passage, slot, before, whole)
             if phrase:
                 choices += lay([(phrase, False)], times, "generated")
             else:

@@ -12,12 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from banwu.motion import quaternion as q
-from banwu.music.analysis import ACCENTS_PER_BEAT, Analysis, Bar
+from banwu.music.analysis import ACCENTS_PER_BEAT, DRIVING, Analysis, Bar
 from banwu.terms import SOFT_STYLES, Label, Section, Style
 
 FLAT_OUT: tuple[Label, ...] = ("chorus", "interlude", "outro")  # the sections of a quick song that take every beat
 SLOWEST, SLOWEST_SOFT = 76, 56  # beats a minute; below, double time
 FASTEST, FASTEST_FLAT_OUT = 142, 168  # above, half time
+HARD_DRIVE = 0.7  # from which any quick section but a verse takes every beat, in any style
+CALM_DRIVE = 0.2  # under which none does
 SAME_TEMPO = 0.08  # share within which a section keeps the song's pace
 RACING = 1.4  # times the tempo of a section
 SHORTEST_SILENCE = 2.5  # seconds; through a shorter one the dancer only holds
@@ -38,6 +40,11 @@ class Slot:
     energy: float
     accents: np.ndarray  # [counts × 2]
     embedding: np.ndarray
+    drive: float | None = None  # of its most driving bar
+
+    @property
+    def is_driving(self) -> bool:
+        return self.drive is not None and self.drive >= DRIVING
 
     @property
     def start(self) -> float:
@@ -120,13 +127,23 @@ def _pace(bars: list[Bar], analysis: Analysis, style: Style, label: Label, quick
         tempo = analysis.tempo
     soft = style in SOFT_STYLES
     slowest = SLOWEST_SOFT if soft else SLOWEST
-    fastest = FASTEST_FLAT_OUT if not soft and label in FLAT_OUT else FASTEST
+    fastest = FASTEST_FLAT_OUT if _is_flat_out(bars, style, label) else FASTEST
     pace = 1.0
     if tempo < slowest:
         pace = 2
     elif tempo > fastest and analysis.meter == "4/4":
         pace = 0.5
     return max(pace / 2, 0.5) if pace * tempo > quickest else pace
+
+
+def _is_flat_out(bars: list[Bar], style: Style, label: Label) -> bool:
+    """A clear drive outranks the style. A verse always holds back, to leave the chorus something to add."""
+    drives = [bar.drive for bar in bars if bar.drive is not None]
+    if drives and np.median(drives) >= HARD_DRIVE:
+        return label != "verse"
+    if drives and np.median(drives) < CALM_DRIVE:
+        return False
+    return style not in SOFT_STYLES and label in FLAT_OUT
 
 
 def _slots(bars: list[Bar], pace: float, size: int) -> tuple[Slot, ...]:
@@ -170,4 +187,5 @@ def _slot(halves: list[_HalfBeat], end: float, per_count: int, size: int) -> Slo
         energy=sum(bar.energy for bar in bars) / size,
         accents=np.array(accents),
         embedding=q.unit(bars[0].embedding + bars[-1].embedding),
+        drive=max((half.bar.drive for half in halves if half.bar.drive is not None), default=None),
     )

@@ -6,23 +6,23 @@ from functools import cached_property
 import numpy as np
 
 from banwu.choreo.brief import Brief
-from banwu.choreo.planning.grid import Passage
+from banwu.choreo.planning.doubt import rival_style, suits_both
+from banwu.choreo.planning.grid import Passage, Slot
 from banwu.errors import BanwuError
 from banwu.library.generated import LibraryWithPhrases
 from banwu.library.move import Move, MoveLibrary, Role
 from banwu.motion import quaternion as q
 from banwu.music.analysis import Analysis
-from banwu.terms import BEATS_PER_BAR, STYLES, Label
+from banwu.terms import BEATS_PER_BAR, SOFT_STYLES, STYLES, Label, Style
 
 # How big each kind of section is danced, 0 to 1, at middling loudness.
 SECTION_SIZE: dict[Label, float] = {
     "intro": 0.3, "verse": 0.15, "chorus": 0.85, "bridge": 0.45, "interlude": 0.55, "outro": 0.5,
 }  # fmt: skip
-LOUDNESS_SWAY = 0.35  # of size, from the song's quietest bar to its loudest
-FREE_TIME_SIZE = 0.4  # times the size, where there is no beat
 QUICK_CHOICES = 40  # captured moves that must keep up with a song, or a third of them, for it to be danced in full time
 PLENTY, UNSEEN_WARP = 24, 0.2  # moves; and the logarithm of a change of tempo that nobody notices
 FEWEST_CHOICES = 3  # below it, the nearest cells join in
+FEWEST_SHARED = 4  # dances that suit both of two styles; with fewer, the likelier style is danced, for variety
 
 
 class Repertoire:
@@ -35,6 +35,7 @@ class Repertoire:
         wanted = [style for style in analysis.styles if style in brief.styles] or analysis.styles
         self.style = brief.style or wanted[0]
         self._styles = [self.style, *(style for style in wanted if style != self.style)]
+        self._likelihoods = {} if brief.style else analysis.likelihoods
 
         allowed = [move for move in library.moves if move.name not in brief.banned]
         dances = [move for move in allowed if move.role == "dance"]
@@ -61,6 +62,11 @@ class Repertoire:
         return tops[min(len(tops) // 3, QUICK_CHOICES)]
 
     @cached_property
+    def usual_drive(self) -> float:
+        """The median of the bars whose drive was measured. There must be one."""
+        return float(np.median([bar.drive for bar in self.analysis.bars if bar.drive is not None]))
+
+    @cached_property
     def taste(self) -> np.ndarray:
         """0 to 1: this song's own dislike of each move, so that no two songs get one dance."""
         return np.random.default_rng(self.seed).random(len(self.moves))
@@ -69,7 +75,7 @@ class Repertoire:
     def sizes(self) -> np.ndarray:
         """0 to 1: each move's vigour among this style's dances."""
         vigour = np.array([move.vigour * move.every for move in self.moves])
-        peers = np.sort(vigour[self._cell("dance", None, None)])
+        peers = np.sort(vigour[self._narrowed(self._with_role("dance"), self._styles, None, None, FEWEST_CHOICES)])
         return np.interp(vigour, peers, np.linspace(0, 1, len(peers)))
 
     @cached_property
@@ -88,10 +94,18 @@ class Repertoire:
         return q.unit(embeddings)
 
     def suited(self, role: Role, passage: Passage | None = None) -> np.ndarray:
-        """The moves of a role for this style, section and tempo; where those are few, the nearest others too."""
+        """The moves of a role that suit all of a passage's music; where those are few, the nearest others too."""
         if passage is None:
-            return self._cell(role, None, None)
-        return self._cell(role, passage.section.label, round(passage.tempo))
+            return self._cell(role, None, None, driving=False)
+        driving = any(slot.is_driving for slot in passage.slots)
+        return self._cell(role, passage.section.label, round(passage.tempo), driving=driving)
+
+    def dances_by_slot(self, passage: Passage) -> np.ndarray:
+        """[slots, moves]: whether a dance suits the music of the slot on which it would start."""
+        suits = np.zeros((len(passage.slots), len(self.moves)), bool)
+        for row, slot in zip(suits, passage.slots, strict=True):
+            row[self._cell("dance", passage.section.label, round(passage.tempo), driving=slot.is_driving)] = True
+        return suits
 
     def favourite(self, role: Role, passage: Passage | None, turn: int = 0) -> Move | None:
         """The song's first choice of a role, or on a later turn its next."""
@@ -101,29 +115,56 @@ class Repertoire:
         by_liking = suited[self.taste[suited].argsort()]
         return self.moves[by_liking[turn % len(suited)]]
 
-    def _cell(self, role: Role, label: Label | None, tempo: int | None) -> np.ndarray:
-        if (role, label, tempo) not in self._cells:
-            self._cells[role, label, tempo] = self._narrowed(role, label, tempo)
-        return self._cells[role, label, tempo]
+    def _with_role(self, role: Role) -> np.ndarray:
+        """Moves of styles that are switched off are left out, unless the pack has no others."""
+        members = [index for index, move in enumerate(self.moves) if move.role == role]
+        switched_on = [index for index in members if any(style in self._styles for style in self.moves[index].styles)]
+        return np.array(switched_on or members, int)
 
-    def _narrowed(self, role: Role, label: Label | None, tempo: int | None) -> np.ndarray:
+    def _cell(self, role: Role, label: Label | None, tempo: int | None, *, driving: bool) -> np.ndarray:
+        key = role, label, tempo, driving
+        if key not in self._cells:
+            self._cells[key] = self._chosen(role, label, tempo, driving=driving)
+        return self._cells[key]
+
+    def _chosen(self, role: Role, label: Label | None, tempo: int | None, *, driving: bool) -> np.ndarray:
+        members = self._with_role(role)
+        is_dance = role == "dance"
+        if driving:
+            firm = np.array([index for index in members if self.moves[index].character != "tender"], int)
+            if len(firm) or not is_dance:  # a pack with nothing but tender dances must still dance
+                members = firm
+        rival = rival_style(self._styles, self._likelihoods, driving=driving)
+        if rival:
+            shared = [index for index in members if self._suits_despite_doubt(self.moves[index], rival, label, tempo)]
+            if len(shared) >= (FEWEST_SHARED if is_dance else 1):
+                members = np.array(shared)
+                return self._least_warped(members, tempo) if tempo else members
+        styles = self._styles
+        if driving:  # where the song's own style has too few moves, a soft one is the last to lend any
+            styles = [self.style, *sorted(styles[1:], key=lambda style: style in SOFT_STYLES)]
+        return self._narrowed(members, styles, label, tempo, FEWEST_CHOICES if is_dance else 1)
+
+    def _suits_despite_doubt(self, move: Move, rival: Style, label: Label | None, tempo: int | None) -> bool:
+        return suits_both(move, self.style, rival) and _suits_section(move, label) and _off_tempo(move, tempo) == 0
+
+    def _narrowed(
+        self, members: np.ndarray, styles: list[Style], label: Label | None, tempo: int | None, fewest: int
+    ) -> np.ndarray:
         """Keep the moves that miss the tempo by least, of those the style, and of those the section."""
 
         def off_tempo(move: Move) -> float:
-            slowest, fastest = move.tempo
-            return max(slowest - tempo, tempo - fastest, 0) if tempo else 0
+            return _off_tempo(move, tempo)
 
         def off_style(move: Move) -> float:
-            ranks = [rank for rank, style in enumerate(self._styles) if style in move.styles]
+            ranks = [rank for rank, style in enumerate(styles) if style in move.styles]
             return min(ranks, default=len(STYLES))
 
         def off_section(move: Move) -> float:
-            return label is not None and not _suits_section(move, label)
+            return not _suits_section(move, label)
 
-        members = np.array([index for index, move in enumerate(self.moves) if move.role == role], int)
         if len(members) == 0:
             return members
-        fewest = FEWEST_CHOICES if role == "dance" else 1
         for miss in (off_tempo, off_style, off_section):
             misses = np.array([miss(self.moves[index]) for index in members])
             largest_kept = np.sort(misses)[:fewest][-1]
@@ -138,13 +179,16 @@ class Repertoire:
         return members[warps <= max(np.sort(warps)[PLENTY], UNSEEN_WARP)]
 
 
-def wanted_sizes(passage: Passage) -> np.ndarray:
-    """How big each slot should be danced, 0 to 1."""
-    energies = np.array([slot.energy for slot in passage.slots])
-    sizes = np.clip(SECTION_SIZE[passage.section.label] + LOUDNESS_SWAY * (energies - 0.5), 0, 1)
-    return sizes if passage.steady else FREE_TIME_SIZE * sizes
+def too_tender(move: Move, slots: Iterable[Slot]) -> bool:
+    """Whether the move is a tender gesture, and a beat drives in any of these slots."""
+    return move.character == "tender" and any(slot.is_driving for slot in slots)
 
 
-def _suits_section(move: Move, label: Label) -> bool:
+def _off_tempo(move: Move, tempo: int | None) -> float:
+    slowest, fastest = move.tempo
+    return max(slowest - tempo, tempo - fastest, 0) if tempo else 0
+
+
+def _suits_section(move: Move, label: Label | None) -> bool:
     """A move for verses does for a bridge too."""
-    return label in move.sections or (label == "bridge" and "verse" in move.sections)
+    return label is None or label in move.sections or (label == "bridge" and "verse" in move.sections)

@@ -3,14 +3,19 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from banwu.choreo.plan import NEAR, Choice, lay
 from banwu.choreo.planning.grid import SAME_TEMPO, Passage
-from banwu.choreo.planning.repertoire import Repertoire
+from banwu.choreo.planning.repertoire import Repertoire, too_tender
+from banwu.choreo.planning.sizes import wanted_sizes
 from banwu.library.move import Move
 
 REMEMBERED = 4  # returns of a section; each holds what it recalled of those before
 HOOK_MEMORY = 150.0  # seconds; a chorus this soon after another, at its tempo, is taken for the same song's
 SHORTEST_HOOK = 2  # slots; a chorus that outlasts its hook, in whole lengths of this, starts it again on the other side
+NEW_DRIVE = 0.25  # a change of drive that means other instruments, such as drums that have come in
+WRONG_SIZE = 0.2  # by which a move must then miss the size that is wanted, to be replaced
 
 
 def with_returns(
@@ -69,12 +74,32 @@ def _recall(
         if after > span.stop and not move.interruptible:
             break
         after = min(after, span.stop)
+        if too_tender(move, passage.slots[slot:after]) or _is_outgrown(repertoire, choice, other, passage, slot, after):
+            slot = after
+            continue
         flips = not chorus or again % 2 == 1
         reason = f"{'mirrors' if flips else 'repeats'} the {other.section.label} at {other.start:.0f} s"
         (laid,) = lay([(move, choice.mirrored != flips)], passage.counts(slot, after), reason)
         recalled.append((slot, after, laid))
         slot = after
     return recalled
+
+
+def _is_outgrown(
+    repertoire: Repertoire, choice: Choice, earlier: Passage, passage: Passage, first: int, after: int
+) -> bool:
+    """Whether the band drives so much more, or less, than at the earlier choice that its move is the wrong size now."""
+    last_count = choice.counts[-1] + NEAR
+    then = [slot.drive or 0 for slot in earlier.slots if choice.start < slot.end - NEAR and slot.start < last_count]
+    now = [slot.drive or 0 for slot in passage.slots[first:after]]
+    if not then or abs(np.mean(now) - np.mean(then)) < NEW_DRIVE:
+        return False
+    if choice.move not in repertoire.index:  # a generated phrase was made for the size that was wanted then
+        return True
+    size = repertoire.sizes[repertoire.index[choice.move]]
+    shortfall = wanted_sizes(repertoire, passage)[first:after].mean() - size
+    grows = np.mean(now) > np.mean(then)
+    return bool(shortfall > WRONG_SIZE if grows else shortfall < -WRONG_SIZE)
 
 
 def _is_return(passage: Passage, other: Passage) -> bool:

@@ -10,10 +10,11 @@ from functools import partial
 import numpy as np
 
 from banwu.choreo.plan import Choice
-from banwu.choreo.planning.grid import Passage
+from banwu.choreo.planning.grid import Passage, Slot
 from banwu.choreo.planning.poses import distances, pose_vectors
-from banwu.choreo.planning.repertoire import Repertoire, wanted_sizes
+from banwu.choreo.planning.repertoire import Repertoire
 from banwu.choreo.planning.returns import with_returns
+from banwu.choreo.planning.sizes import wanted_sizes
 from banwu.choreo.planning.steering import place_after
 from banwu.choreo.selectors.search import WINDOW, SearchSpace, cheapest_path
 from banwu.library.move import Move
@@ -32,17 +33,19 @@ UNANSWERED, UNMIRRORED, OTHER_FAMILY = 0.8, 0.3, 0.12
 def select_bars(
     repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice], past_passages: Sequence[Passage]
 ) -> list[Choice]:
-    suited = {repertoire.moves[index].name for index in repertoire.suited("dance", passage)}
+    suited = {repertoire.moves[index].name for index in np.flatnonzero(repertoire.dances_by_slot(passage).any(0))}
     afresh = partial(search_bars, repertoire, passage)
     return with_returns(afresh, lambda move: move.name in suited, repertoire, passage, span, past, past_passages)
 
 
 def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice]) -> list[Choice]:
-    pool = repertoire.suited("dance", passage)
+    suits = repertoire.dances_by_slot(passage)[span.start : span.stop]
+    pool = np.flatnonzero(suits.any(0))
     lengths = np.array([repertoire.moves[index].counts // repertoire.bar for index in pool])
     embeddings = np.array([slot.embedding for slot in passage.slots[span.start : span.stop]])
     cosines = _ahead(embeddings @ repertoire.embeddings[pool].T, lengths)
-    candidate = _candidates(cosines, repertoire.taste[pool])
+    allowed = _without_clashes(suits[:, pool], repertoire, pool, lengths, passage.slots[span.start : span.stop])
+    candidate = allowed & _candidates(np.where(allowed, cosines, -1), repertoire.taste[pool])
     used = candidate.any(0)
     pool, lengths, cosines, candidate = pool[used], lengths[used], cosines[:, used], candidate[:, used]
     moves = [repertoire.moves[index] for index in pool]
@@ -54,9 +57,10 @@ def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Seq
     off_the_phrase = slots % np.minimum(lengths, PHRASE) > 0
     overhangs = slots + lengths > span.stop
     cost_of_cutting = np.where([move.interruptible for move in moves], CUT_SHORT, UNCUTTABLE)
+    wanted = wanted_sizes(repertoire, passage)[slots]
     fits = {
         "music": MUSIC * (1 - cosines),
-        "energy": ENERGY * _ahead(np.abs(wanted_sizes(passage)[slots] - repertoire.sizes[pool]), lengths),
+        "energy": ENERGY * _ahead(np.abs(wanted - repertoire.sizes[pool]), lengths),
         "accents": ACCENTS * _accent_mismatch(passage, span, moves),
         "taste": np.broadcast_to(dislike, cosines.shape),
         "phrase": MISPLACED * off_the_phrase + cost_of_cutting * overhangs,
@@ -107,6 +111,21 @@ def _ahead(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     starts = np.arange(len(values))[:, None]
     ends = np.minimum(starts + lengths, len(values))
     return (np.take_along_axis(sums, ends, 0) - sums[:-1]) / (ends - starts)
+
+
+def _without_clashes(
+    suits: np.ndarray, repertoire: Repertoire, pool: np.ndarray, lengths: np.ndarray, slots: Sequence[Slot]
+) -> np.ndarray:
+    """[slots, moves]: `suits`, less each tender move that would run on into a driving beat, unless no other is left."""
+    tender = np.array([repertoire.moves[index].character == "tender" for index in pool])
+    driving = np.array([[slot.is_driving] for slot in slots])
+    harmless = _ahead(driving & tender, lengths) == 0
+    return _or_else(suits & harmless, _or_else(harmless, suits))
+
+
+def _or_else(wanted: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """[slots, moves]: the wanted moves, or the others in a slot that has none."""
+    return np.where(wanted.any(1, keepdims=True), wanted, others)
 
 
 def _candidates(cosines: np.ndarray, taste: np.ndarray) -> np.ndarray:

@@ -9,7 +9,8 @@ import numpy as np
 
 from banwu.choreo.planning.grid import Passage
 from banwu.choreo.planning.poses import pose_vectors, standard_pose
-from banwu.choreo.planning.repertoire import Repertoire, wanted_sizes
+from banwu.choreo.planning.repertoire import Repertoire
+from banwu.choreo.planning.sizes import wanted_sizes
 from banwu.library.move import FILL_DURATIONS, Move, MoveLibrary
 
 CHAINS = 4  # chains offered of each duration
@@ -43,7 +44,7 @@ def candidates_for(repertoire: Repertoire, passage: Passage) -> Candidates:
     if cuttable.any():
         pool = pool[cuttable]
     moves = [repertoire.moves[index] for index in pool]
-    fit = np.exp(-np.abs(repertoire.sizes[pool] - wanted_sizes(passage).mean()) / SIZE_SPREAD)
+    fit = np.exp(-np.abs(repertoire.sizes[pool] - wanted_sizes(repertoire, passage).mean()) / SIZE_SPREAD)
     lengths = np.array([move.counts for move in moves])
     random = np.random.default_rng([*repertoire.seed, abs(passage.section.theme)])
     luck = random.gumbel(size=(len(FILL_DURATIONS), CHAINS, len(pool)))

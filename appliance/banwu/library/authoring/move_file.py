@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from banwu.errors import FileError
-from banwu.library.move import Role
+from banwu.library.move import Character, Role
 from banwu.terms import LABELS, METERS, STYLES, Label, Meter, Style
 from banwu.text import decode_text, parse_toml
 
@@ -72,6 +72,7 @@ class WrittenMove(Struct, frozen=True, forbid_unknown_fields=True):
     meters: Annotated[tuple[Meter, ...], Meta(min_length=1)] = METERS[:1]
     styles: Annotated[tuple[Style, ...], Meta(min_length=1)] = STYLES
     sections: Annotated[tuple[Label, ...], Meta(min_length=1)] = LABELS
+    character: Character = "distinct"
     artistry: Share = 0.5
     tempo: tuple[Tempo, Tempo] | None = None
     feel: Literal["sharp", "bouncy", "smooth"] = "bouncy"
