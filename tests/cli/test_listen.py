@@ -35,6 +35,8 @@ def test_an_evening_goes_from_idle_through_live_to_known_and_back(tmp_path, song
     seen = load_dance(tmp_path / "seen.dance")
     body = Body(seen.dancers[0])
     assert seen.duration == pytest.approx(18, abs=0.1)
+    counts = [count for choice in seen.plan for count in choice.counts if 8 < count < 13.5]
+    assert counts == pytest.approx(2 + FIRST_BEAT + np.arange(12, 23) / 2, abs=0.05)
     assert body.speed(8, 14) > 4 * max(body.speed(0, 2), body.speed(17))
     assert "a joint pops" not in body.faults()
 

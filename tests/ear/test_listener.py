@@ -72,3 +72,13 @@ def test_she_idles_through_hum_noise_and_talk(program):
     song_starts = 6 + talk.shape[1] / RATE
     assert modes(moments, 0, song_starts) == modes(moments, song_starts + 7, np.inf) == {"idle"}
     assert modes(moments, song_starts + 3, song_starts + 5) == {"live"}
+
+
+def test_listening_goes_on_when_every_move_is_banned_and_she_dances_when_some_are_allowed(caplog):
+    banned = tuple(move.name for move in starter_moves().moves)
+    listener = Listener(lambda _: None, lambda _: None, starter_moves, Brief(banned=banned))
+    moments = listener.feed(song()[:, : 3 * RATE], RATE)
+    assert (moments[-1].mode, any(moment.live_dance for moment in moments)) == ("live", False)
+    assert caplog.text.count("all are banned") == 1
+    listener.brief = Brief()
+    assert listener.feed(song()[:, 3 * RATE : 4 * RATE], RATE)[0].live_dance

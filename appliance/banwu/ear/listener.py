@@ -1,5 +1,6 @@
 """The machine of modes: `known` while the sound matches a print, `live` for any other music, and otherwise `idle`."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,11 +14,14 @@ from banwu.ear.input_meter import InputMeter
 from banwu.ear.live_dancer import LiveDancer
 from banwu.ear.moments import MOMENTS_A_SECOND, Beat, Input, LiveDance, Moment
 from banwu.ear.promises import Promises
+from banwu.errors import BanwuError
 from banwu.library.move import MoveLibrary
 from banwu.music.prints.finder import Place
 from banwu.music.pulse.tracking import Pulse
 
 HANDOVER = 4.0  # seconds for which a live dance goes on in a known song, while the box makes that song's own
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Listener:
         self._moments = 0
         self._song: _Song | None = None  # the last that was known
         self._dancer: LiveDancer | None = None
+        self._undanceable: Brief | None = None  # it is tried again after the next silence
         self._live_at = 0.0  # the last moment of `live`
         self._places: list[StagePlace] = []  # where a live dance has left the dancers; empty after a known song
 
@@ -69,13 +74,11 @@ class Listener:
     def _idle(self, now: float, signal: Input) -> Moment:
         if self._dancer:
             self._places = self._dancer.places(now)
-        self._dancer, self._song = None, None
+        self._dancer = self._song = self._undanceable = None
         return Moment(now, "idle", signal)
 
     def _live(self, now: float, signal: Input) -> Moment:
         self._live_at = now
-        if not self._dancer:
-            self._dancer = LiveDancer(self._moves(), self.brief, self._band.mood(), now, self._places)
         return Moment(now, "live", signal, beats=self._predicted_beats(now), live_dance=self._live_dance(now))
 
     def _known(self, now: float, signal: Input, place: Place) -> Moment:
@@ -92,13 +95,24 @@ class Listener:
             beats = self._promises.from_song(now, self._song.pulse, position, place.rate)
         else:
             beats = self._predicted_beats(now)
-        return Moment(now, "known", signal, place.song, position, place.rate, beats, self._live_dance(now))
+        live_dance = self._live_dance(now) if self._dancer else None
+        return Moment(now, "known", signal, place.song, position, place.rate, beats, live_dance)
 
     def _predicted_beats(self, now: float) -> tuple[Beat, ...]:
         return self._promises.from_forecast(now, self._band.pulse) if self._band.pulse else ()
 
     def _live_dance(self, now: float) -> LiveDance | None:
+        """Listening goes on under a brief that cannot be danced, such as one that bans every move."""
         band = self._band
-        if not (self._dancer and band.playing and self._dancer.is_due(now, band.pulse)):
+        if not band.playing or self.brief == self._undanceable:
             return None
-        return self._dancer.renew(now, band.pulse, band.mood(), self.brief)
+        try:
+            if not self._dancer:
+                self._dancer = LiveDancer(self._moves(), self.brief, band.mood(), now, self._places)
+            if not self._dancer.is_due(now, band.pulse):
+                return None
+            return self._dancer.renew(now, band.pulse, band.mood(), self.brief)
+        except BanwuError as error:
+            log.warning("music cannot be danced live: %s", error)
+            self._dancer, self._undanceable = None, self.brief
+            return None

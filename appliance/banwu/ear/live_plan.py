@@ -19,6 +19,7 @@ from banwu.music.live.mood import Mood
 
 PLANNED_AHEAD = 6.0  # seconds; with less left, the next phrase is planned
 KEPT_BEHIND = 40.0  # seconds of moves, which the planner avoids repeating; baking needs the last ten
+SHORTEST_MOOD = 4.0  # seconds that a phrase is danced before another mood may replace it, or she and the lights flit
 SHORTEST_SEAM = 0.75  # counts, from the last count of one pulse to the first of another
 
 
@@ -50,7 +51,9 @@ class LivePlan:
             return
 
         label = label_for(mood.energy, self.phrase.label) if pulse else self.phrase.label
-        is_outdated = (label, mood.styles[0], brief) != (self.phrase.label, self.phrase.mood.styles[0], self._brief)
+        has_new_mood = (label, mood.styles[0]) != (self.phrase.label, self.phrase.mood.styles[0])
+        has_had_its_turn = fixed_until > self.phrase.start + SHORTEST_MOOD
+        is_outdated = brief != self._brief or (has_new_mood and has_had_its_turn)
         runs_out = self.counting.times[-1] < fixed_until + PLANNED_AHEAD
         if is_outdated or runs_out:
             self._brief = brief

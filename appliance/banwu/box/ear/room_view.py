@@ -5,12 +5,14 @@ from collections.abc import Callable
 from itertools import groupby
 
 import numpy as np
+from msgspec.structs import replace
 
 from banwu.box.live.clock import Clock, Reading
 from banwu.box.live.fades import INTO_DANCE, Fader
 from banwu.box.live.now_playing import NowPlaying
 from banwu.choreo import previews
 from banwu.choreo.dance import FPS, Dance
+from banwu.choreo.plan import Choice, all_within, joined
 from banwu.ear.moments import MOMENTS_A_SECOND, Beat, LiveDance, Moment
 from banwu.motion.track import Track
 from banwu.stage.wire import State, state_at
@@ -33,6 +35,7 @@ class RoomView:
         self._labels: list[Label] = []  # for each 0.1 s
         self._kinds: Counter[tuple[Style, Meter]] = Counter()
         self._beats: list[Beat] = []
+        self._parts: list[list[Choice]] = [[] for _ in range(dancers)]  # the counts that each has danced
         self._watch(0.0, None)
 
     def follow(self, moment: Moment) -> None:
@@ -58,7 +61,7 @@ class RoomView:
             downbeats=tuple(beat.time for beat in beats if beat.count == 1),
             sections=self._sections(duration),
             lyrics=(),
-            plan=(),
+            plan=tuple(choice for part in self._parts if part for choice in joined(part, duration)),
         )
 
     def _on_stage(self, moment: Moment) -> tuple[Dance, Reading] | None:
@@ -100,6 +103,22 @@ class RoomView:
         section = state_at(dance, reading(start), State()).section
         self._labels.append(section.label if section else RESTING)
         self._kinds[dance.style, dance.meter] += 1
+        position = reading(start)
+        for choice in all_within(dance.plan, position, reading(start + 1 / MOMENTS_A_SECOND)):
+            counts = tuple(start + (count - position) / reading.rate for count in choice.counts)
+            self._note(replace(choice, counts=counts))
+
+    def _note(self, danced: Choice) -> None:
+        """Add a count or two to a dancer's part: to the last choice, where they carry that on."""
+        part = self._parts[danced.dancer]
+        last = part[-1] if part else None
+        if last and (last.move, last.mirrored) == (danced.move, danced.mirrored):
+            if danced.first_count == last.last_count:  # the clock has been set back over it
+                return
+            if danced.first_count == last.last_count + 1:
+                part[-1] = replace(last, counts=last.counts + danced.counts)
+                return
+        part.append(danced)
 
     def _sections(self, duration: float) -> tuple[Section, ...]:
         sections: list[Section] = []
