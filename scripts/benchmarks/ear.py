@@ -3,6 +3,7 @@
 aubio is under the GPL, so it runs only as a program: `apt install aubio-tools`. The talk is from `espeak-ng`.
 """
 
+import importlib
 import resource
 import shutil
 import subprocess
@@ -20,7 +21,6 @@ from banwu.choreo.brief import Brief
 from banwu.ear.listener import Listener
 from banwu.ear.moments import MOMENTS_A_SECOND, Moment
 from banwu.library.starter import starter_moves
-from models.train.split import GTZAN_DUPLICATES, gtzan_split
 from scripts.benchmarks.timing import heading, row, scratch
 from tests.judging import SHARED
 
@@ -38,10 +38,13 @@ TALK = {
 
 
 def main() -> None:
+    split = importlib.import_module("models.train.split")  # by name, since mypy knows that module as `train.split`
     clips = [
         clip
         for clip in sorted(SHARED.glob("data/music/gtzan*/*.opus"))
-        if clip.stem.startswith(POP_LIKE) and gtzan_split(clip.stem) == "test" and clip.stem not in GTZAN_DUPLICATES
+        if clip.stem.startswith(POP_LIKE)
+        and split.gtzan_split(clip.stem) == "test"
+        and clip.stem not in split.GTZAN_DUPLICATES
     ]
     if not (clips and shutil.which("aubiotrack") and shutil.which("espeak-ng")):
         print("needs ../shared, aubio-tools and espeak-ng")
