@@ -35,7 +35,7 @@ def timbre(spectrum: np.ndarray) -> np.ndarray:
 
 def planes(spectrum: np.ndarray) -> np.ndarray:
     """What the networks see [PLANES, frames, BANDS]: the spectrum, its attacks, and its lasting changes."""
-    before, after = _either_side(spectrum, LASTING)
+    before, after = either_side(spectrum, LASTING)
     return np.stack([spectrum, flux(spectrum), after - before])
 
 
@@ -44,7 +44,7 @@ def chord_changes(spectrum: np.ndarray) -> np.ndarray:
     distances = []
     for notes in (chroma(spectrum), spectrum[:, :BASS_BANDS] ** 2):
         for span in CHORD_SPANS:
-            before, after = _either_side(notes, span)
+            before, after = either_side(notes, span)
             ab, aa, bb = (np.einsum("tn,tn->t", *pair) for pair in ((after, before), (after, after), (before, before)))
             distances.append(np.sqrt(np.maximum(1 - (ab + 1e-4) / (np.sqrt(aa * bb) + 1e-4), 0)))
     return np.stack(distances, axis=1)
@@ -57,7 +57,7 @@ def pool(values: np.ndarray, size: int) -> np.ndarray:
     return (np.add.reduceat(values, starts).T / counts).T
 
 
-def _either_side(values: np.ndarray, span: int) -> tuple[np.ndarray, np.ndarray]:
+def either_side(values: np.ndarray, span: int) -> tuple[np.ndarray, np.ndarray]:
     """The mean of the `span` frames before each frame, and of the `span` from it on. `span` is a power of two."""
     sums, width = np.pad(values, ((span, span), (0, 0))) / span, 1
     while width < span:  # doubling is faster than a running total, and loses no precision in a long song

@@ -78,8 +78,12 @@ def _id_of(model: bytes) -> str:
 
 
 def prototypes_name(style_model: str) -> str:
-    """The file of a style network's prototypes. Those of earlier networks are kept, for the hearings that they made."""
-    return PROTOTYPES if style_model == model_id(STYLE) else f"prototypes-{style_model}.npy"
+    return PROTOTYPES if style_model == model_id(STYLE) else earlier_prototypes_name(style_model)
+
+
+def earlier_prototypes_name(style_model: str) -> str:
+    """The prototypes of earlier style networks are kept, for the hearings that they made."""
+    return f"prototypes-{style_model}.npy"
 
 
 def has_prototypes(style_model: str) -> bool:
