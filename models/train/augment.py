@@ -1,9 +1,10 @@
-"""Making two hours of records stand for many: changes of tempo, key, tone and company, all on the spectrogram."""
+"""Making a few hours of records stand for many: changes of tempo, key, tone and company, all on the spectrogram."""
 
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from scipy import signal
 
 from banwu.music.hearing.spectrogram import BAND_HZ, BANDS, FPS
 
@@ -29,7 +30,7 @@ class Excerpt:
         """[frames, BANDS], transposed by up to `semitones`, sometimes out of tune, through a random equaliser."""
         shift = rng.integers(-semitones, semitones + 1) + (rng.integers(-2, 3) / 5 if rng.random() < 0.3 else 0)
         power = self.clip.bands[self.rows].astype(np.float32) ** 2 * self.inside[:, None]
-        return power @ (_transposition(float(shift)) * equaliser(rng, 4))
+        return power @ (transposition(float(shift)) * equaliser(rng, 4))
 
 
 def excerpt(clip: Clip, frames: int, stretch: float, rng: np.random.Generator) -> Excerpt:
@@ -63,8 +64,25 @@ def degrade(power: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return (np.sqrt(power) * 10 ** (decibels / 20)).astype(np.float32)
 
 
+def echoed(power: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Through a karaoke machine's echo, which repeats the sound about five times a second as it fades."""
+    delay, feedback = round(rng.uniform(0.12, 0.3) * FPS), rng.uniform(0.05, 0.45)
+    power = power.copy()
+    for start in range(delay, len(power), delay):
+        block = power[start : start + delay]
+        block += feedback * power[start - delay :][: len(block)]
+    return power
+
+
+def reverberated(power: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """As a microphone hears it in a room, where sound takes from 0.2 to 1.2 s to fall by 60 dB."""
+    decay = 1e-6 ** (1 / (rng.uniform(0.2, 1.2) * FPS))
+    tail = signal.lfilter([0, 1 - decay], [1, -decay], power, axis=0).astype(np.float32)
+    return power + tail * 10 ** rng.uniform(-0.8, 0.3)
+
+
 @cache
-def _transposition(semitones: float) -> np.ndarray:
+def transposition(semitones: float) -> np.ndarray:
     """[BANDS, BANDS] that moves each band's power by `semitones`."""
     sources = BAND_HZ * 2 ** (-semitones / 12)
     return np.stack([np.interp(sources, BAND_HZ, row) for row in np.eye(BANDS)]).astype(np.float32)

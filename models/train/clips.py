@@ -25,12 +25,13 @@ class Clip:
 
     bands: np.ndarray  # [frames, BANDS] float16 amplitudes, scaled to a level of 1
     beats: np.ndarray = field(default_factory=unknown)  # seconds
+    beats_known: bool = True  # if so, a clip without beats has none to be heard
     positions: np.ndarray = field(default_factory=unknown)  # [beats] 1 on a downbeat
     voice: np.ndarray = field(default_factory=unknown)  # [frames] 0 or 1
     compound: float = np.nan
     music: float = 1.0
-    tags: np.ndarray = field(default_factory=unknown)  # [tags] the tagging teacher's likelihoods
-    teacher: np.ndarray = field(default_factory=unknown)  # [frames at FPS, 2] BeatNet's beat and downbeat
+    tags: np.ndarray = field(default_factory=unknown)  # [patches of 3 s, 50] musicnn's likelihoods
+    embeddings: np.ndarray = field(default_factory=unknown)  # [patches, 200] musicnn's
 
 
 def clip_of(sound: np.ndarray, **known: Any) -> Clip:
@@ -68,6 +69,16 @@ def keep(path: Path, make: Callable[..., Clip], *arguments: Any) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as scratch:
         np.savez(scratch, **vars(clip))
+
+
+def kept_array(path: Path, make: Callable[..., np.ndarray], *arguments: Any) -> np.ndarray:
+    """Make and save an array, or read what an earlier run saved."""
+    if not path.exists():
+        array = make(*arguments)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as scratch:
+            np.save(scratch, array)
+    return np.load(path)
 
 
 def clip_paths(folder: Path) -> list[Path]:

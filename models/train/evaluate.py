@@ -1,141 +1,154 @@
-"""The shipped models on the test split, beside float32, librosa and BeatNet."""
+"""Measuring a set of int8 networks on the test or the validation split."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import librosa
 import numpy as np
 
-from banwu.music.hearing import networks
-from banwu.music.hearing.hear import Hearing, hear_bands
+from banwu.music.hearing.features import pool
+from banwu.music.hearing.hear import COARSE_FPS, Hearing, hear_bands
+from banwu.music.hearing.networks import Models
+from banwu.music.hearing.spectrogram import FPS, level
+from banwu.music.live.rhythm import BEAT, DOWNBEAT, LIVE_RHYTHM, MUSIC, LiveRhythm
 from banwu.music.pulse.tracking import Pulse, track
 from banwu.music.style import style_scores
-from banwu.terms import Style
+from banwu.terms import SOFT_STYLES, Style
 
-from .clips import Clip, bands_of, load_clips, read_sound
+from .clips import Clip, bands_of, load_clips
 from .places import Places
-from .scoring import beat_f, downbeat_f, f_measure, is_triple, tempo_right
+from .recorded import recorded_clips
+from .recordings import Recording
+from .scoring import beat_f, downbeat_f, f_measure, is_triple
 from .ship import load_models
-from .style_labels import GTZAN, RWC
-from .teachers import beatnet
+from .singers import repeats_of, without_singer
+from .split import Split
+from .style_labels import FAMILIES, FAMILY_OF, tagged_family
 
-GENRES = ("pop", "rock", "disco", "hiphop", "country")  # what karaoke is made of
-LIVELY: tuple[Style, ...] = ("energetic", "rock", "rap")
+POP_LIKE = ("pop", "rock", "disco", "hiphop", "country")  # GTZAN's genres that karaoke is made of
+POPULAR = {"Pop/Rock", "Rap", "R&B", "Country", "Reggae"}  # and those of moods4q
 
 
+@dataclass(frozen=True, eq=False)
 class Heard:
-    """A test set, as one pair of networks hears it."""
+    clip: Clip
+    hearing: Hearing
+    pulse: Pulse
 
-    def __init__(self, places: Places, name: str, models: networks.Models) -> None:
-        self.clips = load_clips(places.clips(f"{name} test"))
-        self.hearings = {title: hear_bands(bands_of(clip), models=models) for title, clip in self.clips.items()}
-        self.pulses = {title: track(hearing) for title, hearing in self.hearings.items()}
+    @staticmethod
+    def of(clip: Clip, models: Models) -> "Heard":
+        hearing = hear_bands(bands_of(clip), models=models)
+        return Heard(clip, hearing, track(hearing))
 
-    def titles(self, genres: Iterable[str]) -> list[str]:
-        return [title for title in self.clips if title.split("_")[0] in genres]
-
-    def mean(self, measure: Callable[[Clip, Pulse], float], titles: Iterable[str]) -> float:
-        return float(np.nanmean([measure(self.clips[title], self.pulses[title]) for title in titles]))
-
-    def style(self, title: str) -> Style:
-        pulse = self.pulses[title]
-        return next(iter(style_scores(self.hearings[title], pulse.tempo, pulse.meter)))
+    @property
+    def style(self) -> Style:
+        scores = style_scores(self.hearing, self.pulse.tempo, self.pulse.meter)
+        return next(style for style in scores if self.pulse.tempo or style in SOFT_STYLES)
 
 
-def report(places: Places) -> None:
-    gtzan, ballads, rwc, triple, waltzes = (
-        Heard(places, name, networks.shipped()) for name in ("gtzan", "ballads", "rwc", "triple", "waltzes")
+Recorded = dict[Recording, Heard]
+
+
+def report(places: Places, folder: Path, split: Split) -> None:
+    """Print a row for each figure of the networks in `folder`."""
+    models = load_models(folder)
+    recorded = {recording: Heard.of(clip, models) for recording, clip in recorded_clips(places, split).items()}
+    print(f"| On the {split} split | Clips | Result |\n|---|---|---|")
+    _report_style(recorded, models)
+    _report_beats(recorded)
+    _report_backing(recorded)
+    if (folder / LIVE_RHYTHM).exists():
+        _report_live(recorded, (folder / LIVE_RHYTHM).read_bytes())
+    if split == "test":
+        _report_renders(places, models)
+
+
+def _report_style(recorded: Recorded, models: Models) -> None:
+    tagged = [(family, heard) for recording, heard in recorded.items() if (family := tagged_family(recording))]
+    recalls = []
+    for family in FAMILIES:
+        right = [FAMILY_OF[heard.style] == family for truth, heard in tagged if truth == family]
+        recalls.append(np.mean(right))
+        _row(f"Style: recall of {family}", right)
+    print(f"| Style: mean recall | {len(tagged)} | {np.mean(recalls):.3f} |")
+    crossed = [(family == "soft") != (heard.style in SOFT_STYLES) for family, heard in tagged]
+    _row("A soft song called lively, or the reverse", crossed)
+    backings = [Heard.of(_backing(heard.clip), models) for family, heard in tagged if family == "rap"]
+    _row("Rap with the voice filtered out, called soft", [heard.style in SOFT_STYLES for heard in backings])
+
+
+def _backing(clip: Clip) -> Clip:
+    bands = without_singer(clip, np.arange(len(clip.bands)), repeats_of(clip))
+    return replace(clip, bands=bands / level(bands))
+
+
+def _report_beats(recorded: Recorded) -> None:
+    gtzan = _within(recorded, "gtzan")
+    pop_like = _pop_like(recorded)
+    _beat_rows("GTZAN, pop-like", pop_like)
+    _beat_rows("GTZAN, other genres", [heard for heard in gtzan if heard not in pop_like])
+    _beat_rows("JKU, a varied set", _within(recorded, "jku"))
+    popular = [heard for recording, heard in recorded.items() if POPULAR & set(recording.genres)]
+    _row("Popular music given no beat", [not heard.pulse.tempo for heard in popular + pop_like])
+    _row("Popular music: share of time with a beat", map(_share_with_a_beat, popular + pop_like))
+    metered = gtzan + _within(recorded, "jku") + _within(recorded, "waltz")
+    _row("Meter right, in three", [heard.pulse.meter != "4/4" for heard in metered if is_triple(heard.clip)])
+    _row("Meter right, in four", [heard.pulse.meter == "4/4" for heard in metered if not is_triple(heard.clip)])
+
+
+def _report_backing(recorded: Recorded) -> None:
+    by_name = {recording.name: heard for recording, heard in recorded.items()}
+    pairs = [(heard, by_name[name.replace("/backing", "")]) for name, heard in by_name.items() if "/backing" in name]
+    _row("With the singer and without: same style", [one.style == other.style for one, other in pairs])
+    beats = [[heard.pulse.beats for heard in pair] for pair in pairs]
+    downbeats = [[heard.pulse.beats[heard.pulse.positions == 1] for heard in pair] for pair in pairs]
+    _row("With the singer and without: beat F", [f_measure(*pair) for pair in beats])
+    _row("With the singer and without: downbeat F", [f_measure(*pair) for pair in downbeats])
+
+
+def _report_live(recorded: Recorded, model: bytes) -> None:
+    """The live network's answers are decoded after the event, so this measures the network and not a forecast."""
+
+    def live(heard: Heard) -> Heard:
+        answers = LiveRhythm(model).hear(bands_of(heard.clip))
+        music = pool(answers[:, MUSIC], FPS // COARSE_FPS)
+        hearing = replace(heard.hearing, beat=answers[:, BEAT], downbeat=answers[:, DOWNBEAT], music=music)
+        return Heard(heard.clip, hearing, track(hearing))
+
+    _beat_rows("Live network: GTZAN, pop-like", list(map(live, _pop_like(recorded))))
+
+
+def _report_renders(places: Places, models: Models) -> None:
+    ballads, triple, beatless = (
+        {name: Heard.of(clip, models) for name, clip in load_clips(places.clips(f"{kind} test")).items()}
+        for kind in ("ballads", "triple", "beatless")
     )
-    _report_beats(places, gtzan)
-    rows = [["set", "clips", "beat F", "downbeat F", "tempo right"]]
-    for name, heard in (("drumless ballads", ballads), ("RWC", rwc), ("3/4 and 6/8 arrangements", triple)):
-        means = [heard.mean(measure, heard.clips) for measure in (beat_f, downbeat_f, tempo_right)]
-        rows.append([name, str(len(heard.clips)), *(f"{mean:.3f}" for mean in means)])
-    _print("Renders", rows)
-    _report_meter(gtzan, waltzes, triple, ballads)
-    _report_style(gtzan, rwc, ballads)
-    _report_spans(gtzan, Heard(places, "beatless", networks.shipped()))
+    _beat_rows("Rendered ballads without drums", list(ballads.values()))
+    _row("Rendered ballads called soft", [heard.style in SOFT_STYLES for heard in ballads.values()])
+    meters = [heard.pulse.meter == ("3/4" if name.startswith("waltz") else "3/8") for name, heard in triple.items()]
+    _row("Rendered 3/4 and 6/8: meter right", meters)
+    _row("Talk, applause and free time: share of time with a beat", map(_share_with_a_beat, beatless.values()))
 
 
-def _report_beats(places: Places, gtzan: Heard) -> None:
-    paths = {title: places.data / f"music/gtzan/{title}.opus" for title in gtzan.clips}
-    trackers = {"int8": gtzan.pulses}
-    if places.float_models.is_dir():  # only training leaves them
-        trackers["float32"] = Heard(places, "gtzan", load_models(places.float_models)).pulses
-    trackers["BeatNet"] = {title: _beatnet(path, gtzan.hearings[title]) for title, path in paths.items()}
-    librosa_f = {title: f_measure(gtzan.clips[title].beats, _librosa(path)) for title, path in paths.items()}
-    others = sorted({title.split("_")[0] for title in gtzan.clips} - set(GENRES))
-    rows = [["genre", "clips", *trackers, "librosa"]]
-    for name, genres in [*((genre, [genre]) for genre in GENRES), ("these five", GENRES), ("the other five", others)]:
-        titles, cells = gtzan.titles(genres), []
-        for pulses in trackers.values():
-            scores = [[f(gtzan.clips[title], pulses[title]) for f in (beat_f, downbeat_f)] for title in titles]
-            cells.append("{:.3f} / {:.3f}".format(*np.mean(scores, axis=0)))
-        rows.append([name, str(len(titles)), *cells, f"{np.mean([librosa_f[title] for title in titles]):.3f}"])
-    _print("GTZAN: beat F / downbeat F", rows)
+def _within(recorded: Recorded, collection: str) -> list[Heard]:
+    return [heard for recording, heard in recorded.items() if recording.collection == collection]
 
 
-def _librosa(path: Path) -> np.ndarray:
-    return librosa.beat.beat_track(y=read_sound(path, 22_050), sr=22_050, trim=False, units="time")[1]
+def _pop_like(recorded: Recorded) -> list[Heard]:
+    return [heard for one, heard in recorded.items() if one.collection == "gtzan" and one.genres[0] in POP_LIKE]
 
 
-def _beatnet(path: Path, ours: Hearing) -> Pulse:
-    """BeatNet's own offline decoder is madmom's, so its likelihoods go through ours."""
-    beat, downbeat = beatnet.likelihoods(read_sound(path, beatnet.RATE), beatnet.UNSEEN_GTZAN).T
-    return track(
-        replace(ours, beat=beat, downbeat=downbeat, music=np.ones_like(ours.music), compound=0 * ours.compound)
-    )
+def _share_with_a_beat(heard: Heard) -> float:
+    return sum(end - start for start, end in heard.pulse.steady) / heard.hearing.duration
 
 
-def _report_meter(gtzan: Heard, waltzes: Heard, triple: Heard, ballads: Heard) -> None:
-    """Triple and duple count equally, as in a set that is half of each."""
-    recorded = [
-        (is_triple(clip), one.pulses[title].meter) for one in (gtzan, waltzes) for title, clip in one.clips.items()
-    ]
-    threes = [meter != "4/4" for three, meter in recorded if three]
-    fours = [meter == "4/4" for three, meter in recorded if not three]
-    exact = [pulse.meter == ("3/4" if title.startswith("waltz") else "3/8") for title, pulse in triple.pulses.items()]
-    slow = [pulse.meter == "4/4" for title, pulse in ballads.pulses.items() if len(ballads.clips[title].positions)]
-    rows = [["set", "triple", "duple", "balanced"]]
-    for name, right in (("recordings", (threes, fours)), ("renders, 3/4 told from 3/8", (exact, slow))):
-        rows.append([name, *map(_count, right), f"{np.mean([np.mean(half) for half in right]):.0%}"])
-    _print("Meter right", rows)
+def _beat_rows(name: str, clips: Sequence[Heard]) -> None:
+    measures: dict[str, Callable[[Clip, Pulse], float]] = {"beat F": beat_f, "downbeat F": downbeat_f}
+    for title, measure in measures.items():
+        _row(f"{name}: {title}", [measure(heard.clip, heard.pulse) for heard in clips])
 
 
-def _report_style(gtzan: Heard, rwc: Heard, ballads: Heard) -> None:
-    named = {genre: styles[0] for genre, styles in GTZAN.items() if len(styles) == 1 and styles[0] in LIVELY}
-    rows = [["set", "right"]]
-    for name, heard, styles in (("GTZAN", gtzan, named), ("RWC", rwc, RWC)):
-        right = {title: heard.style(title) == styles[title.split("_")[0]] for title in heard.titles(styles)}
-        rows += [[f"{name} {genre}", _count([right[title] for title in heard.titles([genre])])] for genre in styles]
-        rows.append([f"{name}, all of these", _count(list(right.values()))])
-    rows.append(["ballads not called lively", _count([ballads.style(title) not in LIVELY for title in ballads.clips])])
-    _print("Style", rows)
-
-
-def _report_spans(gtzan: Heard, beatless: Heard) -> None:
-    free = [title for title, clip in beatless.clips.items() if clip.music]
-    rows = [["set", "clips", "with a beat", "heard as music"]]
-    for name, heard, titles in (
-        ("GTZAN, five genres", gtzan, gtzan.titles(GENRES)),
-        ("chords in free time", beatless, free),
-        ("talk, applause and noise", beatless, [title for title in beatless.clips if title not in free]),
-    ):
-        beat = np.mean(
-            [np.diff(heard.pulses[title].steady or [(0, 0)]).sum() / heard.hearings[title].duration for title in titles]
-        )
-        music = np.mean([(heard.hearings[title].music > 0.5).mean() for title in titles])
-        rows.append([name, str(len(titles)), f"{beat:.0%}", f"{music:.0%}"])
-    _print("Share of time", rows)
-
-
-def _count(right: list[bool]) -> str:
-    return f"{sum(right)} of {len(right)}"
-
-
-def _print(title: str, rows: list[list[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    print(f"\n{title}\n")
-    for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
-        print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)) + " |")
+def _row(title: str, values: Iterable[float]) -> None:
+    """The mean of the values that are known."""
+    known = [value for value in values if not np.isnan(value)]
+    print(f"| {title} | {len(known)} | {np.mean(known):.3f} |", flush=True)

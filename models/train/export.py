@@ -4,8 +4,10 @@ import logging
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from onnxruntime import quantization
+from torch import nn
 
 from banwu.files import replacing
 
@@ -48,3 +50,20 @@ def quantise(source: Path, examples: list[Inputs], path: Path) -> None:
             activation_type=quantization.QuantType.QUInt8,
             extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
         )
+
+
+def load_quantised(network: torch.nn.Module, path: Path) -> None:
+    """Give `network` the weights of an int8 file that was exported from one of its kind."""
+    graph = onnx.load(path).graph
+    stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    state = network.state_dict()
+    state.update({name: torch.tensor(stored[name]) for name in state if name in stored})
+    layers = {name: layer for name, layer in network.named_modules() if isinstance(layer, (nn.Conv2d, nn.Linear))}
+    products = [node for node in graph.node if node.op_type in ("Conv", "MatMul")]
+    for name, node in zip(layers, products, strict=True):  # both are in the order in which the layers run
+        weight = node.input[1].removesuffix("_DequantizeLinear_Output")
+        steps, scales = stored[f"{weight}_quantized"], stored[f"{weight}_scale"]
+        values = (steps * scales).T if node.op_type == "MatMul" else steps * scales[:, None, None, None]
+        state[f"{name}.weight"] = torch.tensor(values)
+    network.load_state_dict(state)
+    network.eval()

@@ -26,7 +26,6 @@ RECORDINGS = (
     "wesnoth-1.16-music",
     "xmoto-data",
 )
-SCORES = ("openttd-openmsx", "planetblupi-music-midi", "simutrans-data")
 DIALOGUE = ("fillets-ng-data-cs", "fillets-ng-data-nl")
 FONTS = ("musescore-general-soundfont-lossless",)
 
@@ -39,6 +38,11 @@ class Places:
     @property
     def float_models(self) -> Path:
         return self.work / "float32"
+
+    @property
+    def models(self) -> Path:
+        """The int8 networks of this run."""
+        return self.work / "int8"
 
     def clips(self, name: str) -> Path:
         return self.work / "clips" / name

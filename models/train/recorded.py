@@ -1,48 +1,46 @@
-"""The clips of real recordings, with people's labels where there are any and the teachers' elsewhere."""
+"""The clips of real recordings, with people's beats where there are any, and with what musicnn hears in them."""
 
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
+from onnxruntime import InferenceSession
 
-from banwu.music.hearing.spectrogram import SAMPLE_RATE
-
-from .clips import Clip, clip_of, keep, read_sound
-from .excerpts import EXCERPT, game_excerpts
+from .clips import Clip, clip_of, keep, load_clip, read_sound
 from .places import Places
-from .split import gtzan_split, waltz_split
+from .recordings import Recording, list_recordings
+from .split import Split
 from .synthetic.score import read_beats
-from .teachers import beatnet, musicnn
+from .teachers import musicnn
 
-TEACHER_LEAD = 1  # frames by which BeatNet fires before annotated beats
-TEACHER_LEVEL = 0.15  # RMS of a typical record, which the teachers expect
-
-
-def make_recorded_sets(places: Places) -> None:
-    for path in sorted(places.data.glob("music/gtzan/*.opus")):
-        keep(places.clips(f"gtzan {gtzan_split(path.stem)}") / f"{path.stem}.npz", _gtzan, path)
-    for path in sorted(places.data.glob("music/waltz/*.opus")):
-        split = waltz_split(path.stem)
-        keep(places.clips(f"waltzes {split}") / f"{path.stem}.npz", _taught, path, 0.0, 90)
+LONGEST_CLIP = 90  # seconds
+CALIBRATION_STEP = 60  # one training recording in so many sets the ranges of the int8 teacher
 
 
-def make_game_set(places: Places) -> None:
-    for name, path, start in game_excerpts(places):
-        keep(places.clips("game recordings") / f"{name}.npz", _taught, path, start, EXCERPT)
+def make_recorded_clips(places: Places, split: Split) -> None:
+    """The teacher hears only the training clips."""
+    teacher = None
+    if split == "train":
+        examples = [read_sound(one.path) for one in list_recordings(places.data, "train")[::CALIBRATION_STEP]]
+        teacher = musicnn.load(places.data, places.work, examples)
+    for recording in list_recordings(places.data, split):
+        keep(_clip_path(places, recording), _recorded_clip, recording.path, teacher)
 
 
-def _gtzan(path: Path) -> Clip:
-    sound = read_sound(path)
-    beats, positions = read_beats(path.with_suffix(".beats"))
-    return clip_of(sound, beats=beats, positions=positions, tags=musicnn.tag(_levelled(sound)))
+def recorded_clips(places: Places, split: Split) -> dict[Recording, Clip]:
+    return {recording: load_clip(_clip_path(places, recording)) for recording in list_recordings(places.data, split)}
 
 
-def _taught(path: Path, start: float, seconds: float) -> Clip:
-    sound = read_sound(path, SAMPLE_RATE, start, seconds)
-    teacher = beatnet.likelihoods(_levelled(read_sound(path, beatnet.RATE, start, seconds)))
-    teacher = np.pad(teacher, ((TEACHER_LEAD, 0), (0, 0)))
-    return clip_of(sound, teacher=teacher, tags=musicnn.tag(_levelled(sound)))
+def _clip_path(places: Places, recording: Recording) -> Path:
+    return places.clips("recorded") / f"{recording.name}.npz"
 
 
-def _levelled(sound: np.ndarray) -> np.ndarray:
-    """Raise quiet masters halfway, in decibels, to a typical level."""
-    return sound * np.float32(max(1, TEACHER_LEVEL / (sound.std() + 1e-6)) ** 0.5)
+def _recorded_clip(path: Path, teacher: InferenceSession | None) -> Clip:
+    sound = read_sound(path, seconds=LONGEST_CLIP)
+    clip = clip_of(sound)
+    if path.with_suffix(".beats").exists():
+        beats, positions = read_beats(path.with_suffix(".beats"))
+        clip = replace(clip, beats=beats, positions=positions)
+    if teacher:
+        tags, embeddings = musicnn.listen(teacher, sound)
+        clip = replace(clip, tags=tags, embeddings=embeddings)
+    return clip

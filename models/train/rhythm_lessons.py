@@ -1,5 +1,6 @@
-"""Batches for the rhythm network, and its loss."""
+"""Batches for the rhythm networks, and their loss."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,9 @@ from torch.nn import functional
 
 from banwu.music.hearing import features
 from banwu.music.hearing.spectrogram import FPS, compress
+from banwu.music.live import past_features
 
-from .augment import Excerpt, degrade, excerpt
+from .augment import Excerpt, degrade, echoed, excerpt, reverberated
 from .chance import pick
 from .clips import Clip
 from .nets import PHASES, RHYTHM_OUTPUTS
@@ -19,7 +21,22 @@ FRAMES = 14 * FPS
 BATCH = 10
 BEAT, DOWNBEAT, MUSIC, VOICE, COMPOUND = range(RHYTHM_OUTPUTS)
 BEAT_WIDTH = 1.3  # frames: the deviation of a beat's target, about that of people's annotations
-MASHUPS, TALKED_OVER, INTERRUPTED = 0.3, 0.15, 0.12  # shares of excerpts
+MASHUPS, INTERRUPTED = 0.2, 0.12  # shares of excerpts
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where a network listens: what it measures, and the shares of its excerpts that have each kind of company."""
+
+    planes: Callable[[np.ndarray], np.ndarray]
+    chord_changes: Callable[[np.ndarray], np.ndarray]
+    sung_over: float
+    talked_over: float
+    in_a_room: float
+
+
+FILE = Setting(features.planes, features.chord_changes, sung_over=0.2, talked_over=0.1, in_a_room=0.05)
+LIVE = Setting(past_features.planes, past_features.chord_changes, sung_over=0.35, talked_over=0.15, in_a_room=0.2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +47,8 @@ class Source:
 
 
 class RhythmLessons:
-    def __init__(self, sources: list[Source], no_music: list[Clip]) -> None:
-        self._sources, self._no_music = sources, no_music
+    def __init__(self, sources: list[Source], no_music: list[Clip], singers: list[Clip], setting: Setting) -> None:
+        self._sources, self._no_music, self._singers, self._setting = sources, no_music, singers, setting
         self._shares = np.array([source.share for source in sources]) / sum(source.share for source in sources)
         self._talk = [clip for clip in no_music if not len(clip.voice)]
 
@@ -59,7 +76,11 @@ class RhythmLessons:
         if rng.random() < MASHUPS and (partner := self._partner(main, rng)):
             power += partner.power(rng, 4) * 10 ** rng.uniform(-1, 0)
             weights[:, VOICE] = 0
-        if rng.random() < TALKED_OVER and main.clip.music:
+        if rng.random() < self._setting.sung_over and main.clip.music:
+            guest = excerpt(pick(rng, self._singers), FRAMES, 1.3, rng)
+            power += echoed(guest.power(rng, 6), rng) * 10 ** rng.uniform(-1, 0.2)
+            targets[:, VOICE] = np.maximum(targets[:, VOICE], guest.clip.voice[guest.rows] * guest.inside)
+        if rng.random() < self._setting.talked_over and main.clip.music:
             power += excerpt(pick(rng, self._talk), FRAMES, 1.5, rng).power(rng, 6) * 10 ** rng.uniform(-1.2, 0)
             weights[:, VOICE] = 0
         if rng.random() < INTERRUPTED:
@@ -67,8 +88,10 @@ class RhythmLessons:
             span = slice(*sorted(np.clip(rng.integers(-FRAMES // 2, FRAMES * 3 // 2, 2), 0, FRAMES)))
             power[span] = other.power(rng, 4)[span] * 10 ** rng.uniform(-6, 0.3)
             targets[span], weights[span] = (values[span] for values in _targets(other))
+        if rng.random() < self._setting.in_a_room:
+            power = reverberated(power, rng)
         spectrum = compress(degrade(power, rng), 1)
-        return features.planes(spectrum), features.chord_changes(spectrum), targets, weights
+        return self._setting.planes(spectrum), self._setting.chord_changes(spectrum), targets, weights
 
     def _partner(self, main: Excerpt, rng: np.random.Generator) -> Excerpt | None:
         """Another song of about the same tempo, warped so that its bars fall on this one's."""
@@ -97,12 +120,12 @@ def _targets(part: Excerpt) -> tuple[np.ndarray, np.ndarray]:
     """Targets and weights [frames, outputs]; a weight is 0 where its target is not known."""
     clip, inside = part.clip, part.inside
     targets, weights = np.zeros((2, len(inside), RHYTHM_OUTPUTS + PHASES), np.float32)
-    targets[:, MUSIC], weights[:, MUSIC] = clip.music * inside, 0.1
+    targets[:, MUSIC], weights[:, MUSIC] = clip.music * inside, 0.2
     if len(clip.voice):
         targets[:, VOICE], weights[:, VOICE] = clip.voice[part.rows] * inside, 0.1
     if not np.isnan(clip.compound):
         targets[:, COMPOUND], weights[:, COMPOUND] = clip.compound, 0.1 * inside
-    weights[:, BEAT] = 2
+    weights[:, BEAT] = 2 * clip.beats_known
     if len(clip.beats) < 2:
         return targets, weights
     count = np.interp(part.times, clip.beats, np.arange(len(clip.beats)))

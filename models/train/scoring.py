@@ -10,7 +10,6 @@ from banwu.music.pulse.tracking import Pulse
 from .clips import Clip
 
 TOLERANCE = 0.07  # seconds
-SAME_TEMPO = 0.08  # the share by which two tempi may differ and be on one metrical level
 
 
 def f_measure(reference: np.ndarray, estimate: np.ndarray) -> float:
@@ -28,10 +27,6 @@ def downbeat_f(clip: Clip, pulse: Pulse) -> float:
     if not len(clip.positions):
         return np.nan
     return f_measure(clip.beats[clip.positions == 1], pulse.beats[pulse.positions == 1])
-
-
-def tempo_right(clip: Clip, pulse: Pulse) -> bool:
-    return bool(abs(pulse.tempo * np.median(np.diff(clip.beats)) / 60 - 1) < SAME_TEMPO)
 
 
 def is_triple(clip: Clip) -> bool:

@@ -33,11 +33,6 @@ def waltz_split(name: str) -> Split:
     return "train" if int(match[1]) % 2 == 0 else "test"
 
 
-def rwc_split(name: str) -> Split:
-    """RWC's terms forbid training."""
-    return "validation" if zlib.crc32(name.encode()) % 2 else "test"
-
-
 def artist_split(artist: str) -> Split:
     """Of every twenty artists, four test and three validate, however a collection spells their names."""
     name = re.sub(r"^the |\[\d+\]|\W", "", artist.casefold())
@@ -60,8 +55,3 @@ def _by_chance(name: str, test: int, validation: int) -> Split:
     """`test` and `validation` are shares in twentieths."""
     lot = zlib.crc32(name.encode()) % 20
     return "test" if lot < test else "validation" if lot < test + validation else "train"
-
-
-def tunes_decoder(name: str) -> bool:
-    """Two in five of GTZAN's training clips are kept from the first network, to tune the decoder on."""
-    return int(GTZAN_DUPLICATES.get(name, name).rpartition("_")[2]) % 4 == 2

@@ -1,25 +1,22 @@
 """The synthetic clips: to train on, and, from other songs, to test on."""
 
-import csv
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import mido
 import numpy as np
 
 from banwu.music.hearing.spectrogram import SAMPLE_RATE
 
 from ..chance import pick, seeded
 from ..clips import CLIP_FPS, Clip, clip_of, keep, unknown
-from ..places import DIALOGUE, SCORES, Places
-from ..split import Split, pop909_split, rwc_split
+from ..places import DIALOGUE, Places
+from ..split import Split, pop909_split
 from . import noises
 from .arrange import arrange
 from .genres import GENRES
 from .pop909 import read_lead_sheet
-from .render import master, render
-from .score import END, START, Score, read_beats, read_midi
+from .render import render
+from .score import END, START, Score
 
 SECONDS = 24  # of a training clip: many short clips give more variety for the rendering time
 TEST_SECONDS = 60
@@ -38,8 +35,8 @@ ARRANGED = {  # clips of each genre; the sum of these sets the rendering time, a
     "waltz": 150,
     "six-eight": 70,
 }
-BEATLESS = 160  # clips
-PATTER = 40  # clips of unbroken talk, which make rap of a groove
+HEARING_SHARE = 0.3  # of those clips train the networks that hear, which learn mostly from recordings
+BEATLESS = 80  # clips
 BALLAD_TEMPO = (55, 80)
 
 
@@ -55,17 +52,10 @@ def make_arranged_set(places: Places, share: float = 1) -> list[Path]:
 
 
 def make_training_sets(places: Places) -> None:
-    make_arranged_set(places)
+    make_arranged_set(places, HEARING_SHARE)
     fonts, lines = places.fonts(), _training_talk(places)
     for number in range(BEATLESS):
         keep(places.clips("beatless") / f"{number}.npz", _beatless, number % 4, fonts, lines, seeded(number))
-    for number in range(PATTER):
-        keep(places.clips("patter") / f"{number}.npz", _patter, lines, seeded("patter", number))
-    for path in places.debian(SCORES, "*.mid"):
-        for number in range(2):
-            name = f"{path.stem}_{number}"
-            with suppress(mido.KeySignatureError):  # mido refuses a few of them
-                keep(places.clips("game scores") / f"{name}.npz", _game_score, path, fonts, seeded(name))
 
 
 def make_test_sets(places: Places) -> None:
@@ -83,13 +73,6 @@ def make_test_sets(places: Places) -> None:
         keep(
             places.clips("beatless test") / f"{number}.npz", _beatless, number % 4, fonts, lines, seeded("test", number)
         )
-    with (places.data / "midi/rwc/genres.csv").open() as file:
-        for row in csv.DictReader(file):
-            path = places.data / f"midi/rwc/{row['id']}.mid"
-            popular = row["genre"] in ("Popular", "Rock", "Dance") or row["subgenre"] == "Country"
-            if popular and rwc_split(row["id"]) == "test":
-                name = f"{row['subgenre'].split()[0].lower()}_{row['id']}"
-                keep(places.clips("rwc test") / f"{name}.npz", _rwc, path, fonts, seeded(name))
 
 
 def _training_talk(places: Places) -> list[Path]:
@@ -124,13 +107,6 @@ def _arranged(songs: list[Path], name: str, fonts: list[Path], lines: list[Path]
     )
 
 
-def _game_score(path: Path, fonts: list[Path], rng: np.random.Generator) -> Clip:
-    score = _somewhere(read_midi(path), SECONDS, rng)
-    clip = clip_of(render(score, pick(rng, fonts), rng)[: SECONDS * SAMPLE_RATE])
-    # A file's bar lines, and even its tempo, may be nominal: `pseudo_labels.confirm` checks them.
-    return replace(clip, beats=score.beats, positions=score.positions, voice=np.zeros(len(clip.bands), bool))
-
-
 def _beatless(kind: int, fonts: list[Path], lines: list[Path], rng: np.random.Generator) -> Clip:
     samples = SECONDS * SAMPLE_RATE
     if kind == 0:
@@ -142,22 +118,11 @@ def _beatless(kind: int, fonts: list[Path], lines: list[Path], rng: np.random.Ge
     return replace(clip, voice=np.zeros(len(clip.bands), bool)) if kind < 2 else clip
 
 
-def _patter(lines: list[Path], rng: np.random.Generator) -> Clip:
-    return clip_of(master(noises.talk(lines, SECONDS * SAMPLE_RATE, 0.1, rng), rng))
-
-
 def _ballad(path: Path, fonts: list[Path], rng: np.random.Generator) -> Clip:
     sheet = read_lead_sheet(path)
     score = _somewhere(arrange(sheet, GENRES["ballad"], rng), TEST_SECONDS, rng)
     sound = render(score, pick(rng, fonts), rng)[: TEST_SECONDS * SAMPLE_RATE]
     return clip_of(sound, beats=score.beats, positions=score.positions if sheet.trusted else unknown())
-
-
-def _rwc(path: Path, fonts: list[Path], rng: np.random.Generator) -> Clip:
-    beats, positions = read_beats(path.with_suffix(".beats"))
-    score = _somewhere(replace(read_midi(path), beats=beats, positions=positions), 30, rng)
-    sound = render(score, pick(rng, fonts), rng)[: 30 * SAMPLE_RATE]
-    return clip_of(sound, beats=score.beats, positions=score.positions)
 
 
 def _somewhere(score: Score, seconds: float, rng: np.random.Generator) -> Score:
