@@ -12,7 +12,7 @@ from banwu.terms import STYLES, Meter, Style
 from banwu.vectors import unit
 
 # Each style's usual tempo in beats a minute, and the deviation of its logarithm. The network hears too short a
-# stretch to know the tempo, and without it a ballad with a loud chorus sounds like rock.
+# stretch to be sure of the tempo.
 TEMPI: dict[Style, tuple[float, float]] = {
     "lyrical": (84, 0.3),
     "energetic": (124, 0.17),
@@ -20,7 +20,9 @@ TEMPI: dict[Style, tuple[float, float]] = {
     "rock": (124, 0.3),
     "rap": (96, 0.17),
 }
-UNUSUAL_TEMPO = 0.2  # the least that a tempo leaves of a style's odds, since it may be heard at double or half
+# A style's odds at an unusual tempo, against 1 more at its usual one. A tempo may be heard at double or half, so it
+# counts for little. It counts for more with the first network, to which a ballad's loud chorus sounds like rock.
+UNUSUAL_TEMPO, FIRST_UNUSUAL_TEMPO = 3.0, 0.2
 ONE_IN_A_BAR = 130  # beats a minute; faster threes are felt as one slow beat
 
 
@@ -37,7 +39,8 @@ def style_scores(hearing: Hearing, tempo: float = 0, meter: Meter = "4/4") -> di
         tempo /= 3
     if tempo:
         usual, deviation = np.array([TEMPI[style] for style in STYLES]).T
-        scores = scores * (UNUSUAL_TEMPO + np.exp(-0.5 * (np.log(tempo / usual) / deviation) ** 2))
+        unusual = FIRST_UNUSUAL_TEMPO if hearing.style_model == networks.FIRST_STYLE_MODEL else UNUSUAL_TEMPO
+        scores = scores * (unusual + np.exp(-0.5 * (np.log(tempo / usual) / deviation) ** 2))
     return {STYLES[index]: float(scores[index] / scores.sum()) for index in np.argsort(-scores, kind="stable")}
 
 
