@@ -18,8 +18,8 @@ AT_120 = Forecast(0.3, 0.5, 4, 1.0)
 
 
 def mood(style="energetic", energy=0.5):
-    styles = (style, *(other for other in STYLES if other != style))
-    return Mood(styles, energy, np.full(EMBEDDING_SIZE, EMBEDDING_SIZE**-0.5))
+    likelihoods = {style: 1.0} | {other: 0.0 for other in STYLES if other != style}
+    return Mood(likelihoods, energy, energy, np.full(EMBEDDING_SIZE, EMBEDDING_SIZE**-0.5))
 
 
 def dances(seconds, pulse=lambda _: AT_120, feeling=lambda _: mood(), brief=lambda _: Brief(), places=()):

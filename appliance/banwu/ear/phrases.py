@@ -1,6 +1,6 @@
 """The next few bars as the planner wants them: an analysis of music that has not been played yet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Phrase:
     @classmethod
     def groove(cls, start: float, mood: Mood) -> "Phrase":
         """Small moves on even counts, for music whose beat is not sure."""
-        return cls(start, GROOVE_COUNT, 4, False, "intro", Mood(mood.styles, 0.0, mood.embedding))
+        return cls(start, GROOVE_COUNT, 4, False, "intro", replace(mood, energy=0.0))
 
     @property
     def meter(self) -> Meter:
@@ -56,6 +56,7 @@ class Phrase:
                 accents=accents,
                 break_at=None,
                 embedding=self.mood.embedding,
+                drive=self.mood.drive,
             )
             for first in range(0, BARS * size, size)
         )
@@ -64,6 +65,7 @@ class Phrase:
             tempo=60 / self.period,
             meter=self.meter,
             styles=self.mood.styles,
+            likelihoods=self.mood.likelihoods,
             bars=bars,
             sections=(Section(0.0, times[-1], self.label, 0),),
             prototypes=prototypes(),

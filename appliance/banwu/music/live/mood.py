@@ -1,11 +1,12 @@
 """What the music is like just now, against the song so far: its style, and how hard the band plays."""
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from banwu.music.dynamics import ATTACK_WEIGHT, ENERGY_PERCENTILES, ENERGY_RANGE, LEAST_RANGE
+from banwu.music.dynamics import ATTACK_WEIGHT, ENERGY_PERCENTILES, ENERGY_RANGE, LEAST_RANGE, drives
 from banwu.music.hearing.hear import hear_bands
 from banwu.music.hearing.spectrogram import FPS, SILENCE, amplitude
 from banwu.music.style import embed, style_scores
@@ -20,9 +21,14 @@ LOYALTY = 1.3  # times by which another style must outscore the present one, so 
 
 @dataclass(frozen=True, eq=False)
 class Mood:
-    styles: tuple[Style, ...]  # all five, the likeliest first
-    energy: float  # 0 to 1
+    likelihoods: Mapping[Style, float]  # of all five, the one to be danced first; they add up to 1
+    energy: float  # 0 to 1, against the song so far
+    drive: float  # 0 to 1, on one scale for all songs
     embedding: np.ndarray  # [EMBEDDING_SIZE], of unit length
+
+    @property
+    def styles(self) -> tuple[Style, ...]:
+        return tuple(self.likelihoods)
 
 
 class MoodFollower:
@@ -39,7 +45,8 @@ class MoodFollower:
         for style, score in style_scores(hearing, tempo, meter).items():
             self._scores[style] = STYLE_MEMORY * self._scores[style] + score
         favoured = {style: score * (LOYALTY if style == self._style else 1) for style, score in self._scores.items()}
-        styles = tuple(sorted(STYLES, key=lambda style: -favoured[style]))
+        styles = sorted(STYLES, key=lambda style: -favoured[style])
+        likelihoods = {style: favoured[style] / sum(favoured.values()) for style in styles}
         self._style = styles[0]
 
         loudness = np.sqrt(np.mean(amplitude(bands[-LATEST:]) ** 2))
@@ -49,4 +56,5 @@ class MoodFollower:
         low, high = np.percentile(self._intensities, ENERGY_PERCENTILES)
         share = (intensity - (low + high) / 2) / max(high - low, LEAST_RANGE)
         energy = float(np.clip(np.mean(ENERGY_RANGE) + share * np.ptp(ENERGY_RANGE), 0, 1))
-        return Mood(styles, energy, embed(hearing, np.zeros(1), np.array([hearing.duration]))[0])
+        span = np.zeros(1), np.array([hearing.duration])
+        return Mood(likelihoods, energy, float(drives(hearing, *span)[0]), embed(hearing, *span)[0])
