@@ -4,6 +4,7 @@ import pytest
 
 from banwu import analyze
 from banwu.music.genres import genres_in_path, weighed
+from banwu.music.hearing.hear import Hearing
 from banwu.music.labels import Labels
 from banwu.music.song import listen
 from tests.songs import write_song
@@ -59,3 +60,10 @@ def test_the_likelihoods_follow_the_order_of_the_styles_and_a_label_leaves_no_do
     assert sum(likelihoods) == pytest.approx(1)
     assert likelihoods[1] > 0
     assert analyze(song, hearing=hearing, labels=Labels("tender")).likelihoods["tender"] == 1
+
+
+@pytest.mark.parametrize("genre", ["Hip-Hop", "说唱".encode("gbk").decode("latin-1")])
+def test_a_genre_in_the_tags_counts_and_stays_with_the_stored_hearing(tmp_path, monkeypatch, genre):
+    monkeypatch.setattr("banwu.music.song.style_scores", lambda *_: IN_DOUBT)
+    stored = listen(write_song(tmp_path / "a.mp3", seconds=8, tags={"genre": genre})).to_bytes()
+    assert analyze(tmp_path / "gone.mp3", hearing=Hearing.from_bytes(stored)).style == "rap"

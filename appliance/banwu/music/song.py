@@ -22,6 +22,7 @@ from banwu.music.one_core import one_core
 from banwu.music.pulse.bars import Grid, lay_bars, with_downbeat
 from banwu.music.pulse.tracking import Pulse, track
 from banwu.music.style import embed, prototypes, style_scores
+from banwu.music.tags import tags_of
 from banwu.terms import SOFT_STYLES, Style
 from banwu.text import read_limited
 
@@ -37,7 +38,12 @@ def listen(path: str | Path) -> Hearing:
     if path.suffix.lower() in SCORE_SUFFIXES:
         content = read_limited(path, midi.LARGEST)
         return replace(hear_samples(play(midi.read_score(path))), enclosed=(content,))
-    return replace(hear(path), enclosed=enclosed_in(path))
+    return with_contents(hear(path), path)
+
+
+def with_contents(hearing: Hearing, path: Path) -> Hearing:
+    """Add what a recording's file holds besides its sound."""
+    return replace(hearing, enclosed=enclosed_in(path), genre=tags_of(path).genre)
 
 
 @one_core()
@@ -47,7 +53,7 @@ def analyze(
     """Analyse a song, with the lyrics or score beside or inside it. Labels outrank those, and those the models.
 
     Given its `hearing`, from `listen`, the song's own file is not opened. `genres` are any that a song list
-    states; they are weighed with the network's answer, as is a genre in the file's name.
+    states; they are weighed with the network's answer, as is a genre in the file's name or tags.
     """
     path, labels = Path(path), labels or Labels()
     hearing = hearing or listen(path)
@@ -61,7 +67,7 @@ def analyze(
         sections = marked_sections(labels.sections, grid, hearing.duration)
     else:
         sections = find_sections(hearing, grid, evidence.lyrics)
-    likelihoods = _likelihoods(hearing, pulse, labels, [*genres, *genres_in_path(path.absolute())])
+    likelihoods = _likelihoods(hearing, pulse, labels, [*genres, hearing.genre, *genres_in_path(path.absolute())])
     return Analysis(
         duration=hearing.duration,
         tempo=float(pulse.tempo),

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from banwu import Brief, choreograph, export, load_dance
 from banwu.box.workers import long_dances
-from banwu.box.workers.long_dances import fold_if_long, load_cached, save_cached, suffix_for
+from banwu.box.workers.long_dances import compress_if_long, load_cached, save_cached, suffix_for
 from banwu.choreo import long_tracks
 from banwu.choreo.long_tracks import WINDOW
 from banwu.errors import FileError
@@ -28,7 +28,7 @@ def dance():
 def long(dance):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(long_tracks, "LONG", 0)
-        return fold_if_long(dance)
+        return compress_if_long(dance)
 
 
 def assert_alike(a, b):
@@ -38,7 +38,7 @@ def assert_alike(a, b):
 
 
 def test_a_usual_dance_is_left_as_it_is(dance):
-    assert fold_if_long(dance) is dance
+    assert compress_if_long(dance) is dance
 
 
 def test_a_compressed_dance_is_small_and_gives_the_same_poses_across_windows_and_beyond_its_ends(dance, long):

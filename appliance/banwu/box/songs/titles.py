@@ -1,7 +1,6 @@
 """A song's title and artist from its file's name, and the forms in which people search for them."""
 
 import re
-from contextlib import suppress
 from pathlib import Path, PurePath
 
 from anyascii import anyascii
@@ -10,7 +9,6 @@ from msgspec import Struct
 from banwu.file_names import readable
 from banwu.text import plain
 
-LONGEST_TAG = 200  # characters
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _NAMELESS = re.compile(r"song|audio|video|track|karaoke|backing|(avseq|music)\d*|mpegav", re.IGNORECASE)
 _YOUTUBE_ID = re.compile(r"(---[\w-]{11}| \[[\w-]{11}\])$", re.ASCII)  # as PiKaraoke and yt-dlp name downloads
@@ -40,14 +38,6 @@ def title_and_artist(path: PurePath) -> tuple[str, str]:
         split = re.split(r"[-－–—_]", name)
     parts = [part.strip() for part in split if part.strip()]
     return (parts[1], parts[0]) if len(parts) > 1 else (parts[0] if parts else name, "")
-
-
-def from_tag(text: str) -> str:
-    """Chinese taggers write GBK into ID3 fields that are meant as Latin-1."""
-    if re.search("[\xa1-\xfe]{4}", text):
-        with suppress(UnicodeError):
-            text = text.encode("latin-1").decode("gbk")
-    return readable(text).strip()[:LONGEST_TAG]
 
 
 def sound(text: str) -> str:

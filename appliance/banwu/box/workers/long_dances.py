@@ -54,7 +54,7 @@ class _Header(Struct):
     sizes: list[list[int]]  # of each dancer's windows, then of the choices, then of the phrases
 
 
-def fold_if_long(dance: Dance) -> Dance:
+def compress_if_long(dance: Dance) -> Dance:
     if not is_long(len(dance.dancers[0]), len(dance.dancers)):
         return dance
     return replace(

@@ -17,9 +17,9 @@ from banwu.box.catalogue.database import CatalogueError
 from banwu.box.packs.current import Pack, moves_of
 from banwu.box.songs.audio import sound_of
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
-from banwu.box.songs.titles import Song, from_tag, readable
+from banwu.box.songs.titles import Song, readable
 from banwu.box.workers.cache import Cache
-from banwu.box.workers.long_dances import SUFFIXES, fold_if_long, load_cached, save_cached, suffix_for
+from banwu.box.workers.long_dances import SUFFIXES, compress_if_long, load_cached, save_cached, suffix_for
 from banwu.box.workers.requests import DanceRequest, Findings, Heard, OutOfReach, PreparedDance
 from banwu.choreo.choreographer import choreograph, dance_version
 from banwu.choreo.control_file import save_dance
@@ -29,7 +29,6 @@ from banwu.errors import BanwuError, FileError, Unreadable
 from banwu.files import replacing
 from banwu.music.genres import genres_in_path
 from banwu.music.hearing.hear import Hearing, hearing_version
-from banwu.music.hearing.media import open_media
 from banwu.music.identity import song_id
 from banwu.music.karaoke.evidence import Evidence, gather
 from banwu.music.karaoke.sidecars import sidecars
@@ -37,6 +36,7 @@ from banwu.music.prints.song_files import listen_and_print, print_song
 from banwu.music.prints.songprint import NO_PRINT, Print, StoredPrint
 from banwu.music.recording import recording_id
 from banwu.music.song import analysis_version, analyze, evidence_stamp
+from banwu.music.tags import tags_of
 from banwu.stage import wire
 from banwu.stage.timeline import Timeline, timeline_of
 from banwu.terms import Style
@@ -65,12 +65,14 @@ def hear(song: Song) -> Outcome:
     """It needs nothing but the song's file, so it can run on another machine."""
     try:
         hearing, printed = listen_and_print(song.path)
+        tags = tags_of(song.path)
         outcome = Outcome(
             song.id,
             hearing_version(),
             None,
             hearing.to_bytes(),
-            *_tags(song.path),
+            tags.title,
+            tags.artist,
             recording=_recording(song.path),
             warnings=hearing.warnings,
             printed=printed.to_stored(),
@@ -200,15 +202,6 @@ def _print(path: Path) -> Print:
         return NO_PRINT
 
 
-def _tags(path: Path) -> tuple[str, str]:
-    """Title and artist. Ogg keeps them on its stream."""
-    with suppress(FileError), open_media(path) as media:
-        own = media.streams.audio[0].metadata if media.format.name == "ogg" else media.metadata
-        tags = {name.lower(): from_tag(text) for name, text in own.items() if name.lower() in ("title", "artist")}
-        return tags.get("title", ""), tags.get("artist", "")
-    return "", ""
-
-
 def _dance(request: DanceRequest) -> Dance:
     return cast(Dance, prepare_dance(request, deliver=True).dance)
 
@@ -219,7 +212,9 @@ def _make_dance(
     """Every song that can be heard is danced: if not as it should be, then plainly on the beat."""
     try:
         analysis = analyze(request.song.path, hearing=material.hearing, labels=request.labels, genres=request.genres)
-        return fold_if_long(choreograph(analysis, request.brief, moves_of(request.pack), keep=keep)), material.findings
+        return compress_if_long(
+            choreograph(analysis, request.brief, moves_of(request.pack), keep=keep)
+        ), material.findings
     except Exception as error:
         log.exception("%s: its own dance has failed, and a plain one stands in", request.song.path)
         fault = f"{type(error).__name__}: {error}"
@@ -228,7 +223,7 @@ def _make_dance(
 
 def _plain(request: DanceRequest, material: _Material, fault: str) -> tuple[Dance, Findings]:
     dance = plain_dance(material.hearing, request.brief, request.labels)
-    return fold_if_long(dance), replace(material.findings, fault=fault)
+    return compress_if_long(dance), replace(material.findings, fault=fault)
 
 
 def _material(request: DanceRequest) -> _Material:

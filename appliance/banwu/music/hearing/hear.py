@@ -63,6 +63,7 @@ class _Stored(_Stamp):
     enclosed: Annotated[list[bytes], Meta(max_length=32)]
     arrays: dict[str, tuple[tuple[int, ...], bytes]]  # each one's shape, and its steps by column, deflated
     style_model: Annotated[str, Meta(pattern=r"^[0-9a-f]{12}$")] = networks.FIRST_STYLE_MODEL
+    genre: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +84,7 @@ class Hearing:
     style: np.ndarray  # [networks.STYLE_FPS, STYLES], likelihoods
     warnings: tuple[str, ...] = ()  # each reads on from the file's name: "is damaged: …"
     enclosed: tuple[bytes, ...] = ()  # lyric files found inside the song
+    genre: str = ""  # as its tags state it
     # The id of the network that made `embedding`, which compares only with that network's prototypes.
     style_model: str = field(default_factory=lambda: networks.model_id(networks.STYLE))
 
@@ -90,7 +92,9 @@ class Hearing:
         arrays = {name: _to_steps(name, getattr(self, name)) for name in RANGES}
         packed = {name: (steps.shape, zlib.compress(steps.T.tobytes(), 4)) for name, steps in arrays.items()}
         enclosed = [zlib.compress(text) for text in self.enclosed]
-        return msgspec.msgpack.encode(_Stored(FORMAT, self.duration, self.warnings, enclosed, packed, self.style_model))
+        return msgspec.msgpack.encode(
+            _Stored(FORMAT, self.duration, self.warnings, enclosed, packed, self.style_model, self.genre)
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Hearing":
@@ -109,6 +113,7 @@ class Hearing:
                 warnings=stored.warnings,
                 enclosed=texts,
                 style_model=stored.style_model,
+                genre=stored.genre,
                 **arrays,
             )
         except (zlib.error, ValueError, KeyError, RecursionError) as error:

@@ -1,7 +1,6 @@
 """Printing a song's file. Decoding costs far more than printing, so one pass both hears and prints a song."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +10,12 @@ from banwu.music.hearing.decode import open_audio
 from banwu.music.hearing.hear import AUDIBLE, SHORTEST_SOUND, Hearing, hear_bands
 from banwu.music.hearing.spectrogram import SAMPLE_RATE, amplitude, spectrogram
 from banwu.music.karaoke.band import play
-from banwu.music.karaoke.enclosed import enclosed_in
 from banwu.music.karaoke.midi import read_score
 from banwu.music.karaoke.sidecars import SCORE_SUFFIXES
 from banwu.music.one_core import one_core
 from banwu.music.prints.notes import BANDS, Semitones, semitones_of
 from banwu.music.prints.songprint import MOST_TRACKS, Print, print_amplitudes, print_sound
-from banwu.music.song import listen
+from banwu.music.song import listen, with_contents
 
 
 @one_core()
@@ -46,7 +44,7 @@ def listen_and_print(path: Path) -> tuple[Hearing, Print]:
     with open_audio(path) as audio:
         bands = spectrogram(printing(audio.blocks(SAMPLE_RATE, mono=True)))
     if (amplitude(bands) > AUDIBLE).sum() >= SHORTEST_SOUND:
-        hearing = replace(hear_bands(bands, tuple(audio.warnings)), enclosed=enclosed_in(path))
+        hearing = with_contents(hear_bands(bands, tuple(audio.warnings)), path)
     else:
         hearing = listen(path)  # from a later track
     return hearing, print_amplitudes([np.concatenate(amplitudes), *_later_tracks(path, audio.tracks)])

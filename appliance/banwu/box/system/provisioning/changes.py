@@ -182,13 +182,15 @@ def _files(answers: Answers, machine: Machine) -> dict[str, str | None]:
 
 def _login(answers: Answers) -> str:
     domain, _, user = answers.user.rpartition("\\")
-    return f"username={user}\npassword={answers.password}\n" + f"domain={domain}\n" * bool(domain)
+    login = f"username={user}\npassword={answers.password}\n"
+    return f"{login}domain={domain}\n" if domain else login
 
 
 def _mounting(answers: Answers) -> str | None:
     if not (share := answers.share):
         return None
-    login = f"credentials={LOGIN}" if answers.user else "guest" * (share.kind == "cifs")
+    anonymous = "guest" if share.kind == "cifs" else ""
+    login = f"credentials={LOGIN}" if answers.user else anonymous
     options = ",".join(filter(None, [MOUNTING[share.kind], login, answers.share_options]))
     return _environment(SHARE=share.source, SHARE_TYPE=share.kind, SHARE_OPTIONS=options)
 
