@@ -26,9 +26,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def chromium(program):
+def chromium(program, *options):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--enable-unsafe-swiftshader"])
+        browser = playwright.chromium.launch(executable_path=program, args=["--enable-unsafe-swiftshader", *options])
         try:
             yield browser
         finally:

@@ -14,8 +14,10 @@ from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.ear.ear_player import EarPlayer
 from banwu.box.ear.ear_show import EarShow
+from banwu.box.ear.heard_songs import HeardSongs
 from banwu.box.ear.input_meter import InputMeter
 from banwu.box.ear.learning.learnt_songs import LearntSongs
+from banwu.box.ear.page_ear import PageEar
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -108,6 +110,10 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
             FrameHealth(frame_loop, zeromq.endpoint, websockets),
             [ShowProblems(settings, jobs, [show, ear_show.show], locator).all, chores.problems, meter.problems],
         )
+        heard_songs, page_ear = HeardSongs(state, catalogue), None
+        if demo and not config.player.listen:
+            page_ear = PageEar(state, ear_show, heard_songs, lambda: settings.in_force)
+            chores.start(page_ear.chore())
         parts = Parts(
             state=state,
             network=config.network,
@@ -123,6 +129,7 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
             show=show,
             on_stage=on_stage,
             learnt=learnt,
+            page_ear=page_ear,
             player=PlayerLink(show, locator, catalogue),
             frame_loop=frame_loop,
             websockets=websockets,
@@ -136,9 +143,8 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
             for chore in [*_upkeep(parts, pool, config, precompute), *_players(parts.player, config)]:
                 chores.start(chore)
             if config.player.listen:
-                ear = EarPlayer(
-                    state, config.library.learnt_mb > 0, ear_show, meter, catalogue, lambda: settings.in_force
-                )
+                learns = config.library.learnt_mb > 0
+                ear = EarPlayer(state, ear_show, heard_songs, lambda: settings.in_force, meter, learns)
                 chores.start(ear.chore(chores.stopped))
                 chores.start(learnt.chore())
 

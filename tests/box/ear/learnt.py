@@ -11,9 +11,12 @@ SIGNAL = Input(-20.0, silent=False, clipping=False, humming=False)
 
 
 def stretches_of(*parts):
-    """Each part is a mode, int16 [samples, 2], and for a known song its id. Silence follows the last."""
+    """Each part is a mode or "lost", int16 [samples, 2], and for a known song its id. Silence follows the last."""
     cutter, stretches = StretchCutter(), []
     for mode, samples, *song in [*parts, ("idle", np.zeros((3 * RATE, 2)))]:
+        if mode == "lost":
+            cutter.note_lost_sound()
+            continue
         times = np.arange(1, len(samples) * MOMENTS_A_SECOND // RATE + 1) / MOMENTS_A_SECOND
         moments = [Moment(time, mode, SIGNAL, *((song[0], time, 1.0) if song else ())) for time in times]
         stretches += cutter.feed((samples.T / 32768).astype(np.float32), RATE, moments)

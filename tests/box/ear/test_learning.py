@@ -41,6 +41,10 @@ def test_noise_that_was_taken_for_music_is_not_learnt(state):
     assert follow(state) == []
 
 
+def test_a_song_of_which_the_card_lost_a_piece_is_not_learnt(song):
+    assert stretches_of(("live", song[: 2 * RATE]), ("lost", None), ("live", song[3 * RATE : 55 * RATE])) == []
+
+
 def test_what_is_said_in_a_break_of_the_music_leaves_no_trace(song):
     before, after = ("live", song[: 25 * RATE]), ("live", song[27 * RATE : 50 * RATE])
     (with_talk,) = stretches_of(before, ("idle", noise(2) * np.hanning(2 * RATE)[:, None]), after)

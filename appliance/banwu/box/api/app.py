@@ -17,6 +17,7 @@ from banwu.box.api.refusals import refusal
 from banwu.box.api.routes import (
     avatars,
     corrections,
+    demo_sound,
     devices,
     history,
     hub,
@@ -69,7 +70,7 @@ def make_api() -> FastAPI:
     """The routes alone, which is enough to describe them."""
     app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     of_songs = (songs, previews, corrections, learnt)
-    for module in (playing, *of_songs, operating, avatars, pairing, devices, history, hub, pages):
+    for module in (playing, demo_sound, *of_songs, operating, avatars, pairing, devices, history, hub, pages):
         app.include_router(module.router)
     for kind, (status, code) in ERRORS.items():
         app.add_exception_handler(kind, partial(_refuse, status, code))

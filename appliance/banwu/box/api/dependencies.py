@@ -17,6 +17,7 @@ from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.store import Store
 from banwu.box.ear.learning.learnt_songs import LearntSongs
+from banwu.box.ear.page_ear import PageEar
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -66,6 +67,7 @@ LearntDep = Annotated[LearntSongs, _part(lambda parts: parts.learnt)]
 LocatorDep = Annotated[Locator, _part(lambda parts: parts.locator)]
 NetworkDep = Annotated[NetworkConfig, _part(lambda parts: parts.network)]
 OnStageDep = Annotated[OnStage, _part(lambda parts: parts.on_stage)]
+PageEarDep = Annotated[PageEar | None, _part(lambda parts: parts.page_ear)]
 PlayerDep = Annotated[PlayerLink, _part(lambda parts: parts.player)]
 SettingsDep = Annotated[LiveSettings, _part(lambda parts: parts.settings)]
 ShowDep = Annotated[Show, _part(lambda parts: parts.show)]

@@ -7,6 +7,7 @@ from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.store import Store
 from banwu.box.ear.learning.learnt_songs import LearntSongs
+from banwu.box.ear.page_ear import PageEar
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -37,6 +38,7 @@ class Parts:
     show: Show  # the players'
     on_stage: OnStage
     learnt: LearntSongs
+    page_ear: PageEar | None  # only in a demo with no sound input
     player: PlayerLink
     frame_loop: FrameLoop
     websockets: WebSocketPublisher

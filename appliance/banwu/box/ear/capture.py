@@ -35,6 +35,7 @@ class Capture:
 
         self.rate = source.rate
         self.clock = SampleClock()
+        self.after_gap = False  # whether sound was lost before the block that was taken last
         self._block_size = round(BLOCK * source.rate)
         self._blocks: queue.Queue[_Block | BanwuError] = queue.Queue()
         self._samples_taken, self._next_number = 0, 0
@@ -56,10 +57,10 @@ class Capture:
             raise BanwuError("has stopped sending sound") from None
         if isinstance(block, BanwuError):
             raise block
-        after_gap = block.overflowed or block.number != self._next_number
+        self.after_gap = block.overflowed or block.number != self._next_number
         self._next_number = block.number + 1
         self._samples_taken += len(block.samples)
-        self.clock.note(self._samples_taken / self.rate, block.arrived, after_gap)
+        self.clock.note(self._samples_taken / self.rate, block.arrived, self.after_gap)
         return block.samples.T
 
     def _read(self) -> None:

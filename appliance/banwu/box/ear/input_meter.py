@@ -11,6 +11,7 @@ from banwu.ear.moments import Mode, Moment
 
 PLUG_IT_IN = "Plug the sound card in, or put one of the inputs' names into player.listen."
 CLIPPING_SHOWN = 10.0  # seconds for which clipping is reported, since it comes and goes with the loud passages
+MOST_BEHIND = 1.5  # seconds; a live dance reaches about two ahead, so a listener that is later leaves gaps
 
 
 class InputStatus(Struct, frozen=True):
@@ -34,9 +35,12 @@ class InputMeter:
         self.input_name = input_name
         self.status = InputStatus(input_name) if input_name else None
         self._clipped_at = -math.inf
+        self._seconds_behind = 0.0
 
-    def note(self, moment: Moment) -> None:
+    def note(self, moment: Moment, origin: float) -> None:
+        """`origin` puts the moment on the steady clock."""
         now, sound = time.monotonic(), moment.input
+        self._seconds_behind = now - (origin + moment.time)
         if sound.clipping:
             self._clipped_at = now
         self.status = InputStatus(
@@ -55,6 +59,9 @@ class InputMeter:
     def problems(self) -> Iterator[Problem]:
         """Silence is none: a room is silent between songs."""
         status = self.status
+        if status and status.connected and self._seconds_behind > MOST_BEHIND:
+            fix = "Look for another program that is using the processor, or for overheating."
+            yield Problem("frames", "Listening cannot keep up with the sound", fix)
         if status and status.clipping:
             fix = "Use a line input, not a microphone socket, and lower its capture level in `alsamixer`."
             yield Problem("sound", f'The sound input "{status.input}" is clipping', fix)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from banwu.box.ear.capture import Capture
 from banwu.box.ear.learning.stretches import Stretch, StretchCutter
-from banwu.box.ear.learning.task_names import learning
 from banwu.box.ear.listening import open_listener
 from banwu.box.ear.sound_inputs import SoundInput
+from banwu.box.ear.task_names import learning
 from banwu.box.state.disk import RESERVE, free_space
 from banwu.box.workers.process import BACKGROUND, Worker
 from banwu.choreo.brief import Brief
@@ -34,6 +34,8 @@ class OpenEar:
         while not moments:
             samples, rate = self._capture.take(), self._capture.rate
             moments = self._listener.feed(samples, rate)
+            if self._cutter and self._capture.after_gap:
+                self._cutter.note_lost_sound()
             stretches = self._cutter.feed(samples, rate, moments) if self._cutter else []
             for stretch in stretches:
                 threading.Thread(target=self._learn, args=[stretch], name="learning", daemon=True).start()

@@ -35,6 +35,11 @@ class StretchCutter:
         self._conditioner = Conditioner()
         self._growing: _GrowingStretch | None = None
 
+    def note_lost_sound(self) -> None:
+        """A song with a piece missing would be learnt with its beats out of place."""
+        if self._growing:
+            self._growing.is_whole = False
+
     def feed(self, samples: np.ndarray, rate: int, moments: list[Moment]) -> list[Stretch]:
         """Take the sound that the listener was fed, with what it said. Return the stretches that have ended."""
         ended = []
@@ -45,7 +50,7 @@ class StretchCutter:
                 continue
             self._growing.add(step.mono, moment)
             if self._growing.has_ended:
-                if SHORTEST <= self._growing.music_seconds <= LONGEST:
+                if self._growing.is_whole and SHORTEST <= self._growing.music_seconds <= LONGEST:
                     ended.append(self._growing.finished())
                 self._growing = None
         return ended
@@ -53,6 +58,7 @@ class StretchCutter:
 
 class _GrowingStretch:
     def __init__(self) -> None:
+        self.is_whole = True
         self._spectrogram, self._semitone_meter = RecentSound(), Semitones()
         self._frames: list[tuple[np.ndarray, np.ndarray]] = []  # each moment's bands and semitones
         self._moments = self._known_moments = self._moments_to_last_music = 0

@@ -187,6 +187,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/sound": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Hear
+         * @description Dance by ear to the next mono samples, as little-endian 32-bit floats. Only the demo takes them.
+         */
+        post: operations["hear_api_sound_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/songs": {
         parameters: {
             query?: never;
@@ -766,6 +786,11 @@ export interface components {
             devices: components["schemas"]["Listed"][];
             caller: string | null;
         };
+        /** EarMode */
+        EarMode: {
+            /** @enum {unknown} */
+            mode: "idle" | "known" | "live";
+        };
         /** ErrorReply */
         ErrorReply: {
             error: string;
@@ -1118,6 +1143,7 @@ export type Corrections = components['schemas']['Corrections'];
 export type Credential = components['schemas']['Credential'];
 export type Details = components['schemas']['Details'];
 export type DeviceList = components['schemas']['DeviceList'];
+export type EarMode = components['schemas']['EarMode'];
 export type ErrorReply = components['schemas']['ErrorReply'];
 export type Folder = components['schemas']['Folder'];
 export type Found = components['schemas']['Found'];
@@ -1493,6 +1519,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Now"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    hear_api_sound_post: {
+        parameters: {
+            query: {
+                rate: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": unknown;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EarMode"];
                 };
             };
             /** @description Refused */

@@ -3,6 +3,7 @@ import { audioAddress } from "../box/credential";
 import type { Song } from "../box/schema";
 import { el, fill, minutes, repeat } from "../dom";
 import { DELAY } from "./live";
+import { microphone, PageEar, sharedTab } from "./page-ear";
 
 const REPORT_EVERY = 0.25; // seconds
 const LIST_EVERY = 2; // seconds
@@ -20,7 +21,20 @@ export class Jukebox {
     oninput: () => this.attempt(this.refresh()),
   });
   private readonly note = el("p", { role: "status" });
-  private readonly drawer = el("section", { className: "drawer", hidden: true }, this.search, this.list);
+  private readonly ear = new PageEar((words) => (this.note.textContent = words));
+  private readonly drawer = el(
+    "section",
+    { className: "drawer", hidden: true },
+    el(
+      "div",
+      { className: "by-ear" },
+      el("small", {}, "跟着正在放的音乐跳 Dance to what is playing"),
+      el("button", { onclick: () => this.listenTo(microphone) }, "麦克风 Microphone"),
+      el("button", { onclick: () => this.listenTo(sharedTab) }, "另一个标签页 Another tab"),
+    ),
+    this.search,
+    this.list,
+  );
   private readonly opener = el(
     "button",
     { "aria-expanded": "false", onclick: () => this.open(Boolean(this.drawer.hidden)) },
@@ -70,7 +84,10 @@ export class Jukebox {
       this.audio.addEventListener(change, () => this.attempt(this.report()));
     const otherTabs = new BroadcastChannel("jukebox"); // two players would fight over the box's clock
     otherTabs.onmessage = () => this.audio.pause();
-    this.audio.onplay = () => otherTabs.postMessage("playing");
+    this.audio.onplay = () => {
+      this.ear.stop();
+      otherTabs.postMessage("playing");
+    };
     this.audio.onended = () => this.attempt(this.advance());
     this.audio.onerror = () => this.complain(new Error(`${this.song?.title}: 无法播放 cannot be played`));
     const report = async () => (this.audio.paused ? undefined : this.report());
@@ -93,6 +110,14 @@ export class Jukebox {
   private open(open: boolean): void {
     this.drawer.hidden = !open;
     this.opener.setAttribute("aria-expanded", String(open));
+  }
+
+  private listenTo(source: () => Promise<MediaStream>): void {
+    this.open(false);
+    this.start.hidden = true;
+    this.attempt(this.ear.listen(source));
+    this.audio.pause();
+    this.toggle.textContent = "播放 Play";
   }
 
   private async refresh(): Promise<void> {
@@ -128,6 +153,7 @@ export class Jukebox {
 
   private async pick(song: Song): Promise<void> {
     this.open(false);
+    this.ear.stop();
     await this.cue(song);
   }
 
@@ -140,7 +166,7 @@ export class Jukebox {
       (entry) => entry.error,
       (error: Error) => error.message,
     );
-    if (this.wanted !== song) return true;
+    if (this.wanted !== song || this.ear.listening) return true;
     this.note.textContent = failure ?? "";
     if (failure) return false;
     this.song = song;
@@ -162,7 +188,7 @@ export class Jukebox {
   }
 
   private async report(): Promise<void> {
-    if (!this.song) return;
+    if (!this.song || this.ear.listening) return;
     const { currentTime, duration, paused, seeking, readyState } = this.audio;
     const playing = !paused && !seeking && readyState >= HTMLMediaElement.HAVE_FUTURE_DATA;
     this.toggle.textContent = paused ? "播放 Play" : "暂停 Pause";
