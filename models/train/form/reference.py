@@ -20,6 +20,9 @@ class Reference:
     chorus: np.ndarray  # [sections] bool
     lyrics: tuple[LyricLine, ...]
 
+    def in_chorus(self, times: np.ndarray) -> np.ndarray:
+        return self.chorus[np.searchsorted(self.starts, times, "right") - 1]
+
 
 def cached_hearing(places: Places, name: str, hear: Callable[[], Hearing]) -> Hearing:
     """A song is heard once for each version of the networks."""

@@ -16,7 +16,7 @@ from banwu.terms import LyricLine
 
 from ..chance import seeded
 from ..places import Places
-from ..split import pop909_split
+from ..split import Split, pop909_split
 from ..synthetic.arrange import arrange
 from ..synthetic.genres import GENRES
 from ..synthetic.pop909 import TRUSTED, LeadSheet, read_lead_sheet
@@ -24,13 +24,15 @@ from ..synthetic.render import SYSTEM_FONTS, render
 from ..synthetic.score import END, PITCH, START
 from .reference import Reference, cached_hearing
 
-FITTED_SONGS = 72
 SHORTEST_INTERLUDE = 3  # bars; a shorter unsung phrase is the tail of the section before
 SLOW = 95  # beats a minute, under which a song is arranged as a ballad or slow pop
 
 
-def renders(places: Places, *, reported: bool, hinted: bool) -> Iterator[Reference]:
-    """POP909's songs with trusted phrases. If `hinted` the band swells for the chorus; if not it never changes."""
+def renders(places: Places, split: Split, *, swells: bool) -> Iterator[Reference]:
+    """POP909's songs with trusted phrases. The band either `swells` for the chorus or never changes.
+
+    A test song is rendered both ways. The others take turns, so that each is rendered once.
+    """
     folder = places.data / "midi/pop909"
     with (folder / "alignment.csv").open() as file:
         rows = [
@@ -38,15 +40,17 @@ def renders(places: Places, *, reported: bool, hinted: bool) -> Iterator[Referen
             for row in csv.DictReader(file)
             if min(float(row["melody_match"] or 0), float(row["phrase_starts_on_downbeat"] or 0)) >= TRUSTED
             and row["beats_per_phrase_bar"] == "4"
-            and (pop909_split(row["id"]) == "test") == reported
+            and (pop909_split(row["id"]) == "test") == (split == "test")
         ]
-    for row in rows if reported else rows[:FITTED_SONGS][hinted::2]:
+    if split != "test":
+        rows = [row for row in rows[int(swells) :: 2] if pop909_split(row["id"]) == split]
+    for row in rows:
         sheet = read_lead_sheet(folder / f"{row['id']}.mid")
         phrases = (folder / f"{row['id']}.phrases").read_text()
         letters, edges = _sections(phrases, int(row["first_phrase_beat_index"]), len(sheet.beats))
         chorus = letters == _chorus_letter(sheet, letters, edges)
-        cached = places.work / "form" / f"{row['id']}-{'hinted' if hinted else 'level'}.npy"
-        hearing = _heard(places, cached, sheet, edges, chorus if hinted else None)
+        cached = places.work / "form" / f"{row['id']}-{'hinted' if swells else 'level'}.npy"
+        hearing = _heard(places, cached, sheet, edges, chorus if swells else None)
         starts = np.append(0, sheet.beats[edges[1:-1]])
         yield Reference(cached.stem, hearing, starts, chorus, _lyrics(sheet, letters, edges, chorus, row["id"]))
 

@@ -25,8 +25,8 @@ def report(places: Places) -> None:
     sets = {
         "recordings, audio alone": (recorded, False),
         "recordings, with lyrics": (recorded, True),
-        "POP909, band swells": (list(renders(places, reported=True, hinted=True)), False),
-        "POP909, band level": (list(renders(places, reported=True, hinted=False)), False),
+        "POP909, band swells": (list(renders(places, "test", swells=True)), False),
+        "POP909, band level": (list(renders(places, "test", swells=False)), False),
     }
     print(f"{'sections':26}{'songs':>6}{'F ±3 s':>8}{'inner F':>9}{'chorus':>8}")
     for name, (songs, lyrics) in sets.items():
@@ -51,4 +51,4 @@ def score(song: Reference, sections: Sequence[Section]) -> tuple[float, float, f
     whole, inner = (mir_eval.segment.detection(truth, found, WINDOW, trim=trim)[2] for trim in (False, True))
     times = np.arange(0, song.hearing.duration, 0.1)
     called = np.array([section.label == "chorus" for section in sections])[np.searchsorted(found[:, 1], times, "right")]
-    return whole, inner, float(np.mean(called == song.chorus[np.searchsorted(song.starts, times, "right") - 1]))
+    return whole, inner, float(np.mean(called == song.in_chorus(times)))

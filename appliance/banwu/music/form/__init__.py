@@ -4,10 +4,11 @@
 
 1. `medley` parts a long recording into songs.
 2. `measurements` gathers what is known of each beat, with `similarity` between beats and `singing` from the lyrics.
-3. `boundary_features` gives the odds that a section starts at each bar line.
-4. `chorus` chooses among the `chorus_candidates`, by their `chorus_features`.
-5. `segments` cuts up what lies between the choruses.
+3. `odds` weighs each bar line as a boundary, by a linear model and a `network`. Both read the `boundary_features`,
+   and the network reads the `bar_features` too.
+4. `chorus` says how likely each bar is to be chorus, from the `chorus_candidates` and their `chorus_features`.
+5. `segments` finds the cuts and the choruses that best agree with both.
 6. `naming` calls each segment intro, verse, chorus, bridge, interlude or outro.
 
-Both sets of features are summed with fitted `weights`.
+All that is fitted is in `weights`.
 """

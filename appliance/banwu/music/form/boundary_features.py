@@ -4,12 +4,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from banwu.music.form.measurements import Measurements
-from banwu.music.form.similarity import MATCH, MATCH_BEATS, standardised
-from banwu.music.form.weights import weigh
+from banwu.music.form.similarity import MATCH, MATCH_BEATS, Similarity, standardised
 from banwu.music.pulse.bars import means_between
 
 SHORT_WINDOW, LONG_WINDOW = 4.0, 12.0  # seconds either side of a bar line that are compared
-REPEAT_SECONDS = 10.0  # of music that must match to count as a repeat
+MIDDLE_WINDOW = 8.0  # seconds
+BLOCK_SECONDS = {"short": 4.0, "long": 9.0}  # deviations of the bell that weighs the bars either side of a line
+LEAD_IN_BEATS = 2  # before a bar line, in which a band stops or a singer breathes
 EDGE_BEATS = 4  # either side of a bar line, within which a match starts or ends sharply
 PHRASE_SECONDS = (6.0, 12.0)  # about two and four lines of words
 PEAK_BARS = 2  # either side, among which a feature may be a peak
@@ -24,40 +25,31 @@ SHARED_WITH_REPEATS = (
 )
 
 
-def boundary_odds(song: Measurements, weights: dict[str, float]) -> np.ndarray:
-    """[bars + 1] the log odds of a boundary at each bar line. The song's own start and end get 0."""
-    return np.concatenate([[0], weigh(boundary_features(song), weights)[1:], [0]])
-
-
 def boundary_features(song: Measurements) -> dict[str, np.ndarray]:
     """Each has a mean of 0 over the song, but for the bias."""
-    lines, reach = song.grid.lines[:-1], song.beats_in(REPEAT_SECONDS)
-    far = song.similarity.far[lines]
-    match_after = np.maximum(song.similarity.after(lines, reach) - MATCH, 0) * far
-    match_before = np.maximum(song.similarity.before(lines, reach) - MATCH, 0) * far
-    features = _changes(song) | _repeats(song, match_before, match_after) | _phrase_pairs(song) | _words(song)
-
-    same_place = (match_after + match_before)[:, lines] ** 2
-    same_place /= 0.1 + same_place.sum(axis=1, keepdims=True)
+    features = _changes(song) | _blocks(song) | _lead_in(song) | _repeats(song) | _phrase_pairs(song) | _words(song)
     for name in SHARED_WITH_REPEATS:
-        features[f"{name} in repeats"] = same_place @ (features[name] - features[name].mean())
+        features[f"{name} in repeats"] = song.repeats @ (features[name] - features[name].mean())
     centred = {name: values - values.mean() for name, values in features.items()}
-    return centred | {"bias": -np.ones(len(lines))}
+    return centred | {"bias": -np.ones(song.grid.bars)}
 
 
 def _changes(song: Measurements) -> dict[str, np.ndarray]:
     """The music after the bar line differs from the music before it."""
-    timbre = standardised(song.timbre)
+    timbre, rhythm = standardised(song.timbre), standardised(song.rhythm)
     repetition_change = _novelty(song, _matching_bars(song), LONG_WINDOW)
     voice_change = _change(song, song.voice, SHORT_WINDOW)
     return {
         "timbre change": _novelty(song, timbre, SHORT_WINDOW),
         "timbre change peak": _peaks(_novelty(song, timbre, LONG_WINDOW)),
-        "style change peak": _peaks(_novelty(song, song.style, LONG_WINDOW)),
-        "quick style change peak": _peaks(_novelty(song, song.style, SHORT_WINDOW)),
+        "slow timbre change": _novelty(song, timbre, MIDDLE_WINDOW),
+        "rhythm change": _novelty(song, rhythm, SHORT_WINDOW),
+        "slow rhythm change": _novelty(song, rhythm, LONG_WINDOW),
+        "harmony change": _novelty(song, song.chroma, MIDDLE_WINDOW),
         "repetition change": repetition_change,
         "repetition change peak": _peaks(repetition_change),
         "louder": np.sqrt(np.maximum(_change(song, song.level, SHORT_WINDOW), 0)),
+        "slowly louder": _change(song, song.level, MIDDLE_WINDOW),
         "voice starts": np.maximum(voice_change, 0),
         "voice stops": np.maximum(-voice_change, 0),
     }
@@ -72,8 +64,45 @@ def _matching_bars(song: Measurements) -> np.ndarray:
     return np.repeat(widened, np.diff(lines), axis=0)
 
 
-def _repeats(song: Measurements, match_before: np.ndarray, match_after: np.ndarray) -> dict[str, np.ndarray]:
-    """A match with another place starts or ends here. The matches are [bars, beats]."""
+def _blocks(song: Measurements) -> dict[str, np.ndarray]:
+    """The bars on each side of the line are like each other, and unlike those on the other side."""
+    return {
+        f"{length} {kind} blocks": _checkerboard(song, similarity, seconds)
+        for kind, similarity in (("music", song.similarity), ("harmony", song.harmony))
+        for length, seconds in BLOCK_SECONDS.items()
+    }
+
+
+def _checkerboard(song: Measurements, similarity: Similarity, seconds: float) -> np.ndarray:
+    """Foote's novelty: a tapered checkerboard kernel, slid down the diagonal of the bars' similarity."""
+    lines, bars = song.grid.lines, np.arange(song.grid.bars)
+    by_bar = similarity.after(lines[:-1], np.diff(lines), lines[:-1])
+    np.fill_diagonal(by_bar, 0)
+    bars_away = bars - bars[:, None] + 0.5
+    kernel = np.sign(bars_away) * np.exp(-0.5 * (bars_away / max(seconds / song.bar_seconds, 1)) ** 2)
+    kernel /= np.abs(kernel).sum(axis=1, keepdims=True)
+    return standardised((kernel @ by_bar * kernel).sum(axis=1))
+
+
+def _lead_in(song: Measurements) -> dict[str, np.ndarray]:
+    """The band or the singer stops just before the bar line, and a cymbal marks it."""
+    lines = song.grid.lines[:-1]
+
+    def dip(values: np.ndarray) -> np.ndarray:
+        around = means_between(values, 1, lines - MATCH_BEATS, lines + MATCH_BEATS)
+        return around - means_between(values, 1, lines - LEAD_IN_BEATS, lines)
+
+    brightness = -standardised(song.timbre[:, 0])
+    return {
+        "level dips": dip(song.level),
+        "voice dips": dip(song.voice),
+        "bright downbeat": brightness[lines] - means_between(brightness, 1, lines - EDGE_BEATS, lines + EDGE_BEATS),
+    }
+
+
+def _repeats(song: Measurements) -> dict[str, np.ndarray]:
+    """A match with another place starts or ends here."""
+    match_before, match_after = song.matches
     lines = song.grid.lines[:-1]
     jump = song.similarity.after(lines, EDGE_BEATS) - song.similarity.before(lines, EDGE_BEATS)
     starts = (match_after - match_before).max(axis=1)
@@ -90,10 +119,9 @@ def _repeats(song: Measurements, match_before: np.ndarray, match_after: np.ndarr
 def _phrase_pairs(song: Measurements) -> dict[str, np.ndarray]:
     """A phrase that is played twice running is one section, with no boundary in its middle."""
     grid, bars = song.grid, np.arange(song.grid.bars)
-    bar_seconds = np.median(np.diff(grid.times))
     pairs = np.zeros((3, grid.bars))
     for seconds in PHRASE_SECONDS:
-        phrase_bars = 2 ** max(1, round(np.log2(seconds / bar_seconds)))
+        phrase_bars = 2 ** max(1, round(np.log2(seconds / song.bar_seconds)))
         next_phrase = grid.lines[np.minimum(bars + phrase_bars, grid.bars)]
         similarity = song.similarity.after(grid.lines[:-1], next_phrase - grid.lines[:-1])
         with_next = similarity[bars, np.minimum(next_phrase, grid.lines[-1] - 1)]

@@ -21,7 +21,9 @@ def name_segments(song: Measurements, segments: list[Segment]) -> list[tuple[Lab
     if song.singing:
         sung = [each.chorus or song.singing.is_mostly_sung(each.first, each.last) for each in segments]
     else:
-        sung = _with_a_verse(segments, _sung_by_ear(song, segments))
+        sung = _sung_by_ear(song, segments)
+    if not song.singing or not any(sung):
+        sung = _with_a_verse(segments, sung)
     kinds = list(zip(_labels(song, segments, music, sung), music, strict=True))
     themes = {kind: theme for theme, kind in enumerate(dict.fromkeys(kinds))}
     return [(label, themes[label, same]) for label, same in kinds]

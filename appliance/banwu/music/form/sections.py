@@ -46,7 +46,8 @@ def marked_sections(marks: Iterable[Mark], grid: Grid, duration: float) -> tuple
 def _section_starts(hearing: Hearing, grid: Grid, lyrics: tuple[LyricLine, ...]) -> list[_Start]:
     """For one song. Segments of one name that follow on are one section, but for two long and different verses."""
     song = measure(hearing, grid, lyrics)
-    segments = find_segments(song, shipped().with_lyrics if song.singing else shipped().from_audio)
+    model = shipped()
+    segments = find_segments(song, model.with_lyrics if song.singing else model.from_audio, model.network)
     times = grid.times
     starts: list[_Start] = []
     for segment, (label, theme) in zip(segments, name_segments(song, segments), strict=True):

@@ -1,23 +1,29 @@
-"""Cutting one song into segments: the choruses first, then what lies between them."""
+"""Cutting one song into segments, and telling which of them are choruses."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
-from banwu.music.form.boundary_features import boundary_odds
-from banwu.music.form.chorus import chorus_bars
+from banwu.music.form.chorus import chorus_likelihood
 from banwu.music.form.chorus_candidates import LARGEST_CHORUS_SHARE
 from banwu.music.form.measurements import Measurements
+from banwu.music.form.network import Network
+from banwu.music.form.odds import bar_odds
 from banwu.music.form.singing import Singing
 from banwu.music.form.weights import Weights
 
-CUT_BONUS = 1.0  # log odds; a boundary is worth finding even when it is less likely than not
-USUAL_SECONDS = 20.0  # of a section
-LENGTH_COST = 1.2  # log odds, times the square of the logarithm of a section's length over the usual one
-LENGTH_COST_AT_ENDS = 0.18  # since an intro or an outro may be of any shortness
-PHRASE_BONUS = 0.5  # log odds, for a section of a multiple of four bars
-SHORTEST_SECONDS = 3.0  # anything shorter joins its neighbour
+# A way of cutting the song is worth the log odds of its boundaries, with these bonuses and costs.
+CHORUS_EDGE_BONUS = 2.0  # a chorus's start or end is worth finding, where a change within a verse is often no boundary
+WORDS_EDGE_BONUS = 4.0  # where the lyrics start or stop
+PHRASE_BONUS = 0.5  # for a section of a multiple of four bars
+CHORUS_WORTH = 0.7  # for each second of a chorus, times its likelihood above a half
+USUAL_SECONDS = 22.0  # of a section
+LENGTH_COST = 1.2  # times the square of the logarithm of a section's length over the usual one
+SHORT_END_COST = 0.18  # in its place, since an intro or an outro may be of any shortness
+LONG_CHORUS_COST = 0.6  # in its place, since a chorus is often sung twice running
+SHORTEST_SECONDS = 3.0  # of a section
+TOO_SHORT_COST = 1e6  # finite, since a whole song may be that short
+
 TAG_SECONDS = 10.0  # words that follow a chorus for less than this are its tag, and no verse
 SAME_WORDS = 0.6  # share of a segment's words that are the chorus's, at which it is the chorus
 CHORUS_AGAIN = 0.8  # similarity to the chorus at which a segment is more of it
@@ -32,55 +38,62 @@ class Segment:
     chorus: bool
 
 
-def find_segments(song: Measurements, weights: Weights) -> list[Segment]:
+def find_segments(song: Measurements, weights: Weights, network: Network) -> list[Segment]:
     """Segments that cover all the bars, in order."""
-    odds, times = boundary_odds(song, weights.boundary), song.grid.times
-    is_chorus = chorus_bars(song, odds, weights.chorus)
-    changes = np.diff(is_chorus)
+    odds = bar_odds(song, weights.boundary, network)
+    boundary, likelihood = odds.boundary, chorus_likelihood(song, odds, weights.chorus)
     if song.singing:
-        changes |= np.diff(song.singing.sung)
-    certain_lines = [0, *(np.flatnonzero(changes) + 1).tolist(), song.grid.bars]
-
-    segments = []
-    for first, last in pairwise(_spaced_out(certain_lines, times, odds)):
-        if is_chorus[first:last].mean() >= 0.5:
-            segments.append(Segment(first, last, chorus=True))
-        else:
-            segments += [Segment(start, end, chorus=False) for start, end in pairwise(_cut(first, last, times, odds))]
+        likelihood = np.where(song.singing.sung, likelihood, 0)
+        boundary = boundary + np.pad(np.where(np.diff(song.singing.sung), WORDS_EDGE_BONUS, 0), 1)
+    segments = best_segments(song.grid.times, boundary, likelihood)
+    is_chorus = np.repeat([each.chorus for each in segments], [each.last - each.first for each in segments])
     return _with_choruses_extended(song, segments, is_chorus)
 
 
-def _spaced_out(lines: list[int], times: np.ndarray, odds: np.ndarray) -> list[int]:
-    """Of two bar lines that are too close together, the likelier stays. The song's ends always do."""
-    while len(lines) > 2:
-        seconds = np.diff(times[lines])
-        if seconds.min() >= SHORTEST_SECONDS:
-            break
-        pair = [index for index in (seconds.argmin(), seconds.argmin() + 1) if 0 < index < len(lines) - 1]
-        del lines[min(pair, key=lambda index: odds[lines[index]])]
-    return lines
+def best_segments(times: np.ndarray, boundary: np.ndarray, likelihood: np.ndarray) -> list[Segment]:
+    """The segments that are worth the most together, by dynamic programming. A chorus never follows a chorus.
+
+    `times` and the log odds of a `boundary` are [bars + 1]. The `likelihood` of a chorus is [bars].
+    """
+    as_other, as_chorus = _segment_worths(times, boundary, likelihood)
+    # For each bar line, the best way to reach it that ends with a chorus, and the best that does not.
+    best_chorus, best_other = np.full(len(times), -np.inf), np.zeros(len(times))
+    chorus_from, other_from = np.zeros((2, len(times)), int)
+    for line in range(1, len(times)):
+        choruses = best_other[:line] + as_chorus[:line, line]
+        others = np.maximum(best_other[:line], best_chorus[:line]) + as_other[:line, line]
+        chorus_from[line], best_chorus[line] = choruses.argmax(), choruses.max()
+        other_from[line], best_other[line] = others.argmax(), others.max()
+
+    segments, last, chorus = [], len(times) - 1, False
+    while last > 0:
+        chorus = not chorus and bool(best_chorus[last] > best_other[last])
+        first = int(chorus_from[last] if chorus else other_from[last])
+        segments.append(Segment(first, last, chorus))
+        last = first
+    return segments[::-1]
 
 
-def _cut(first: int, last: int, times: np.ndarray, odds: np.ndarray) -> list[int]:
-    """The bar lines from `first` to `last` that best make sections, by dynamic programming."""
-    lines = np.arange(first, last + 1)
-    # Each table is [from, to], for the section between those two lines.
-    seconds = times[lines] - times[lines, None]
-    log_length = np.log(np.maximum(seconds, 0.1) / USUAL_SECONDS)
-    at_an_end = (lines[:, None] == 0) | (lines == len(times) - 1)
+def _segment_worths(times: np.ndarray, boundary: np.ndarray, likelihood: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """[from, to] what the segment between two bar lines is worth: as anything but a chorus, and as a chorus."""
+    lines, seconds = np.arange(len(times)), times - times[:, None]
     whole_phrases = (lines - lines[:, None]) % 4 == 0
-    worth = -np.where(at_an_end & (log_length < 0), LENGTH_COST_AT_ENDS, LENGTH_COST) * log_length**2
-    worth += np.where(whole_phrases, PHRASE_BONUS, 0) + odds[lines] + CUT_BONUS
-    worth[seconds < SHORTEST_SECONDS] = -1e6
+    worth = (
+        boundary + np.where(whole_phrases, PHRASE_BONUS, 0) - np.where(seconds < SHORTEST_SECONDS, TOO_SHORT_COST, 0)
+    )
 
-    best, previous = np.zeros(len(lines)), np.zeros(len(lines), int)
-    for to in range(1, len(lines)):
-        options = best[:to] + worth[:to, to]
-        previous[to], best[to] = options.argmax(), options.max()
-    cuts = [len(lines) - 1]
-    while cuts[-1] > 0:
-        cuts.append(previous[cuts[-1]])
-    return lines[cuts[::-1]].tolist()
+    is_short = seconds < USUAL_SECONDS
+    unusual_length = np.log(np.maximum(seconds, 0.1) / USUAL_SECONDS) ** 2
+    is_inner = (lines > 0) & (lines < lines[-1])
+    at_an_end = ~(is_inner & is_inner[:, None])
+    as_other = worth - np.where(at_an_end & is_short, SHORT_END_COST, LENGTH_COST) * unusual_length
+
+    running = np.append(0, np.cumsum(CHORUS_WORTH * (likelihood - 0.5) * np.diff(times)))
+    evidence = running - running[:, None]
+    edge_bonus = np.where(is_inner, CHORUS_EDGE_BONUS, 0)
+    as_chorus = worth - np.where(is_short, LENGTH_COST, LONG_CHORUS_COST) * unusual_length
+    as_chorus += evidence + edge_bonus + edge_bonus[:, None]
+    return as_other, np.where(evidence > 0, as_chorus, -np.inf)
 
 
 def _with_choruses_extended(song: Measurements, segments: list[Segment], is_chorus: np.ndarray) -> list[Segment]:

@@ -26,16 +26,21 @@ class Similarity:
     totals: np.ndarray  # [beats + 1, beats + 1] running totals down each diagonal
     far: np.ndarray  # [beats, beats] True where two beats are more than RIFF_SECONDS apart
 
-    def after(self, starts: np.ndarray, lengths: np.ndarray | int) -> np.ndarray:
-        """[spans, beats] the `lengths` beats from each start against those from each beat. Past the end counts as 0."""
+    def after(self, starts: np.ndarray, lengths: np.ndarray | int, others: np.ndarray | None = None) -> np.ndarray:
+        """[starts, others] the `lengths` beats from each start against those from each of `others`, or from every beat.
+
+        What lies past the end counts as 0.
+        """
         beats = len(self.far)
-        starts, lengths, others = starts[:, None], np.reshape(lengths, (-1, 1)), np.arange(beats)
+        others = np.arange(beats) if others is None else others
+        starts, lengths = starts[:, None], np.reshape(lengths, (-1, 1))
         reach = np.minimum(lengths, beats - np.maximum(starts, others))
         return (self.totals[starts + reach, others + reach] - self.totals[starts, others]) / lengths
 
-    def before(self, ends: np.ndarray, length: int) -> np.ndarray:
-        """[spans, beats] the `length` beats before each end against those before each beat."""
-        ends, others = ends[:, None], np.arange(len(self.far))
+    def before(self, ends: np.ndarray, length: int, others: np.ndarray | None = None) -> np.ndarray:
+        """[ends, others] the `length` beats before each end against those before each of `others`, or every beat."""
+        others = np.arange(len(self.far)) if others is None else others
+        ends = ends[:, None]
         reach = np.minimum(length, np.minimum(ends, others))
         return (self.totals[ends, others] - self.totals[ends - reach, others - reach]) / length
 

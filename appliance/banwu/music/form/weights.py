@@ -7,6 +7,8 @@ from importlib.resources import files
 import msgspec
 import numpy as np
 
+from banwu.music.form.network import Network
+
 
 class Weights(msgspec.Struct, frozen=True):
     boundary: dict[str, float]
@@ -16,6 +18,7 @@ class Weights(msgspec.Struct, frozen=True):
 class FormModel(msgspec.Struct, frozen=True):
     from_audio: Weights
     with_lyrics: Weights
+    network: Network
 
 
 @cache
