@@ -11,15 +11,18 @@ from banwu.music.prints.songprint import ROW_FPS, signs
 
 PHASES = 4  # frames of an excerpt to each of a print's, so that a place is found to about 10 ms
 FINE_FPS = PHASES * FPS
-SQUASH = 4.0  # per neper: past a quarter of one, a singer's loud note counts no more than the band's soft one
+STAGGER = FINE_FPS // ROW_FPS // 2  # frames by which a trace's odd bands are earlier
+SQUASH = 10.0  # per neper: past a tenth of one, a singer's loud note counts no more than the band's soft one
+SHARPENING = 0.33  # of each neighbouring band that is taken off; the same drums and bass then make no likeness
 RATES = np.linspace(SLOWEST, FASTEST, 7)  # between two of these, a search's ends are still within 50 ms
 HALF_ROWS = np.array([0, 0.5]) / ROW_FPS  # seconds
 SEARCH_ROWS = 3 * ROW_FPS
 LONGEST_ROWS = 8 * ROW_FPS
 SHIFTS = np.arange(-4, 5) / FINE_FPS  # seconds by which a place may move when it is refined
 RATE_CHANGES = np.array([-0.025, -0.012, -0.004, 0, 0.004, 0.012, 0.025])
+OWN_TEMPO_BONUS = 1.02  # most songs are played at their own tempo, so a near tie goes to that
 RATE_MARGIN = 0.03  # beyond the range of song machines, for a clock that drifts
-FAINTEST_POWER = 0.05  # of squashed contrast; under it the sound is dying away, and a fit counts for less
+FAINTEST_POWER = 0.1  # of squashed contrast; under it the sound is dying away, and a fit counts for less
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,10 @@ class Excerpt:
     def __init__(self, contrast: np.ndarray, end: float) -> None:
         """`contrast` is [frames at FINE_FPS, BANDS], and its last frame is at `end` on the listener's clock."""
         self.end = end
-        self._newest_first = np.tanh(SQUASH * contrast[::-1])
+        squashed = np.tanh(SQUASH * contrast[::-1])
+        self._newest_first = squashed.copy()
+        self._newest_first[:, 1:-1] -= SHARPENING * (squashed[:, :-2] + squashed[:, 2:])
+        self._in_key: dict[int, np.ndarray] = {}
         self._patterns: dict[int, np.ndarray] = {}
 
     def search(self, song: str, track: int, trace: np.ndarray, key: int, earliest: float, latest: float) -> "Found":
@@ -77,11 +83,14 @@ class Excerpt:
         # A change of rate turns the alignment about the middle of the rows, where the place is known best.
         middle = float(ages.mean())
         rates = np.clip(alignment.rate + RATE_CHANGES, SLOWEST - RATE_MARGIN, FASTEST + RATE_MARGIN)
+        if abs(alignment.rate - 1) <= RATE_CHANGES.max():
+            rates = np.append(rates, 1.0)
         moved = middle + (ages - middle) * (alignment.rate / rates[:, None, None]) + SHIFTS[:, None]
         lags = np.clip(moved * FINE_FPS - nearest + reach, 0, 2 * reach - 1)
         below, fraction = lags.astype(int), lags % 1
         row = np.arange(rows)
         scores = (agreement[row, below] * (1 - fraction) + agreement[row, below + 1] * fraction).sum(axis=2)
+        scores[rates == 1] *= OWN_TEMPO_BONUS
         rate, shift = np.unravel_index(scores.argmax(), scores.shape)
         if scores[rate, shift] <= 0:
             return alignment
@@ -106,8 +115,11 @@ class Excerpt:
 
     def _heard(self, frames_ago: np.ndarray, key: int) -> np.ndarray:
         """Those frames [..., PRINTED_BANDS], brought back to the song's own key."""
-        in_key = self._newest_first[:, WIDEST_KEY + key : WIDEST_KEY + key + PRINTED_BANDS]
-        return in_key[np.clip(frames_ago, 0, len(in_key) - 1)]
+        if key not in self._in_key:
+            bands = self._newest_first[:, WIDEST_KEY + key : WIDEST_KEY + key + PRINTED_BANDS]
+            self._in_key[key] = bands[:-STAGGER].copy()
+            self._in_key[key][:, 1::2] = bands[STAGGER:, 1::2]
+        return self._in_key[key].take(frames_ago, axis=0, mode="clip")
 
     def _pattern(self, key: int) -> np.ndarray:
         """What SEARCH_ROWS rows of the song would hold, oldest first, for each of the RATES and HALF_ROWS."""

@@ -1,6 +1,6 @@
 """Recognising a song by ear, and keeping its place."""
 
-from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,38 +9,46 @@ import numpy as np
 from banwu.music.hearing.spectrogram import SAMPLE_RATE
 from banwu.music.prints.excerpt import FINE_FPS, LONGEST_ROWS, PHASES, SEARCH_ROWS, Alignment, Excerpt, Fit, Found
 from banwu.music.prints.index import KEYS, SLOWEST
-from banwu.music.prints.landmarks import LONGEST_STEP, PEAK_FRAMES, RIVAL_SECONDS, find_onsets, form_triples
 from banwu.music.prints.library import PrintLibrary
-from banwu.music.prints.notes import BANDS, FPS, SETTLING, SILENCE, WIDEST_KEY, Semitones, contrast
-from banwu.music.prints.songprint import ROW_FPS, Print
+from banwu.music.prints.library_search import LibrarySearch
+from banwu.music.prints.notes import BANDS, FPS, SETTLING, WIDEST_KEY, Semitones, contrast
+from banwu.music.prints.songprint import AUDIBLE, ROW_FPS, Print, signs
 
 STEP = SAMPLE_RATE // 4  # samples between two looks at the sound
 KEPT_FRAMES = (round(LONGEST_ROWS / ROW_FPS / SLOWEST * FPS) + SETTLING) * PHASES
 
 # Searching the library.
-HEARD_RANK = 28  # onsets a second that form triples: about three times a song's own
-ONSET_DELAY = (PEAK_FRAMES + 2) / FPS  # seconds until an onset is known to be one
-VOTING_STEPS = 16  # for which a vote counts
-MOST_ENTRIES = 120_000  # of the index that one step reads, which bounds its cost in a library of any size
-LEADS = 24  # that one step tries
-LEAD_REACH = 0.6  # seconds either side of a lead
 WORTH_REFINING = 3  # of the places that a step has tried
 SECOND_THOUGHTS = 4.0  # seconds for which the search goes on after a song is named, since songs share samples
 
-# A likeness over s seconds is beyond chance above floor + spread / sqrt(s).
+
+class Chance(NamedTuple):
+    """A likeness over s seconds is beyond chance above floor + spread / sqrt(s)."""
+
+    floor: float
+    spread: float
+    rows: int = LONGEST_ROWS  # the most that may count
+
+
 SHORTEST_PROOF = 1.5  # seconds
-CHANCE_IN_LIBRARY = (0.17, 0.40)
-CHANCE_IN_SONG = (0.12, 0.30)
+CHANCE_IN_LIBRARY = Chance(0.10, 0.29)
+CHANCE_IN_SONG = Chance(0.08, 0.23)
+SHARED_AHEAD = 20 * ROW_FPS  # rows; two songs that both fit, and part within these, only share a jingle or a sample
+SAME_AHEAD = 0.25  # likeness of their traces over those rows, above which either song will do
 
 # Keeping the place.
-RECENT_ROWS = 12
+RECENT_ROWS = ROW_FPS
 STILL_THERE = 0.12  # likeness over the recent rows; chance seldom gives it at one given place
-DOUBTFUL = 0.25  # likeness over the recent rows under which a better place is looked for at every step
-BETTER = 0.06  # likeness by which another place must win, so that a repeated chorus does not make the place jump
+SHARE_KEPT = 0.4  # of its likeness of late, which a song keeps too; clean sound is thus let go sooner
+BACK_AGAIN = 0.2  # likeness over the recent rows and twice as many, to take up a place
+GRACE = 0.6  # seconds for which a song is still named after it was last heard
+DOUBTFUL = 0.2  # likeness over the recent rows under which a better place is looked for at once
+BETTER = 0.05  # likeness by which another place must win, so that a repeated chorus does not make the place jump
 ROUTINE_STEPS = 8  # between looks for a better place when nothing is in doubt
-STEADY_ROWS = 6 * ROW_FPS  # over which place and rate are refined
+TEMPO_CHANGE_ROWS = 2 * ROW_FPS  # over which a change of tempo shows
 NEARBY = 0.5  # seconds by which a change of key, tempo or track may have moved the place
 LONGEST_COAST = 20.0  # seconds for which a song that cannot be heard is taken to go on
+EARNED = 5.0  # seconds for which a song must be followed before it is looked for again when it is lost
 LONGEST_PAUSE = 600.0  # seconds for which all of the last song is still searched
 WIDEST_SEARCH = 300.0  # seconds of a song that one step searches
 
@@ -63,18 +71,41 @@ class _Followed:
     def trace(self) -> np.ndarray:
         return self.printed.traces[self.alignment.track]
 
+    def correct(self, excerpt: Excerpt) -> None:
+        """Over a long stretch, which is the more exact, unless a short one shows that the tempo has changed."""
+        rows = min(round((excerpt.end - self.fits_since) * ROW_FPS), LONGEST_ROWS)
+        steady = excerpt.refine(self.alignment, self.trace, rows)
+        changed = excerpt.refine(self.alignment, self.trace, TEMPO_CHANGE_ROWS)
+        likeness = [excerpt.fit(each, self.trace).over(TEMPO_CHANGE_ROWS) for each in (steady, changed)]
+        self.alignment = steady
+        if likeness[1] > likeness[0] + BETTER:
+            self.alignment, self.fits_since = changed, excerpt.end - TEMPO_CHANGE_ROWS / ROW_FPS
+
+    def is_worth_seeking(self, now: float) -> bool:
+        return self.heard_at - self.named_at > EARNED and now - self.heard_at < LONGEST_PAUSE
+
+
+class _Claim(NamedTuple):
+    alignment: Alignment
+    printed: Print
+    proof: float  # by how much its likeness exceeds what chance could give
+    seconds: float  # over which it does so the most
+
+    def ahead(self, lag: int) -> np.ndarray:
+        """The second half of the SHARED_AHEAD rows that are to come."""
+        end = round(self.alignment.position * ROW_FPS) + lag + SHARED_AHEAD
+        return signs(self.printed.traces[self.alignment.track], end - SHARED_AHEAD // 2, end)
+
 
 class SongFinder:
     """It keeps a few seconds of semitone levels, and no sound."""
 
     def __init__(self, library: PrintLibrary) -> None:
-        self._library = library
+        self._library_search = LibrarySearch(library)
         self._semitones = Semitones(FINE_FPS)
         self._amplitudes = np.zeros((KEPT_FRAMES, BANDS), np.float32)
         self._samples = 0
         self._frames = 0
-        self._votes: deque[np.ndarray] = deque(maxlen=VOTING_STEPS)
-        self._voted_until = 0.0
         self._followed: _Followed | None = None
         self._is_heard = False
 
@@ -98,34 +129,32 @@ class SongFinder:
     def _step(self) -> None:
         notes = contrast(self._amplitudes.reshape(-1, PHASES, BANDS)).reshape(-1, BANDS)
         excerpt = Excerpt(notes, end=(self._frames - 1) / FINE_FPS)
-        if self._followed and excerpt.end - self._followed.heard_at > LONGEST_PAUSE:
-            self._followed = None
         fit = self._keep_place(excerpt, self._followed) if self._followed else None
-        is_silent = self._amplitudes[-FINE_FPS:].max() < SILENCE
-        if is_silent:
+        if self._followed and not self._is_heard and not self._followed.is_worth_seeking(excerpt.end):
+            self._followed = None
+        if self._amplitudes[-FINE_FPS:].mean() < AUDIBLE:
             return
         rivals = self._search_song(excerpt, self._followed, fit) if self._followed else []
-        if not (self._followed and self._is_heard) or excerpt.end - self._followed.named_at < SECOND_THOUGHTS:
-            rivals += self._search_library(excerpt, notes)
-        else:
-            self._votes.clear()
+        is_settled = self._followed and self._is_heard and excerpt.end - self._followed.named_at > SECOND_THOUGHTS
+        if not is_settled and self._samples // STEP % 2:  # by turns with the search of the song
+            rivals += self._library_search.look(excerpt, notes[PHASES - 1 :: PHASES])
         self._take_best(excerpt, rivals, fit if self._is_heard else None)
 
     def _keep_place(self, excerpt: Excerpt, followed: _Followed) -> Fit | None:
         """Check that the song is still where it should be, and correct the place a little."""
-        self._is_heard = False
+        was_heard, self._is_heard = self._is_heard, False
         is_over = followed.alignment.position_at(excerpt.end) > followed.printed.duration
         if is_over or excerpt.end - followed.heard_at > LONGEST_COAST:
             return None
         fit = excerpt.fit(followed.alignment, followed.trace)
-        if fit.seconds[RECENT_ROWS - 1] < RECENT_ROWS / ROW_FPS / 2:  # the song itself rests, which proves nothing
-            self._is_heard = excerpt.end - followed.heard_at < 2 * STEP / SAMPLE_RATE
-        elif fit.over(RECENT_ROWS) > DOUBTFUL or min(fit.over(RECENT_ROWS), fit.over(SEARCH_ROWS)) > STILL_THERE:
-            self._is_heard = True
-            rows = min(round((excerpt.end - followed.fits_since) * ROW_FPS), STEADY_ROWS)
-            followed.alignment = excerpt.refine(followed.alignment, followed.trace, rows)
-        if self._is_heard:
+        song_rests = fit.seconds[RECENT_ROWS - 1] < RECENT_ROWS / ROW_FPS / 2
+        still_fits = fit.over(RECENT_ROWS) > max(STILL_THERE, SHARE_KEPT * fit.over(LONGEST_ROWS))
+        if song_rests and was_heard:
             followed.heard_at = excerpt.end
+        elif (was_heard and still_fits) or _fits_now(fit):
+            followed.heard_at = excerpt.end
+            followed.correct(excerpt)
+        self._is_heard = excerpt.end - followed.heard_at < GRACE
         return fit
 
     def _search_song(self, excerpt: Excerpt, followed: _Followed, fit: Fit | None) -> list[tuple[Found, Print]]:
@@ -151,53 +180,63 @@ class SongFinder:
                 found.append(excerpt.search(song, track, trace, step // 2 % KEYS - WIDEST_KEY, earliest, latest))
         return [(each, printed) for each in found]
 
-    def _search_library(self, excerpt: Excerpt, notes: np.ndarray) -> list[tuple[Found, Print]]:
-        index = self._library.index()
-        voting_seconds = VOTING_STEPS * STEP / SAMPLE_RATE
-        since, until = max(self._voted_until, excerpt.end - voting_seconds), excerpt.end - ONSET_DELAY
-        frames = round((excerpt.end - since + 2 * LONGEST_STEP + RIVAL_SECONDS) * FPS)
-        onsets = find_onsets(notes[PHASES - 1 :: PHASES][-frames:])
-        onsets = onsets._replace(time=onsets.time + excerpt.end - (frames - 1) / FPS)
-        triples = form_triples(onsets.where((onsets.rank < HEARD_RANK) & (onsets.time <= until)), since)
-        self._voted_until = until
-        self._votes.append(index.votes(triples, MOST_ENTRIES))
-        leads = index.leads(np.concatenate(self._votes), LEADS)
-        prints = self._library.prints_of({lead.song for lead in leads})
-        found = []
-        for song, key, offset in leads:
-            earliest, latest = excerpt.end + offset - LEAD_REACH, excerpt.end + offset + LEAD_REACH
-            for track, trace in enumerate(prints[song].traces if song in prints else ()):
-                found.append((excerpt.search(song, track, trace, key, earliest, latest), prints[song]))
-        return found
-
     def _take_best(self, excerpt: Excerpt, rivals: list[tuple[Found, Print]], held: Fit | None) -> None:
         """Follow the rival with the strongest proof, if any is beyond chance and fits better than the place held."""
-        strongest, last = 0.0, self._followed
+        last = self._followed
+        last_song = last.alignment.song if last else None
+        claims = []
         for found, printed in sorted(rivals, key=lambda rival: -rival[0].likeness)[:WORTH_REFINING]:
-            if found.likeness < STILL_THERE:
-                break
-            trace = printed.traces[found.alignment.track]
-            is_same_song = last is not None and last.alignment.song == found.alignment.song
-            alignment = excerpt.refine(found.alignment, trace, SEARCH_ROWS)
-            for rows in (SEARCH_ROWS, STEADY_ROWS):
-                if rows > SEARCH_ROWS:
-                    alignment = excerpt.refine(alignment, trace, rows)
-                fit = excerpt.fit(alignment, trace)
-                proof = _beyond_chance(fit, CHANCE_IN_SONG if is_same_song else CHANCE_IN_LIBRARY)
-                if held:
-                    proof[fit.likeness < held.likeness + BETTER] = -1
-                    if fit.over(SEARCH_ROWS) < held.over(SEARCH_ROWS) + BETTER:
-                        continue
-                if proof.max() > strongest and fit.over(RECENT_ROWS) > STILL_THERE:
-                    strongest = proof.max()
-                    named_at = last.named_at if last and is_same_song else excerpt.end
-                    fits_since = excerpt.end - (proof.argmax() + 1) / ROW_FPS
-                    self._followed = _Followed(alignment, printed, named_at, fits_since, excerpt.end)
-                    self._is_heard = True
+            if found.likeness > STILL_THERE:
+                chance = _chance(excerpt, found.alignment.song, last, is_held=held is not None)
+                claims += _claims(excerpt, found.alignment, printed, chance, held)
+        if not claims:
+            return
+        best = max(claims, key=lambda claim: claim.proof)
+        if any(best.proof - claim.proof < BETTER and _part_soon(best, claim) for claim in claims):
+            return
+        named_at = last.named_at if last and best.alignment.song == last_song else excerpt.end
+        self._followed = _Followed(best.alignment, best.printed, named_at, excerpt.end - best.seconds, excerpt.end)
+        self._is_heard = True
 
 
-def _beyond_chance(fit: Fit, chance: tuple[float, float]) -> np.ndarray:
-    """By how much the likeness over each number of rows exceeds what chance could give."""
-    floor, spread = chance
-    proof = fit.likeness - floor - spread / np.sqrt(np.maximum(fit.seconds, SHORTEST_PROOF))
-    return np.where(fit.seconds >= SHORTEST_PROOF, proof, -1)
+def _chance(excerpt: Excerpt, song: str, last: _Followed | None, is_held: bool) -> Chance:
+    if not last or song != last.alignment.song:
+        return CHANCE_IN_LIBRARY
+    if is_held:
+        return CHANCE_IN_SONG
+    # What was heard before a song was lost does not prove that it is back.
+    return CHANCE_IN_SONG._replace(rows=round((excerpt.end - last.heard_at) * ROW_FPS) + RECENT_ROWS // 2)
+
+
+def _claims(
+    excerpt: Excerpt, alignment: Alignment, printed: Print, chance: Chance, held: Fit | None
+) -> Iterator[_Claim]:
+    """Refine a place over a short stretch and then over a long one, and give those results that can be believed."""
+    trace = printed.traces[alignment.track]
+    for rows in (SEARCH_ROWS, 2 * SEARCH_ROWS):
+        alignment = excerpt.refine(alignment, trace, rows)
+        fit = excerpt.fit(alignment, trace)
+        proof = fit.likeness - chance.floor - chance.spread / np.sqrt(np.maximum(fit.seconds, SHORTEST_PROOF))
+        proof[fit.seconds < SHORTEST_PROOF] = 0
+        proof[chance.rows :] = 0
+        if held:
+            proof[fit.likeness < held.likeness + BETTER] = 0
+        beats_held = not held or fit.over(SEARCH_ROWS) > held.over(SEARCH_ROWS) + BETTER
+        if beats_held and proof.max() > 0 and _fits_now(fit):
+            yield _Claim(alignment, printed, float(proof.max()), float(proof.argmax() + 1) / ROW_FPS)
+
+
+def _fits_now(fit: Fit) -> bool:
+    """A long stretch may still fit a song that has just been skipped."""
+    needed = max(BACK_AGAIN, SHARE_KEPT * fit.over(LONGEST_ROWS))
+    return min(fit.over(RECENT_ROWS), fit.over(2 * RECENT_ROWS)) > needed
+
+
+def _part_soon(first: _Claim, second: _Claim) -> bool:
+    """Whether they name two songs that go on differently."""
+    if first.alignment.song == second.alignment.song:
+        return False
+    ours, theirs = first.ahead(0), np.stack([second.ahead(lag) for lag in (-1, 0, 1)])
+    shift = first.alignment.key - second.alignment.key
+    likeness = (np.roll(ours, shift, axis=1) * theirs).mean(axis=(1, 2)).max()
+    return bool(likeness < SAME_AHEAD)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from banwu.music.prints.landmarks import NAMES, Triples, spread
+from banwu.music.prints.landmarks import NAMES, Triples, named_triples, spread
 from banwu.music.prints.notes import FPS, WIDEST_KEY
 
 SLOWEST, FASTEST = 0.85, 1.15  # times a song's own tempo
@@ -16,7 +16,12 @@ SHARD_SONGS = 1 << SONG_BITS
 # A vote is a song's number and a key, the frame of the song at which the listener's clock began, and a weight.
 OFFSET_BITS, WEIGHT_BITS = 32, 4
 AGREEMENT = 9  # frames within which votes agree; at an unknown tempo, those of a few seconds drift so far apart
-FEWEST_VOTES = 2
+FEWEST_VOTES = 3
+# Openings are indexed apart, and get most of the work: songs start from the top, and the first seconds matter most.
+OPENING_FRAMES = 7 * FPS  # after a song's first landmark
+ENTRIES_READ = (250_000, 200_000)  # of openings and of the rest, for a second of sound, in a library of any size
+BASE_WEIGHT = 5.5  # of a vote, to which the bits of its landmark's rarity are added
+FAINTNESS_COST = 0.5  # weight that a vote loses for each step of faintness
 
 
 class Lead(NamedTuple):
@@ -28,19 +33,25 @@ class Lead(NamedTuple):
 
 
 class _Shard:
-    """The entries of some songs, in order of their landmarks' names."""
+    """The entries of some songs, first of their openings and then of the rest, in order of name."""
 
     def __init__(self) -> None:
-        self.starts = np.zeros(NAMES + 1, np.int32)
+        self.starts = np.zeros(2 * NAMES + 1, np.int32)
         self.entries = np.zeros(0, np.uint32)
 
     def add(self, first_song: int, songs: Sequence[np.ndarray]) -> None:
         numbers = np.repeat(first_song + np.arange(len(songs)), [len(landmarks) for landmarks in songs])
         names, frames, bands = (np.concatenate([song[field] for song in songs]) for field in ("name", "frame", "band"))
+        is_later = np.concatenate([song["frame"] > _end_of_opening(song) for song in songs])
+        names = names + NAMES * is_later
         entries = (numbers << FRAME_BITS | frames) << BAND_BITS | bands
         ordered = np.sort(names.astype(np.int64) << 32 | entries)
         self.entries = np.insert(self.entries, self.starts[ordered >> 32], ordered.astype(np.uint32))
-        self.starts[1:] += np.cumsum(np.bincount(names, minlength=NAMES))
+        self.starts[1:] += np.cumsum(np.bincount(names, minlength=2 * NAMES))
+
+
+def _end_of_opening(landmarks: np.ndarray) -> int:
+    return int(landmarks["frame"].min()) + OPENING_FRAMES if len(landmarks) else 0
 
 
 class LandmarkIndex:
@@ -58,18 +69,27 @@ class LandmarkIndex:
             self._shards[-1].add(taken, [landmarks for _, landmarks in fitting])
             self._songs += [song for song, _ in fitting]
 
-    def votes(self, heard: Triples, most_entries: int) -> np.ndarray:
-        """The votes of triples whose bands count from the lowest that is heard, for `leads` to count.
+    def songs_like(self, landmarks: np.ndarray, most: int) -> list[str]:
+        """The songs that share the most with a song's own landmarks, in its own key."""
+        triples = named_triples(landmarks["name"], landmarks["frame"] / FPS, landmarks["band"] + WIDEST_KEY)
+        return [lead.song for lead in self.leads(self.votes(triples, seconds=1), most) if lead.key == 0]
 
-        Rare landmarks say the most and cost the least, so they are looked up first, until `most_entries` are read.
-        """
-        slow, fast = heard.names(SLOWEST), heard.names(FASTEST)
+    def votes(self, heard: Triples, seconds: float) -> np.ndarray:
+        """For `leads`, at the cost that so many seconds are allowed. Bands count from the lowest that is heard."""
+        return np.concatenate(
+            [self._votes(heard, part * NAMES, entries * seconds) for part, entries in enumerate(ENTRIES_READ)]
+        )
+
+    def _votes(self, heard: Triples, first_name: int, most_entries: float) -> np.ndarray:
+        """The clearest triples are the likeliest to be the song's own, so they are looked up first."""
+        slow, fast = first_name + heard.names(SLOWEST), first_name + heard.names(FASTEST)
         spans = [(shard.starts[slow], shard.starts[fast + 1]) for shard in self._shards]
         totals = sum((end - start for start, end in spans), np.zeros(len(slow), np.int64))
-        rarest = np.argsort(totals)
-        chosen = rarest[np.cumsum(totals[rarest]) <= most_entries]
+        clearest = np.lexsort((totals, heard.faintness))
+        chosen = clearest[np.cumsum(totals[clearest]) <= most_entries]
         rarity = np.log2((len(self._songs) + 1) / (totals[chosen] + 1))
-        weights = np.clip(np.rint(rarity), 1, (1 << WEIGHT_BITS) - 1).astype(np.int64)
+        weights = BASE_WEIGHT - FAINTNESS_COST * heard.faintness[chosen] + rarity
+        weights = np.clip(np.rint(weights), 1, (1 << WEIGHT_BITS) - 1).astype(np.int64)
         bands = np.rint(heard.band[chosen]).astype(np.int8)
         frames = np.rint(heard.time[chosen] * FPS).astype(np.int64)
         votes = [np.zeros(0, np.int64)]

@@ -12,8 +12,9 @@ from banwu.music.prints.notes import FPS
 
 PEAK_FRAMES = 2  # either way, within which an onset is the strongest
 PEAK_BANDS = 1
-FAINTEST = 0.1  # nepers of contrast
+FAINTEST = 0.05  # nepers of contrast
 RIVAL_SECONDS = 0.5  # either way, within which onsets are ranked against each other
+RIVAL_BANDS = 10  # likewise; a singer then outranks nothing in the bass or the treble
 SHORTEST_STEP, LONGEST_STEP = 0.14, 0.9  # seconds from one onset of a landmark to the next
 WIDEST_INTERVAL = 20  # semitones, either way
 INTERVALS = 2 * WIDEST_INTERVAL + 1
@@ -28,7 +29,7 @@ class Onsets(NamedTuple):
 
     time: np.ndarray  # seconds
     band: np.ndarray  # with a fraction, so that intervals hold in any tuning
-    rank: np.ndarray  # how many stronger onsets are near in time
+    rank: np.ndarray  # how many stronger onsets are near in time and pitch
 
     def where(self, chosen: np.ndarray) -> "Onsets":
         return Onsets(self.time[chosen], self.band[chosen], self.rank[chosen])
@@ -47,6 +48,13 @@ class Triples(NamedTuple):
         return self.shape * LENGTHS + np.clip(length, 0, LENGTHS - 1).astype(np.int64)
 
 
+def named_triples(names: np.ndarray, times: np.ndarray, bands: np.ndarray) -> Triples:
+    """Triples that would get these names."""
+    shapes, length_classes = np.divmod(names.astype(np.int64), LENGTHS)
+    lengths = 2 * SHORTEST_STEP * LENGTH_RATIO ** (length_classes + 0.5)
+    return Triples(shapes, lengths, times, bands, np.zeros(len(names), int))
+
+
 def find_onsets(contrast: np.ndarray) -> Onsets:
     """The peaks of a contrast [frames, bands], timed from its first frame."""
     inner = contrast[PEAK_FRAMES:-PEAK_FRAMES, PEAK_BANDS:-PEAK_BANDS]
@@ -59,7 +67,8 @@ def find_onsets(contrast: np.ndarray) -> Onsets:
     order = np.argsort(time)
     time, fine_band, strength = time[order], fine_band[order], strength[order]
     onset, rival = _pairs_within(time, time, -RIVAL_SECONDS, RIVAL_SECONDS)
-    rank = np.bincount(onset[strength[rival] > strength[onset]], minlength=len(time))
+    outranked = (strength[rival] > strength[onset]) & (np.abs(fine_band[rival] - fine_band[onset]) < RIVAL_BANDS)
+    rank = np.bincount(onset[outranked], minlength=len(time))
     return Onsets(time, fine_band, rank)
 
 

@@ -19,11 +19,12 @@ PRINTED_BANDS = 64
 BANDS = PRINTED_BANDS + 2 * WIDEST_KEY  # so that every printed band is heard in every key
 PRINTED = slice(WIDEST_KEY, WIDEST_KEY + PRINTED_BANDS)
 LOWEST_PITCH = 36  # MIDI pitch of band 0: 65 Hz
-NEIGHBOURS = 7  # bands over which the spectrum's outline is taken, and then removed
-MEMORY = 16  # frames: a note stops standing out once it has been held for a second
-FLOOR = 0.1  # of the recent mean amplitude; codecs and noise decide what lies under it
+NEIGHBOURS = 9  # bands over which the spectrum's outline is taken, and then removed
+MEMORY = 4  # frames for which a new note stands out; held chords are much alike from song to song, and onsets are not
+LEVEL_MEMORY = 16  # frames
+FLOOR = 0.04  # of the recent mean amplitude; codecs and noise decide what lies under it
 SILENCE = 1e-6  # amplitude, under the last bit of a CD
-SETTLING = 2 * MEMORY  # frames of the past on which a frame's contrast depends
+SETTLING = LEVEL_MEMORY + MEMORY  # frames of the past on which a frame's contrast depends
 
 
 class Semitones:
@@ -53,22 +54,22 @@ def semitones_of(blocks: Iterable[np.ndarray]) -> np.ndarray:
 def contrast(amplitudes: np.ndarray) -> np.ndarray:
     """In nepers, of amplitudes [frames at FPS, ..., BANDS]. It is zero in silence, and the same at any level."""
     loudness = amplitudes.mean(axis=-1, keepdims=True)
-    floor = FLOOR * (loudness + _recent_mean(loudness)) / 2 + SILENCE
+    floor = FLOOR * (loudness + _recent_mean(loudness, LEVEL_MEMORY)) / 2 + SILENCE
     logs = np.log1p(amplitudes / floor)
     peaks = (logs.reshape(-1, BANDS) @ _outline_remover()).reshape(logs.shape)
-    fresh = peaks - _recent_mean(peaks)
+    fresh = peaks - _recent_mean(peaks, MEMORY)
     padded = np.concatenate([fresh[:1], fresh, fresh[-1:]])
     return (padded[:-2] + 2 * fresh + padded[2:]) / 4
 
 
-def _recent_mean(values: np.ndarray) -> np.ndarray:
-    """Over the MEMORY frames up to each one, with silence before the first."""
-    sums = np.concatenate([np.zeros((MEMORY - 1, *values.shape[1:]), np.float32), values])
+def _recent_mean(values: np.ndarray, frames: int) -> np.ndarray:
+    """Over so many frames up to each one, with silence before the first. `frames` is a power of two."""
+    sums = np.concatenate([np.zeros((frames - 1, *values.shape[1:]), np.float32), values])
     width = 1
-    while width < MEMORY:  # doubling loses no precision in a long song, as a running total would
+    while width < frames:  # doubling loses no precision in a long song, as a running total would
         sums = sums[:-width] + sums[width:]
         width *= 2
-    return sums / MEMORY
+    return sums / frames
 
 
 @cache

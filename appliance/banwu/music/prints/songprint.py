@@ -12,25 +12,21 @@ import msgspec
 import numpy as np
 
 from banwu.errors import BanwuError
-from banwu.music.prints.landmarks import LONGEST_STEP, NAMES, find_onsets, form_triples
+from banwu.music.prints.landmarks import LONGEST_STEP, NAMES, RIVAL_SECONDS, Triples, find_onsets, form_triples
 from banwu.music.prints.notes import FPS, PRINTED, PRINTED_BANDS, SETTLING, contrast, semitones_of
 
 # Prints of another format are not used, and their songs are printed again. Raise it when the same sound would get
 # another print.
-FORMAT = 1
+FORMAT = 2
 ROW_FPS = 8  # rows of a trace
 ROW_BYTES = PRINTED_BANDS // 8
 QUIET = 10 ** (-45 / 20)  # of the track's loud parts; a quieter row is lost in a room's noise, and is left blank
 AUDIBLE = 1e-5  # mean amplitude of the bands, above dither
 LOUD_PERCENTILE = 90
-CLEAREST_RANK = 10  # only so many onsets a second go into a song's landmarks
-# Songs start from the top, so most landmarks are there. Later clusters catch a song that is joined halfway, or whose
-# opening was drowned. Each is: seconds after the first sound, its length in seconds, and its number of landmarks.
-CLUSTERS = (
-    *((start, 2, 70) for start in (0.5, 2.5, 4.5)),
-    *((start, 3, 60) for start in (6.5, 9.5)),
-    *((start, 3, 55) for start in (17, 27, 42, 65, 100, 150)),
-)
+CLEAREST_RANK = 4  # only onsets under this rank go into a song's landmarks
+# Songs start from the top, so half of the landmarks are there. Later clusters catch a song that is joined halfway, or
+# whose opening was drowned. Each is its start and end in seconds after the first sound, and its landmarks a second.
+CLUSTERS = ((0, 7, 32), (7, 13, 20), *((start, start + 3, 19) for start in (17, 27, 42, 65, 100, 150)))
 LATEST_LANDMARK = 1000  # seconds
 LANDMARK = np.dtype([("name", "<u4"), ("frame", "<u2"), ("band", "u1")])
 MOST_LANDMARKS = 1000  # of a song; its other tracks add those of their openings
@@ -102,7 +98,7 @@ def print_amplitudes(tracks: Sequence[np.ndarray]) -> Print:
         sounding = loudness > QUIET * np.percentile(loudness[loudness > AUDIBLE], LOUD_PERCENTILE)
         notes = _printed_contrast(amplitudes)
         notes[~sounding] = 0
-        traces.append(np.packbits(notes[:: FPS // ROW_FPS] > 0, axis=1))
+        traces.append(_trace(notes))
         landmarks.append(_choose_landmarks(notes, first_sound=float(sounding.argmax()) / FPS))
     return Print(tuple(traces), _without_repeats(np.concatenate(landmarks))[:MOST_LANDMARKS])
 
@@ -117,6 +113,13 @@ def signs(trace: np.ndarray, start: int, stop: int) -> np.ndarray:
     return rows
 
 
+def _trace(notes: np.ndarray) -> np.ndarray:
+    """Odd bands are taken half a row earlier, or music in step with the rows, as at 120 BPM, could not be timed."""
+    bits = notes > 0
+    bits[1:, 1::2] = bits[:-1, 1::2]
+    return np.packbits(bits[:: FPS // ROW_FPS], axis=1)
+
+
 def _printed_contrast(amplitudes: np.ndarray) -> np.ndarray:
     notes = np.empty((len(amplitudes), PRINTED_BANDS), np.float32)
     for start in range(0, len(amplitudes), CHUNK):
@@ -127,22 +130,30 @@ def _printed_contrast(amplitudes: np.ndarray) -> np.ndarray:
 
 
 def _choose_landmarks(notes: np.ndarray, first_sound: float) -> np.ndarray:
-    chosen = [np.zeros(0, LANDMARK)]
-    for delay, seconds, count in CLUSTERS:
-        start = first_sound + delay
-        if start + seconds > LATEST_LANDMARK:
+    chosen = [NO_PRINT.landmarks]
+    for delay, until, each_second in CLUSTERS:
+        start, end = first_sound + delay, first_sound + until
+        if end >= LATEST_LANDMARK or start * FPS >= len(notes):
             break
-        first_frame = max(round((start - 2 * LONGEST_STEP - 1) * FPS), 0)
-        onsets = find_onsets(notes[first_frame : round((start + seconds + 1) * FPS)])
+        first_frame = max(round((start - 2 * LONGEST_STEP - RIVAL_SECONDS) * FPS), 0)
+        onsets = find_onsets(notes[first_frame : round((end + RIVAL_SECONDS) * FPS)])
         onsets = onsets._replace(time=onsets.time + first_frame / FPS)
-        triples = form_triples(onsets.where((onsets.rank < CLEAREST_RANK) & (onsets.time < start + seconds)), start)
-        clearest = np.argsort(triples.faintness, kind="stable")[:count]
+        triples = form_triples(onsets.where((onsets.rank < CLEAREST_RANK) & (onsets.time < end)), ending_after=start)
+        clearest = _clearest(triples, start, each_second)
         landmarks = np.zeros(len(clearest), LANDMARK)
         landmarks["name"] = triples.names()[clearest]
         landmarks["frame"] = np.rint(triples.time[clearest] * FPS)
         landmarks["band"] = np.rint(triples.band[clearest])
         chosen.append(landmarks)
     return np.concatenate(chosen)
+
+
+def _clearest(triples: Triples, start: float, each_second: int) -> np.ndarray:
+    """The indices of the least faint triples of each second from `start`."""
+    seconds = (triples.time - start).astype(int)
+    order = np.lexsort((triples.faintness, seconds))
+    place_in_second = np.arange(len(order)) - np.searchsorted(seconds[order], seconds[order])
+    return order[place_in_second < each_second]
 
 
 def _without_repeats(landmarks: np.ndarray) -> np.ndarray:
