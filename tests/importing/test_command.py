@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pytest
 
 from banwu import Brief, analyze, choreograph, load_dance, load_pack
@@ -7,10 +8,11 @@ from banwu.importing.tags import tags_in_name
 from banwu.music.identity import song_id
 from banwu.music.recording import recording_id
 from banwu.music.synth.demo_song import write_demo_song
+from banwu.music.synth.instruments import RATE
 from tests.command_line import invoke
 from tests.importing.capture_files import MIXAMO, write_bvh
 from tests.running_box import running_box
-from tests.songs import retag, write_song
+from tests.songs import retag, song_samples, write_audio, write_song
 
 
 def run(pack, *arguments):
@@ -116,6 +118,33 @@ def test_a_pin_travels_in_a_signed_pack_to_a_box(tmp_path, capture, monkeypatch)
         for song in (hit, other):
             box.dance(song)
             assert ("capture-song" in {choice["move"] for choice in box.timeline()["moves"]}) == (song == hit)
+
+
+def test_a_routine_pinned_to_an_mp3_fires_on_a_video_of_the_recording_at_the_right_time(tmp_path, capture, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("BANWU_STATE", str(tmp_path / "state"))
+    titles = 3.3  # seconds
+    mp3 = write_song(tmp_path / "studio/hit.mp3", seconds=30)
+    sound = np.pad(song_samples(seconds=30), ((round(titles * RATE), 0), (0, 0)))
+    video = write_audio(tmp_path / "songs/hit.mpg", sound)
+    other = write_song(tmp_path / "songs/other.wav", seconds=30, key=2)
+    run("hits", capture, "--pin", mp3)
+    for line in (
+        "keygen k",
+        "keys add k.pub",
+        "sign hits --serial 1 --key k.key -o a.banwupack",
+        "install a.banwupack",
+    ):
+        assert invoke("moves", *line.split()).exit_code == 0
+    (pin,) = load_pack(tmp_path / "hits").pins
+
+    def routine_starts(song):
+        box.dance(song)
+        return [choice["start"] for choice in box.timeline()["moves"] if choice["move"] == "capture-song"]
+
+    with running_box(tmp_path) as box:
+        assert routine_starts(video)[0] == pytest.approx(pin.counts[0] + titles, abs=0.04)
+        assert routine_starts(other) == []
 
 
 def test_a_capture_that_another_of_its_name_replaces_is_kept_out_of_the_way(tmp_path, capture):

@@ -40,6 +40,7 @@ from banwu.box.upkeep.hub import hub_chore
 from banwu.box.upkeep.library import BackgroundPrecompute, scan_chore, song_numbers_chore
 from banwu.box.upkeep.recordings import RecordingLearner
 from banwu.box.upkeep.state import backup_chore, follow_changes_chore, hearing_version_chore, pack_chore
+from banwu.box.upkeep.twins import TwinLabeller
 from banwu.box.workers.cache import Cache
 from banwu.box.workers.pool import WorkerPool
 from banwu.box.workers.process import TasksOf, once
@@ -164,6 +165,7 @@ def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: Backgrou
     else:
         may_scan.set()
         yield RecordingLearner(pool, parts.requests, config.library).chore
+        yield TwinLabeller(pool, catalogue, parts.store).chore
     if precompute.wanted:
         yield precompute.chore
 

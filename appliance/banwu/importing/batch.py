@@ -11,7 +11,7 @@ import numpy as np
 
 from banwu.errors import BanwuError, FileError
 from banwu.files import make_folder
-from banwu.importing.music import hear_music, music_beside
+from banwu.importing.music import hear_music, music_beside, with_prints
 from banwu.importing.report import Failure, ReportEntry, add_to_report
 from banwu.importing.tags import capture_key, read_bone_map, read_sheet, read_tags, tags_in_name
 from banwu.library.capture.importer import import_capture
@@ -82,18 +82,19 @@ class Batch:
                 yield Failure(source, f"cannot be imported: {error}", alone=len(captures) == 1)
 
     def _import_capture(self, file: Path, capture: Capture, name: str, source: str) -> ReportEntry:
-        imported = import_capture(capture, name, self._request(file, capture))
+        written = {column: text for column, text in self.written.items() if text} | self._row(file, capture)
+        imported = import_capture(capture, name, self._request(file, capture, written))
+        clip = with_prints(imported.clip, _pinned_songs(written).values())
         target = clip_path(self.pack, name)
         if target.exists():
             kept = keep_aside(target)
             imported.notes.append(f"it replaces the pack's capture of that name, which is kept as {kept.name}")
-        save_clip(imported.clip, target)
+        save_clip(clip, target)
         return add_to_report(imported, name, source, self.report)
 
-    def _request(self, file: Path, capture: Capture) -> Request:
-        written = {column: text for column, text in self.written.items() if text} | self._row(file, capture)
+    def _request(self, file: Path, capture: Capture, written: dict[str, str]) -> Request:
         request = Request(bones=self._bones, **tags_in_name(file.stem) | read_tags(written))
-        pinned = {column: Path(written[column]) for column in ("pin", "pin_chorus") if column in written}
+        pinned = _pinned_songs(written)
         pins = [
             PinRequest(song_id(song), recording_id(song), choruses=column == "pin_chorus")
             for column, song in pinned.items()
@@ -152,6 +153,10 @@ def _capture_files(path: Path) -> list[Path]:
 def _spelled(name: str) -> str:
     """A name from a disk that spells in GBK or Shift-JIS."""
     return name if name.isprintable() else decode_text(os.fsencode(name))
+
+
+def _pinned_songs(written: dict[str, str]) -> dict[str, Path]:
+    return {column: Path(written[column]) for column in ("pin", "pin_chorus") if column in written}
 
 
 def _name(text: str) -> str:

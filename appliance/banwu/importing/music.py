@@ -1,13 +1,16 @@
 """A capture's music, as the importer needs it."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from banwu.choreo.planning.pinned_prints import with_print
 from banwu.library.capture.request import Measure, Music
+from banwu.library.clip_file import Clip
 from banwu.music.analysis import Analysis
 from banwu.music.identity import song_id
 from banwu.music.karaoke.sidecars import AUDIO_SUFFIXES
@@ -30,6 +33,14 @@ def _heard(path: Path, song: str, tempo: float | None, meter: Meter | None) -> M
 
 def hear_music(path: Path, tempo: float | None, meter: Meter | None) -> Music:
     return _heard(path, song_id(path), tempo, meter)
+
+
+def with_prints(clip: Clip, songs: Iterable[Path]) -> Clip:
+    """Give a clip's pins the prints of the songs that they are for."""
+    from banwu.music.prints.song_files import print_song
+
+    prints = {song_id(path): print_song(path) for path in set(songs)}
+    return replace(clip, pins=tuple(with_print(pin, prints[pin.song]) for pin in clip.pins))
 
 
 def music_of(analysis: Analysis, song: str) -> Music:

@@ -62,6 +62,8 @@ class Pin(Struct, frozen=True, kw_only=True):
     choruses: bool  # or else the whole song
     tempo: float  # counts a minute, as it was captured
     counts: tuple[float, ...] = ()  # when they land, if it was captured to this very recording
+    printed: bytes = b""  # its song's print, by which it finds other encodings; older pins have none
+    start: float = 0.0  # seconds into the song's file at which the file that it was pinned to would begin
 
     def is_for(self, ids: Collection[str]) -> bool:
         """Whether it belongs to the song that is known by these ids."""

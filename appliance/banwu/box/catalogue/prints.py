@@ -1,5 +1,6 @@
 """The catalogue's prints, as a library in which a finder can look for what it hears."""
 
+import json
 from collections import OrderedDict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -35,12 +36,8 @@ class CataloguePrints:
     def prints_of(self, songs: Collection[str]) -> Mapping[str, Print]:
         """Only of songs that have a file: one that was encoded again is then found under its new id."""
         unread = [song for song in songs if song not in self._recent]
-        query = f"""SELECT song, format, landmarks, traces FROM prints p WHERE song IN ({", ".join("?" * len(unread))})
-            AND EXISTS (SELECT 1 FROM files f WHERE f.song = p.song AND f.present)"""
         with suppress(CatalogueError):
-            for song, *stored in self._file.rows(query, *unread) if unread else ():
-                with suppress(BanwuError):
-                    self._recent[song] = Print.from_stored(StoredPrint(*stored))
+            self._recent.update(read_prints(self._file, unread, with_files=True))
         found = {song: self._recent[song] for song in songs if song in self._recent}
         while len(self._recent) > RECENT:
             self._recent.popitem(last=False)
@@ -66,6 +63,17 @@ class CataloguePrints:
                 with suppress(BanwuError):
                     new.append((song, read_landmarks(landmarks)))
         self._index.add(new)
+
+
+def read_prints(file: CatalogueFile, songs: Collection[str], with_files: bool = False) -> dict[str, Print]:
+    """Those that can be used; and if `with_files`, only those of songs that are in the library now."""
+    query = """SELECT song, format, landmarks, traces FROM prints p WHERE song IN (SELECT value FROM json_each(?))
+        AND (NOT ? OR EXISTS (SELECT 1 FROM files f WHERE f.song = p.song AND f.present))"""
+    prints = {}
+    for song, *stored in file.rows(query, json.dumps(list(songs)), with_files) if songs else ():
+        with suppress(BanwuError):
+            prints[song] = Print.from_stored(StoredPrint(*stored))
+    return prints
 
 
 def open_print_library(state: Path) -> CataloguePrints:

@@ -48,6 +48,8 @@ def format_2(database: Database) -> None:
             serial INTEGER PRIMARY KEY AUTOINCREMENT, song TEXT NOT NULL UNIQUE, format INTEGER NOT NULL,
             landmarks BLOB NOT NULL, traces BLOB NOT NULL);
         CREATE INDEX print_formats ON prints (song, format);
+        CREATE TABLE twins (first TEXT, second TEXT, offset REAL NOT NULL, PRIMARY KEY (first, second));
+        CREATE INDEX twins_by_second ON twins (second);
         ALTER TABLE files ADD COLUMN changed INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE files ADD COLUMN altered INTEGER NOT NULL DEFAULT 0;
         DROP INDEX files_by_song;

@@ -25,8 +25,10 @@ from banwu.choreo.choreographer import choreograph, dance_version
 from banwu.choreo.control_file import save_dance
 from banwu.choreo.dance import Dance
 from banwu.choreo.fallback import plain_dance
+from banwu.choreo.planning.pinned_prints import pins_by_print
 from banwu.errors import BanwuError, FileError, Unreadable
 from banwu.files import replacing
+from banwu.library.move import Pin
 from banwu.music.genres import genres_in_path
 from banwu.music.hearing.hear import Hearing, hearing_version
 from banwu.music.identity import song_id
@@ -53,6 +55,7 @@ class _Material:
     hearing: Hearing
     key: tuple[object, ...]  # changes with the hearing, and with what was read of the lyrics and the score
     findings: Findings
+    pins: tuple[Pin, ...]  # that were made for other files of its recording
 
 
 def version() -> str:
@@ -119,7 +122,7 @@ def prepare_dance(request: DanceRequest, deliver: bool) -> PreparedDance:
     pinned = {id for pin in moves_of(request.pack).pins for id in (pin.song, pin.recording)}
     brief = msgspec.structs.replace(request.brief, aliases=tuple(id for id in request.brief.aliases if id in pinned))
     genres = [*request.genres, *genres_in_path(request.song.path)]
-    inputs = material.key, request.labels, genres, brief, versions
+    inputs = material.key, material.pins, request.labels, genres, brief, versions
     for suffix in SUFFIXES:
         file = request.cache.place(suffix, *inputs)
         with suppress(FileError):  # not made yet, or damaged
@@ -212,9 +215,10 @@ def _make_dance(
     """Every song that can be heard is danced: if not as it should be, then plainly on the beat."""
     try:
         analysis = analyze(request.song.path, hearing=material.hearing, labels=request.labels, genres=request.genres)
-        return compress_if_long(
-            choreograph(analysis, request.brief, moves_of(request.pack), keep=keep)
-        ), material.findings
+        moves = moves_of(request.pack)
+        if material.pins:
+            moves = replace(moves, pins=(*moves.pins, *material.pins))
+        return compress_if_long(choreograph(analysis, request.brief, moves, keep=keep)), material.findings
     except Exception as error:
         log.exception("%s: its own dance has failed, and a plain one stands in", request.song.path)
         fault = f"{type(error).__name__}: {error}"
@@ -238,7 +242,15 @@ def _material(request: DanceRequest) -> _Material:
         catalogue.keep_lyric_warnings(song, lyric_warnings)
     key = outcome.digest, sidecar_stamp, evidence.lyrics, lyric_warnings
     findings = Findings((outcome.title, outcome.artist), (*hearing.warnings, *lyric_warnings), sources=sources)
-    return _Material(hearing, key, findings)
+    return _Material(hearing, key, findings, _pins_by_print(request, outcome))
+
+
+def _pins_by_print(request: DanceRequest, outcome: Outcome) -> tuple[Pin, ...]:
+    with suppress(BanwuError):  # a print that cannot be used costs only this
+        if request.pack and outcome.printed:
+            printed = Print.from_stored(outcome.printed)
+            return pins_by_print(moves_of(request.pack), request.song.id, request.brief.aliases, printed)
+    return ()
 
 
 def _evidence(song: Song, hearing: Hearing) -> Evidence:

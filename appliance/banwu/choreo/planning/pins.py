@@ -18,6 +18,7 @@ from banwu.library.move import MoveLibrary, Pin
 
 PIECE = 2  # slots; a routine is laid in pieces, which a backing dancer can leave or answer
 SHORTEST_SEAM = 0.2  # seconds from another move's last count to the routine's first
+SAME_COUNT = 0.1  # seconds by which a beat may be heard earlier in another file of a recording
 
 
 def with_pins(
@@ -48,8 +49,10 @@ def with_pins(
 
 
 def _over_song(library: MoveLibrary, pin: Pin, passages: Sequence[Passage]) -> Iterator[Choice]:
-    counts = [count for count in pin.counts if count < passages[-1].end] or _counts(pin, passages)
-    yield Choice(move=pin.move, counts=tuple(counts[: library[pin.move].counts]), reason="pinned to this song")
+    counts = [count for count in pin.counts if count < passages[-1].end]
+    counts = counts or [count for count in _counts(pin, passages) if count > pin.start - SAME_COUNT]
+    if counts:
+        yield Choice(move=pin.move, counts=tuple(counts[: library[pin.move].counts]), reason="pinned to this song")
 
 
 def _over_choruses(
