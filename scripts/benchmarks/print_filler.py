@@ -70,7 +70,7 @@ def store(state: Path, prints: Iterable[tuple[str, Print]]) -> None:
 
 
 def _transformed(clips: Sequence[np.ndarray], random: np.random.Generator) -> np.ndarray:
-    clip = clips[random.integers(len(clips))]
+    clip = clips[int(random.integers(len(clips)))]
     frames = np.arange(PIECE_SECONDS * FPS, dtype=np.float32) * WIDEST_STRETCH ** random.uniform(-1, 1)
     frames += random.uniform(0, len(clip) - 1.01 - frames[-1])
     below, fraction = frames.astype(int), (frames % 1)[:, None]

@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 
 from banwu.box.catalogue.database import CatalogueFile
-from banwu.box.catalogue.prints import CataloguePrints
+from banwu.box.catalogue.prints import CataloguePrints, open_print_library
 from banwu.music.hearing.decode import open_audio
 from banwu.music.hearing.spectrogram import SAMPLE_RATE
 from banwu.music.prints.compare import offset_between
@@ -25,6 +25,7 @@ from banwu.music.prints.songprint import Print, print_amplitudes, print_sound
 from scripts.benchmarks.print_filler import made_up_prints, store
 from scripts.benchmarks.timing import apart, cpu_seconds, heading, row, scratch, table
 from tests.judging import SHARED
+from tests.tunes import tune
 
 LIBRARY_SONGS = 30_000
 MUSIC, ROOM = SHARED / "data/music", SHARED / "tools/room.py"
@@ -49,6 +50,16 @@ def main() -> None:
             "not in library": apart(follow, folder, microphones, PLAYED),
         }
         table(f"Among {LIBRARY_SONGS:,} songs", columns)
+        row("peak memory that the finder adds", f"{apart(memory, folder):.0f} MB")
+
+
+def memory(state: Path) -> float:
+    """In MB, from opening the library to the end of a search for a song that is not in it."""
+    sound = tune(0, 15)
+    before = psutil.Process().memory_info().rss
+    SongFinder(open_print_library(state)).feed(sound)
+    peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return (1024 * int(peak) - before) / 1e6
 
 
 def fill(state: Path) -> None:
@@ -76,13 +87,12 @@ class _LibraryWithout(CataloguePrints):
 def follow(state: Path, recording: Path, hidden: Collection[Path] = ()) -> dict[str, object]:
     """Feed an evening to a finder, and have it scored."""
     sound = _samples(recording)
-    memory_before, started = psutil.Process().memory_info().rss, time.process_time()
+    started = time.process_time()
     library = _LibraryWithout(state, hidden)
     library.index()
     finder, opened = SongFinder(library), time.process_time()
     places = [finder.feed(sound[start : start + BLOCK]) for start in range(0, len(sound) - BLOCK + 1, BLOCK)]
     load = (time.process_time() - opened) / (len(sound) / SAMPLE_RATE)
-    memory = psutil.Process().memory_info().rss - memory_before
     sung = {str(backing.resolve()): str(played) for played, backing in SUNG_OVER.items()}
     with (heard := recording.with_suffix(".jsonl")).open("w") as file:
         for number, place in enumerate(places, 1):
@@ -90,15 +100,11 @@ def follow(state: Path, recording: Path, hidden: Collection[Path] = ()) -> dict[
             if place:
                 line |= {"path": sung.get(place.song, place.song), "position": place.position}
             print(json.dumps(line), file=file)
-    costs = {
-        "of a core": f"{load:.1%}",
-        "memory": f"{memory / 1e6:.0f} MB",
-        "opening": f"{opened - started:.1f} s",
-    }
+    costs = {"of a core": f"{load:.1%}", "opening": f"{opened - started:.1f} s"}
     if hidden:
         return {"time_on_wrong_song": f"{np.mean([place is not None for place in places]):.4f}", **costs}
     scores = json.loads(subprocess.check_output([sys.executable, ROOM, "score", recording, heard]))
-    return {name: f"{score:.4f}" for name, score in scores.items()} | costs
+    return {**{name: f"{score:.4f}" for name, score in scores.items()}, **costs}
 
 
 def cost(folder: Path) -> None:

@@ -28,7 +28,7 @@ class TwinLabeller:
     def _work(self) -> None:
         started = time.monotonic()
         if started >= self._next_search and has_uncompared_prints(self._catalogue):
-            if self._store.read(RecordTable.songs, []):
+            if _decided_songs(self._store):
                 self._pool.call(Priority.UPKEEP, None, find_twins, self._catalogue)
             self._next_search = started + (1 + REST_RATIO) * (time.monotonic() - started)
         stamp = self._store.receipt(), self._catalogue.note(COMPARED_UP_TO)
@@ -37,9 +37,14 @@ class TwinLabeller:
             self._looked_at = stamp
 
 
+def _decided_songs(store: Store) -> set[str]:
+    songs: list[str] = store.read(RecordTable.songs, [])
+    return set(songs)
+
+
 def label_twins(catalogue: Catalogue, store: Store) -> None:
     pairs = twins_with_files(catalogue)
-    decided_on = set(store.read(RecordTable.songs, [])) if pairs else set()
+    decided_on = _decided_songs(store) if pairs else set()
     for source, target, offset in pairs:
         if source in decided_on and hand_on_labels(store, source, target, offset):
             for path in catalogue.paths_of(target)[:1]:  # so that a list of labels can name it

@@ -184,7 +184,7 @@ class SongFinder:
         """Follow the rival with the strongest proof, if any is beyond chance and fits better than the place held."""
         last = self._followed
         last_song = last.alignment.song if last else None
-        claims = []
+        claims: list[_Claim] = []
         for found, printed in sorted(rivals, key=lambda rival: -rival[0].likeness)[:WORTH_REFINING]:
             if found.likeness > STILL_THERE:
                 chance = _chance(excerpt, found.alignment.song, last, is_held=held is not None)
