@@ -11,7 +11,7 @@ from banwu.errors import BanwuError
 from banwu.music.prints.index import LandmarkIndex
 from banwu.music.prints.songprint import FORMAT, Print, StoredPrint, read_landmarks
 
-PAGE = 512  # songs whose landmarks are read at once
+PAGE = 256  # songs whose landmarks are read at once
 RECENT = 128  # prints that stay in memory, since a lead comes up again for as long as its votes count
 
 

@@ -1,5 +1,6 @@
 """All songs' landmarks in memory, at four bytes each, and the votes that they give to what is heard."""
 
+import mmap
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from banwu.music.prints.landmarks import NAMES, Triples, named_triples, spread
 from banwu.music.prints.notes import FPS, WIDEST_KEY
+from banwu.music.prints.songprint import MOST_LANDMARKS
 
 SLOWEST, FASTEST = 0.85, 1.15  # times a song's own tempo
 KEYS = 2 * WIDEST_KEY + 1
@@ -17,6 +19,7 @@ SHARD_SONGS = 1 << SONG_BITS
 OFFSET_BITS, WEIGHT_BITS = 32, 4
 AGREEMENT = 9  # frames within which votes agree; at an unknown tempo, those of a few seconds drift so far apart
 FEWEST_VOTES = 3
+VOTES_AT_ONCE = 1 << 16
 # Openings are indexed apart, and get most of the work: songs start from the top, and the first seconds matter most.
 OPENING_FRAMES = 7 * FPS  # after a song's first landmark
 ENTRIES_READ = (250_000, 200_000)  # of openings and of the rest, for a second of sound, in a library of any size
@@ -37,7 +40,9 @@ class _Shard:
 
     def __init__(self) -> None:
         self.starts = np.zeros(2 * NAMES + 1, np.int32)
-        self.entries = np.zeros(0, np.uint32)
+        # Mapped room that is never written costs no memory, and an array that grew would leave holes in the heap.
+        room = mmap.mmap(-1, 4 * SHARD_SONGS * MOST_LANDMARKS, flags=mmap.MAP_PRIVATE)
+        self.entries = np.frombuffer(room, np.uint32)
 
     def add(self, first_song: int, songs: Sequence[np.ndarray]) -> None:
         numbers = np.repeat(first_song + np.arange(len(songs)), [len(landmarks) for landmarks in songs])
@@ -46,12 +51,30 @@ class _Shard:
         names = names + NAMES * is_later
         entries = (numbers << FRAME_BITS | frames) << BAND_BITS | bands
         ordered = np.sort(names.astype(np.int64) << 32 | entries)
-        self.entries = np.insert(self.entries, self.starts[ordered >> 32], ordered.astype(np.uint32))
+        merged = np.insert(self.entries[: self.starts[-1]], self.starts[ordered >> 32], ordered.astype(np.uint32))
+        self.entries[: len(merged)] = merged
         self.starts[1:] += np.cumsum(np.bincount(names, minlength=2 * NAMES))
 
 
 def _end_of_opening(landmarks: np.ndarray) -> int:
     return int(landmarks["frame"].min()) + OPENING_FRAMES if len(landmarks) else 0
+
+
+def _without_loners(ballots: Sequence[np.ndarray]) -> np.ndarray:
+    """The votes in order, less the great majority that are far from any others, and would only cost memory."""
+    votes = np.concatenate(ballots)
+    votes.sort()
+    kept = np.zeros(len(votes), bool)
+    for start in range(0, len(votes), VOTES_AT_ONCE):
+        some = votes[start : start + VOTES_AT_ONCE + FEWEST_VOTES - 1] >> WEIGHT_BITS
+        firsts = start + _group_starts(some)
+        kept[firsts[:, None] + np.arange(FEWEST_VOTES)] = True
+    return votes[kept]
+
+
+def _group_starts(places: np.ndarray) -> np.ndarray:
+    """The indices, among places in order, from which enough of them agree."""
+    return np.flatnonzero(places[FEWEST_VOTES - 1 :] - places[: 1 - FEWEST_VOTES] <= AGREEMENT)
 
 
 class LandmarkIndex:
@@ -72,7 +95,7 @@ class LandmarkIndex:
     def songs_like(self, landmarks: np.ndarray, most: int) -> list[str]:
         """The songs that share the most with a song's own landmarks, in its own key."""
         triples = named_triples(landmarks["name"], landmarks["frame"] / FPS, landmarks["band"] + WIDEST_KEY)
-        return [lead.song for lead in self.leads(self.votes(triples, seconds=1), most) if lead.key == 0]
+        return [lead.song for lead in self.leads([self.votes(triples, seconds=1)], most) if lead.key == 0]
 
     def votes(self, heard: Triples, seconds: float) -> np.ndarray:
         """For `leads`, at the cost that so many seconds are allowed. Bands count from the lowest that is heard."""
@@ -105,11 +128,11 @@ class LandmarkIndex:
             votes.append(((song * KEYS + key) << OFFSET_BITS | offset) << WEIGHT_BITS | weights[voter])
         return np.concatenate(votes)
 
-    def leads(self, votes: np.ndarray, most: int) -> list[Lead]:
-        """The places on which the most weight agrees, best first, and one for each song and key."""
-        votes = np.sort(votes)
+    def leads(self, ballots: Sequence[np.ndarray], most: int) -> list[Lead]:
+        """The places on which the most weight of these votes agrees, best first, and one for each song and key."""
+        votes = _without_loners(ballots)
         places = votes >> WEIGHT_BITS
-        firsts = np.flatnonzero(places[FEWEST_VOTES - 1 :] - places[: 1 - FEWEST_VOTES] <= AGREEMENT)
+        firsts = _group_starts(places)
         ends = np.searchsorted(places, places[firsts] + AGREEMENT, side="right")
         running = np.concatenate([[0], np.cumsum(votes & (1 << WEIGHT_BITS) - 1)])
         found: dict[int, Lead] = {}

@@ -56,7 +56,7 @@ class LibrarySearch:
         while self._votes[0][0] < now - VOTING_SECONDS + seconds / 2:
             self._votes.popleft()
         passed_over = set().union(*self._hopeless)
-        leads = index.leads(np.concatenate([votes for _, votes in self._votes]), LEADS + len(passed_over))
+        leads = index.leads([votes for _, votes in self._votes], LEADS + len(passed_over))
         return [lead for lead in leads if (lead.song, lead.key) not in passed_over][:LEADS]
 
 
