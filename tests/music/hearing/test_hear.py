@@ -90,7 +90,7 @@ def test_a_newer_or_damaged_stored_hearing_is_refused(hearing):
 
 
 def test_a_hearing_that_names_no_style_network_is_analysed_with_the_first_ones_prototypes(hearing, tmp_path):
-    *as_first_released, _style_model = msgspec.msgpack.decode(hearing.to_bytes())
+    as_first_released = msgspec.msgpack.decode(hearing.to_bytes())[:5]  # its fields ended with the arrays
     old = Hearing.from_bytes(msgspec.msgpack.encode(as_first_released))
     assert analyze(tmp_path / "song.flac", hearing=old).prototypes.model == networks.FIRST_STYLE_MODEL
     assert analyze(tmp_path / "song.flac", hearing=hearing).prototypes.model == networks.model_id(networks.STYLE)

@@ -169,7 +169,7 @@ def hear_bands(bands: np.ndarray, warnings: tuple[str, ...] = (), models: networ
     # Rounded as it will be stored, so that a fresh hearing and a stored one give the same dance.
     rounded = {name: _from_steps(name, _to_steps(name, values)) for name, values in arrays.items()}
     duration = max(len(bands) - 1, 1) / FPS
-    return Hearing(duration=duration, warnings=warnings, enclosed=(), style_model=models.style_id, **rounded)
+    return Hearing(duration=duration, warnings=warnings, enclosed=(), style_model=models.style_id, genre="", **rounded)
 
 
 def _to_steps(name: str, values: np.ndarray) -> np.ndarray:
