@@ -15,19 +15,19 @@ import numpy as np
 import psutil
 
 from banwu.box.catalogue.database import CatalogueFile
-from banwu.box.catalogue.prints import CataloguePrints, open_print_library
+from banwu.box.catalogue.prints import CataloguePrints, open_print_library, read_prints
 from banwu.music.hearing.decode import open_audio
 from banwu.music.hearing.spectrogram import SAMPLE_RATE
 from banwu.music.prints.compare import offset_between
 from banwu.music.prints.finder import SongFinder
 from banwu.music.prints.notes import semitones_of
 from banwu.music.prints.songprint import Print, print_amplitudes, print_sound
-from scripts.benchmarks.print_filler import made_up_prints, store
+from scripts.benchmarks.print_filler import made_up_prints, store, synthetic_prints
 from scripts.benchmarks.timing import apart, cpu_seconds, heading, row, scratch, table
 from tests.judging import SHARED
 from tests.tunes import tune
 
-LIBRARY_SONGS = 30_000
+LIBRARY_SONGS, CROWDED_SONGS = 30_000, 300_000
 MUSIC, ROOM = SHARED / "data/music", SHARED / "tools/room.py"
 SONGS, BACKINGS = sorted(MUSIC.glob("songs/*/song.opus")), sorted(MUSIC.glob("mir1k/backing/*.opus"))
 PLAYED = SONGS[1::2]
@@ -51,6 +51,15 @@ def main() -> None:
         }
         table(f"Among {LIBRARY_SONGS:,} songs", columns)
         row("peak memory that the finder adds", f"{apart(memory, folder):.0f} MB")
+        crowd(folder)
+        table(f"Among {CROWDED_SONGS:,} songs", {"microphones": apart(follow, folder, microphones)})
+        row("peak memory that the finder adds", f"{apart(memory, folder):.0f} MB")
+
+
+def crowd(state: Path) -> None:
+    """Add synthetic prints to a filled catalogue, which then takes 6 GB."""
+    models = read_prints(CatalogueFile(state), [f"made up {number}" for number in range(5000)])
+    store(state, synthetic_prints(list(models.values()), CROWDED_SONGS - LIBRARY_SONGS))
 
 
 def memory(state: Path) -> float:
