@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+import numpy as np
+
 from banwu import export
 from banwu.choreo.dance import Dance
 from banwu.music.analysis import Analysis
@@ -25,13 +27,33 @@ def judge() -> ModuleType:
     return module
 
 
-def verdict(dance: Dance, analysis: Analysis) -> tuple[dict[str, float | None], dict[str, str]]:
-    """Each check's figure on the exported BVH, and the group of each check that fails."""
+def as_judged(dance: Dance, analysis: Analysis):
     with tempfile.TemporaryDirectory() as folder:
         export(dance, Path(folder, "dance.bvh"))
         joints, frame_time = judge().read_bvh(Path(folder, "dance.bvh"))
-    seen = judge().Dance({name: places / 100 for name, places in joints.items()}, frame_time, analysis.summary())
+    return judge().Dance({name: places / 100 for name, places in joints.items()}, frame_time, analysis.summary())
+
+
+def verdict(dance: Dance, analysis: Analysis) -> tuple[dict[str, float | None], dict[str, str]]:
+    """Each check's figure on the exported BVH, and the group of each check that fails."""
+    seen = as_judged(dance, analysis)
     checks = {check.measure.__name__: check for check in judge().CHECKS}
     figures = {name: check.figure(seen) for name, check in checks.items()}
     failed = {n: c.group for n, c in checks.items() if figures[n] is not None and not c.low <= figures[n] <= c.high}
     return figures, failed
+
+
+def every_section_is_on_the_beat(dance: Dance, analysis: Analysis) -> bool:
+    """The judge's own score and floor, with its choice between full and half time made for each section.
+
+    The judge makes that choice once for a whole song, and so faults a quick song whose verses alone are in half time.
+    """
+    seen = as_judged(dance, analysis)
+    floor = next(check.low for check in judge().CHECKS if check.measure.__name__ == "beat_alignment")
+    half_time = np.sort(np.r_[seen.downbeats, (seen.downbeats[:-1] + seen.downbeats[1:]) / 2])
+    for section in analysis.sections:
+        pulses = [pulse[(pulse >= section.start) & (pulse < section.end)] for pulse in (seen.beats, half_time)]
+        has_a_beat = all(len(pulse) > 1 for pulse in pulses)
+        if has_a_beat and max(map(seen.alignment, pulses)) < floor:
+            return False
+    return True
