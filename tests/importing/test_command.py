@@ -145,6 +145,9 @@ def test_a_routine_pinned_to_an_mp3_fires_on_a_video_of_the_recording_at_the_rig
     with running_box(tmp_path) as box:
         assert routine_starts(video)[0] == pytest.approx(pin.counts[0] + titles, abs=0.04)
         assert routine_starts(other) == []
+    assert invoke("dance", video, "-o", "video.dance").exit_code == 0
+    starts = [choice.start for choice in load_dance("video.dance").plan if choice.move == "capture-song"]
+    assert starts[0] == pytest.approx(pin.counts[0] + titles, abs=0.04)
 
 
 def test_a_capture_that_another_of_its_name_replaces_is_kept_out_of_the_way(tmp_path, capture):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -50,7 +51,11 @@ def dance(
         click.echo(f"Warning: {click.format_filename(song)} {warning}", err=True)
     aliases = decided.aliases
     if moves and moves.pins and file.recording:
+        from banwu.choreo.planning.pinned_prints import pins_by_print
+        from banwu.music.prints.song_files import print_song
+
         aliases += (file.recording.id,)
+        moves = replace(moves, pins=(*moves.pins, *pins_by_print(moves, file.id, aliases, print_song(song))))
     brief = Brief(style=style, dancers=dancers, seed=seed, selector=selector, song=file.id, aliases=aliases)
     made = choreograph(analysis, brief, moves)
     export(made, output, fps, song)
