@@ -4,6 +4,10 @@ import pytest
 from banwu.box.live.clock import Reading
 from banwu.box.live.fades import Fader
 from banwu.box.live.now_playing import NowPlaying, PendingChange
+from banwu.choreo.previews import idle, preview_move
+from banwu.library.starter import starter_moves
+from banwu.motion.track import Track
+from tests.body import Body
 from tests.box.made_up import angle, ramp, turning
 
 FRAME = 1 / 60
@@ -64,3 +68,10 @@ def test_a_change_waits_for_its_bar_line_unless_the_song_is_paused():
     waiting = NowPlaying(reading=Reading(rate=1), changes=(change,))
     assert (change.at, waiting.at(4.99).resting, waiting.at(5).resting) == (5, False, True)
     assert NowPlaying(changes=(change,)).at(3.2).resting
+
+
+def test_a_dancer_steps_into_a_dance_and_out_of_it():
+    dance = preview_move(starter_moves(), "walk-strut")
+    fader, reading = Fader(idle()), Reading(1, 2, 1)
+    poses = [fader.dance(now, dance, reading, 0) if 1 <= now < 3 else fader.idle(now, 1) for now in np.arange(150) / 30]
+    assert Body(Track.joined(poses)).faults() == []

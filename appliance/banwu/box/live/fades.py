@@ -8,11 +8,11 @@ import numpy as np
 from banwu.box.live.clock import Reading
 from banwu.choreo.dance import FPS, Dance
 from banwu.motion.blend import blend, ease, sample
+from banwu.motion.stepping import Steps
 from banwu.motion.track import Track
 from banwu.stage.wire import poses_at
 
 INTO_DANCE, INTO_IDLE = 0.4, 0.8  # seconds; back on the beat within half a second of a seek, but in no hurry to rest
-WALK = 1.2  # metres a second, at which a dancer crosses to a new place
 DEEPEST = 3  # fades within fades; past that, as when a slider is dragged, the old pose is held still
 SPACING = 1.0  # metres between dancers who have no place from a dance
 STAGGER = 0.9  # seconds between neighbours in the idle loop, so that they don't breathe as one
@@ -48,17 +48,16 @@ class _Fade:
     start: float
     seconds: float
     crossing: float  # seconds to get from the old places to the new; the pose does not wait for it
+    steps: Steps | None
     depth: int
 
     def __call__(self, now: float) -> Track:
         new = self.new(now)
         if now >= self.start + self.crossing:
             return new
-        old = self.old(now)
-        old = Track.joined([old[: len(new)], new[len(old) :]])  # a newcomer has nothing to fade from
+        old = _with_rows_of(self.old(now), new)
         poses = blend(old, new, ease((now - self.start) / self.seconds))
-        across = old.hips + (new.hips - old.hips) * ease((now - self.start) / self.crossing)
-        return Track(poses.rotations, across * FLOOR + poses.hips * (1 - FLOOR), poses.channels)
+        return self.steps.under(poses, old, new, (now - self.start) / self.crossing) if self.steps else poses
 
 
 class Fader:
@@ -95,13 +94,19 @@ class Fader:
         before, after = old(now), aim(now)
         if depth > DEEPEST:
             old, depth = lambda _: before, 1
-        distance = np.linalg.norm((before.hips[: len(after)] - after.hips[: len(before)]) * FLOOR, axis=1).max()
-        self._aim, self._act = aim, _Fade(old, aim, now, seconds, max(seconds, float(distance) / WALK), depth)
+        steps = Steps.between(_with_rows_of(before, after), after)
+        crossing = max(seconds, steps.seconds) if steps else seconds
+        self._aim, self._act = aim, _Fade(old, aim, now, seconds, crossing, steps, depth)
 
     def _poses(self, now: float) -> Track:
         if isinstance(self._act, _Fade) and now >= self._act.start + self._act.crossing:
             self._act = self._aim  # and the old dance is let go
         return self._act(now)
+
+
+def _with_rows_of(old: Track, new: Track) -> Track:
+    """A pose to fade from for each of the new dancers. A newcomer has only her new one."""
+    return Track.joined([old[: len(new)], new[len(old) :]])
 
 
 def _row(dancers: int) -> np.ndarray:
