@@ -235,7 +235,7 @@ def label_sheet(path, state):
 
 
 def song_numbers(path, state):
-    load_numbers(Catalogue(state, [path.parent]), PlayerConfig("", "", str(path), {"D:\\KTV": str(path.parent)}))
+    load_numbers(Catalogue(state, [path.parent]), PlayerConfig("", "", "", str(path), {"D:\\KTV": str(path.parent)}))
 
 
 def import_sheet(path, state):

@@ -161,7 +161,7 @@ def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: Backgrou
     if config.player.numbers:
         yield song_numbers_chore(pool, catalogue, config)
     if config.hub.url:
-        yield hub_chore(pool, parts.jobs, catalogue, parts.store, config.hub, may_scan)
+        yield hub_chore(pool, parts.jobs, catalogue, parts.settings, config.hub, may_scan)
     else:
         may_scan.set()
         yield RecordingLearner(pool, parts.requests, config.library).chore

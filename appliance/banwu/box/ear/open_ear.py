@@ -7,9 +7,9 @@ from pathlib import Path
 
 from banwu.box.ear.capture import Capture
 from banwu.box.ear.learning.stretches import Stretch, StretchCutter
+from banwu.box.ear.learning.task_names import learning
 from banwu.box.ear.listening import open_listener
 from banwu.box.ear.sound_inputs import SoundInput
-from banwu.box.ear.task_names import learning
 from banwu.box.state.disk import RESERVE, free_space
 from banwu.box.workers.process import BACKGROUND, Worker
 from banwu.choreo.brief import Brief

@@ -1,4 +1,4 @@
-"""The tasks of listening and learning, for processes that must not import them."""
+"""The tasks of listening, for processes that must not import them."""
 
 from typing import TYPE_CHECKING
 
@@ -6,9 +6,7 @@ from banwu.box.workers.process import TasksOf
 
 if TYPE_CHECKING:
     from banwu.box.ear import tasks
-    from banwu.box.ear.learning import tasks as learning
 else:
     tasks = TasksOf("banwu.box.ear.tasks")
-    learning = TasksOf("banwu.box.ear.learning.tasks")
 
-__all__ = ["learning", "tasks"]
+__all__ = ["tasks"]

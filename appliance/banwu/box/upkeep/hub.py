@@ -4,7 +4,7 @@ import threading
 from typing import TYPE_CHECKING
 
 from banwu.box.catalogue.catalogue import Catalogue
-from banwu.box.decisions.store import Store
+from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.problems import Monitor
 from banwu.box.state.config import HubConfig
 from banwu.box.upkeep.chores import Chore
@@ -23,13 +23,19 @@ LINGER = 90.0  # seconds that its worker is kept, which spares a room a new proc
 
 
 def hub_chore(
-    pool: WorkerPool, jobs: SongJobs, catalogue: Catalogue, store: Store, hub: HubConfig, may_scan: threading.Event
+    pool: WorkerPool,
+    jobs: SongJobs,
+    catalogue: Catalogue,
+    settings: LiveSettings,
+    hub: HubConfig,
+    may_scan: threading.Event,
 ) -> Chore:
     """`may_scan` is set once the hub's list of files has come, or has failed to."""
 
     def call_hub(worker: Worker) -> None:
         try:
-            theirs = worker.call(PATIENCE, client.exchange_records, hub, store)
+            theirs = worker.call(PATIENCE, client.exchange_records, hub, settings.store)
+            settings.refresh()
             worker.call(PATIENCE, client.fetch_pages, hub, "sightings", catalogue, theirs.birth, "")
         finally:
             may_scan.set()

@@ -14,7 +14,7 @@ from banwu.box.api.dependencies import CacheDep, DanceRequestsDep, JobsDep, Loca
 from banwu.box.api.router import MSGPACK, api_router, sends
 from banwu.box.api.structs import JsonReply
 from banwu.box.ear.learning.learnt_file import is_learnt
-from banwu.box.ear.task_names import learning
+from banwu.box.ear.learning.task_names import learning
 from banwu.box.songs.locator import Name
 from banwu.box.workers.pool import Priority
 from banwu.box.workers.task_names import tasks
