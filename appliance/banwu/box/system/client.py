@@ -1,14 +1,17 @@
 """Asking a running box how it is, from the command line on the same machine."""
 
+import json
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-import httpx
+import httpcore  # the client inside httpx; the rest of httpx would add half to the time that `banwu status` takes
 
 from banwu.box.state.folder import running_record
 from banwu.errors import BanwuError
 
-TIMEOUT = 10  # seconds
+TIMEOUTS = dict.fromkeys(("connect", "write", "read"), 10)  # seconds
+NO_ANSWER = (httpcore.NetworkError, httpcore.TimeoutException, httpcore.ProtocolError, httpcore.UnsupportedProtocol)
 
 
 class NotRunning(BanwuError):
@@ -23,12 +26,17 @@ def ask_box(state: Path, port: int | None, route: str, method: str = "GET", body
     url = "" if port else running_record(state).load().url
     url = url or f"http://127.0.0.1:{port or _default_port()}"
     try:
-        # The box speaks plain HTTP, so the time that loading certificates takes is saved.
-        response = httpx.request(method, url + route, json=body, timeout=TIMEOUT, trust_env=False, verify=False)
-        answer = response.json()
-        if response.is_error:
+        response = httpcore.request(
+            method,
+            url + route,
+            headers={"Content-Type": "application/json"},
+            content=b"" if body is None else json.dumps(body).encode(),
+            extensions={"timeout": TIMEOUTS},
+        )
+        answer = json.loads(response.content)
+        if response.status >= HTTPStatus.BAD_REQUEST:
             raise BanwuError(f"{url}: {answer['error']}")
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except NO_ANSWER as error:
         raise NotRunning(f"no box answers at {url}") from error
     except (ValueError, KeyError, TypeError) as error:
         raise NotRunning(f"what answers at {url} is not banwu") from error

@@ -68,9 +68,11 @@ def _show(playback: dict[str, Any]) -> str:
 
 
 def _listening(listening: dict[str, Any] | None) -> str:
-    from banwu.box.ear.input_meter import InputStatus
+    if not listening:
+        return ""
+    from banwu.box.ear.input_meter import InputStatus  # it loads NumPy, which takes a twentieth of a second
 
-    return f"{listening['mode']}: {InputStatus(**listening).summary()}" if listening else ""
+    return f"{listening['mode']}: {InputStatus(**listening).summary()}"
 
 
 def _library(library: dict[str, Any]) -> str:
