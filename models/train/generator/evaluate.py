@@ -1,4 +1,4 @@
-"""The generator's figures, on whole songs that it has not heard. They are those of docs/generating.md."""
+"""The generator's figures, on whole songs that it has not heard."""
 
 from collections.abc import Iterable
 from dataclasses import replace
