@@ -12,13 +12,13 @@ from typing import Any, TypeVar
 from sqlite_utils import Database
 
 from banwu.box.catalogue.schema import FORMAT, migrations
+from banwu.box.sqlite_damage import is_damage
 from banwu.errors import FileError, too_new
 from banwu.files import Stamp, stamp_of
 
 T = TypeVar("T")
 FILE_NAME = "catalogue.sqlite"
 LOCK_WAIT = 30  # seconds
-DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class CatalogueFile:
             try:
                 return self._run(work)
             except sqlite3.DatabaseError as error:
-                if not _is_damage(error):
+                if not is_damage(error):
                     raise
             self._set_aside(inode)
             return self._run(work)
@@ -111,8 +111,3 @@ class CatalogueFile:
             yield
         finally:
             os.close(descriptor)
-
-
-def _is_damage(error: sqlite3.DatabaseError) -> bool:
-    garbled_text = str(error).startswith("Could not decode")  # which SQLite itself sees nothing wrong with
-    return garbled_text or getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from banwu.box.decisions.records import SETTING, SONG, Record, StoredRecord, encoded
+from banwu.box.sqlite_damage import is_damage
 from banwu.errors import FileError, too_new
 
 if TYPE_CHECKING:
@@ -17,8 +18,7 @@ if TYPE_CHECKING:
 FORMAT = 2
 LOCK_WAIT = 10  # seconds to wait for another program that has the file open
 PAGE_RECORDS, PAGE_BYTES = 2000, 200_000  # so that a page is quick to merge, and fits in one request to a hub
-DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-DAMAGE_WORDS = ("Could not decode", "no such table", "no such column", "unsupported file format")
+DAMAGE_WORDS = ("no such table", "no such column", "unsupported file format")
 _COLUMNS = "kind, subject, field, value, clock, box, salt, own, serial, digest"
 
 
@@ -42,7 +42,7 @@ def open_table(path: Path) -> Iterator["RecordTable"]:
                     raise FileError(path, too_new(table.format))
                 yield table
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE_CODES or str(error).startswith(DAMAGE_WORDS):
+        if is_damage(error) or str(error).startswith(DAMAGE_WORDS):
             raise Damaged(path, f"is damaged: {error}") from error
         raise
     except UnicodeDecodeError as error:  # SQLite's complaint quotes the damage

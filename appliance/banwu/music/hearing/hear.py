@@ -133,10 +133,15 @@ def hear(path: str | Path) -> Hearing:
     while track < tracks:
         with open_audio(path) as audio:
             bands = spectrogram(audio.blocks(SAMPLE_RATE, mono=True, track=track))
-        if (amplitude(bands) > AUDIBLE).sum() >= SHORTEST_SOUND:
+        if has_sound(bands):
             return hear_bands(bands, tuple(audio.warnings))
         track, tracks = track + 1, audio.tracks
     raise FileError(path, "is silent, or has only an instant of sound")
+
+
+def has_sound(bands: np.ndarray) -> bool:
+    """Whether a track's spectrogram holds more than silence and a click or two."""
+    return bool((amplitude(bands) > AUDIBLE).sum() >= SHORTEST_SOUND)
 
 
 def hear_samples(samples: np.ndarray) -> Hearing:

@@ -7,8 +7,8 @@ import numpy as np
 
 from banwu.errors import FileError, Unreadable
 from banwu.music.hearing.decode import open_audio
-from banwu.music.hearing.hear import AUDIBLE, SHORTEST_SOUND, Hearing, hear_bands
-from banwu.music.hearing.spectrogram import SAMPLE_RATE, amplitude, spectrogram
+from banwu.music.hearing.hear import Hearing, has_sound, hear_bands
+from banwu.music.hearing.spectrogram import SAMPLE_RATE, spectrogram
 from banwu.music.karaoke.band import play
 from banwu.music.karaoke.midi import read_score
 from banwu.music.karaoke.sidecars import SCORE_SUFFIXES
@@ -43,10 +43,8 @@ def listen_and_print(path: Path) -> tuple[Hearing, Print]:
 
     with open_audio(path) as audio:
         bands = spectrogram(printing(audio.blocks(SAMPLE_RATE, mono=True)))
-    if (amplitude(bands) > AUDIBLE).sum() >= SHORTEST_SOUND:
-        hearing = with_contents(hear_bands(bands, tuple(audio.warnings)), path)
-    else:
-        hearing = listen(path)  # from a later track
+    # Where the first track is silent, `listen` hears a later one.
+    hearing = with_contents(hear_bands(bands, tuple(audio.warnings)), path) if has_sound(bands) else listen(path)
     return hearing, print_amplitudes([np.concatenate(amplitudes), *_later_tracks(path, audio.tracks)])
 
 
