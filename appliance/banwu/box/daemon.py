@@ -45,6 +45,8 @@ from banwu.box.workers.cache import Cache
 from banwu.box.workers.pool import WorkerPool
 from banwu.box.workers.process import TasksOf, once
 from banwu.box.workers.song_jobs import SongJobs
+from banwu.stage.dmx.patch import read_fixtures, read_node
+from banwu.stage.dmx.publisher import DMXPublisher
 from banwu.stage.outputs import Output
 from banwu.stage.vmc import VMCPublisher
 from banwu.stage.websocket import WebSocketPublisher
@@ -87,6 +89,9 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
         ear_show = EarShow(Show(jobs, lambda: settings.in_force, requests.for_song), lambda: settings.in_force)
         on_stage, meter = OnStage(show, ear_show), InputMeter(config.player.listen)
         outputs: list[Output] = [zeromq, websockets, vmc]
+        if config.lights.nodes:
+            dmx = DMXPublisher(list(map(read_node, config.lights.nodes)), read_fixtures(config.lights.fixtures))
+            outputs.append(stack.enter_context(closing(dmx)))
         frame_loop = stack.enter_context(FrameLoop(idle, on_stage.next_scene, lambda: settings.in_force, outputs))
 
         # Only now is a song folder touched: a dead share can make even that wait.

@@ -14,11 +14,13 @@ from msgspec import Meta, Struct
 
 from banwu.choreo.brief import Brief
 from banwu.errors import BanwuError, too_new
+from banwu.stage.dmx.patch import read_fixtures, read_node
 from banwu.terms import MOST_DANCERS, STYLES, Selector, Style
 
 FORMAT = 1
 LONGEST_ROOM = 60  # characters
 LONGEST_INPUT = 200  # characters in the name of a sound input
+MOST_LIGHTING_NODES = 8
 TEMPLATE = (files("banwu.box.state") / "defaults.toml").read_text(encoding="utf-8")
 DEFAULTS = tomllib.loads(TEMPLATE)
 ListEntry = Annotated[str, Meta(pattern=r"\S", max_length=500)]
@@ -100,6 +102,16 @@ class HubConfig(Struct, frozen=True):
     poll_seconds: Seconds
 
 
+class LightsConfig(Struct, frozen=True):
+    nodes: Annotated[tuple[ListEntry, ...], Meta(max_length=MOST_LIGHTING_NODES)]
+    fixtures: Names
+
+    def __post_init__(self) -> None:
+        nodes, fixtures = list(map(read_node, self.nodes)), read_fixtures(self.fixtures)
+        if nodes and not fixtures:
+            raise ValueError('describe the lamps too, as in fixtures = ["rgb at 1"]')
+
+
 class Config(Struct, frozen=True):
     """What is read when the box starts."""
 
@@ -108,6 +120,7 @@ class Config(Struct, frozen=True):
     network: NetworkConfig
     player: PlayerConfig
     hub: HubConfig
+    lights: LightsConfig
 
     @property
     def folders(self) -> tuple[Path, ...]:
