@@ -17,6 +17,7 @@ SELECTORS: tuple[Selector, ...] = get_args(Selector)
 BEATS_PER_BAR: dict[Meter, int] = {"4/4": 4, "3/4": 3, "3/8": 3}
 EMBEDDING_SIZE = 32
 MOST_DANCERS = 7
+LONGEST_SONG = 2 * 3600  # seconds
 
 
 class Section(Struct, frozen=True):

@@ -14,8 +14,7 @@ from banwu.library.move import FRAMES_PER_COUNT, MoveLibrary
 from banwu.library.pack import open_library, save_library
 from banwu.library.starter import starter_moves
 from banwu.music.analysis import Analysis
-from banwu.music.hearing.decode import LONGEST_SONG
-from banwu.terms import SELECTORS
+from banwu.terms import LONGEST_SONG, SELECTORS
 from scripts.benchmarks.inputs import CLIPS, SONG, mp3
 from scripts.benchmarks.timing import BANWU, command, cpu_seconds, heading, row, scratch, span
 

@@ -17,9 +17,9 @@ from banwu.box.decisions.songs import Change, decide
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import RecordTable
 from banwu.box.hub.messages import Page, decode
-from banwu.music.hearing.decode import LONGEST_SONG
 from banwu.music.hearing.hear import hearing_version
 from banwu.music.labels import Mark
+from banwu.terms import LONGEST_SONG
 from scripts.benchmarks.inputs import mp3
 from scripts.benchmarks.timing import heading, limited_row, row, scratch, span, wall_seconds
 from tests.running_box import RunningBox, running_box, until

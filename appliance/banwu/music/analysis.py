@@ -84,6 +84,7 @@ class Analysis:
                     "end": round(bar.end, 3),
                     "steady": bar.steady,
                     "energy": round(bar.energy, 2),
+                    "drive": None if bar.drive is None else round(bar.drive, 2),
                     "accents": [round(accent, 2) for accent in bar.accents.tolist()],
                     "break_at": bar.break_at,
                 }

@@ -5,8 +5,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from banwu.music.analysis import ACCENTS_PER_BEAT
 from banwu.music.hearing.hear import COARSE_FPS, QUIETEST, Hearing
+from banwu.music.hearing.networks import STYLE_FPS
 from banwu.music.hearing.spectrogram import FPS
 from banwu.music.pulse.bars import Grid, means_between
+from banwu.terms import SOFT_STYLES, STYLES
 
 # Mastering flattens loudness, so how much is being struck counts too.
 ATTACK_WEIGHT = 0.5  # dB of energy for each dB of attacks
@@ -23,6 +25,10 @@ ANTICIPATION = 0.06  # seconds before a beat that already hold its attack
 DRIVE_BIAS = 2.4
 DRIVE_BY_ATTACKS = 1.8  # for each unit of the logarithm of the mean onset strength
 DRIVE_BY_TIMBRE = (-3.2, 4.3)  # for each unit of the first two cepstral coefficients: the tilt, and the ends
+# A band with light drums drives more than its attacks tell, and the style network hears that. It only ever adds,
+# because it also calls a ballad soft while the drums play.
+DRIVE_BY_LIVELINESS = 0.7  # for each unit of the log odds that the style is not a soft one
+SUREST_LIVELINESS = 0.97
 SHORTEST_DRIVE = 3.0  # seconds; a shorter span is widened, since its timbre is mostly that of the syllable being sung
 
 
@@ -55,13 +61,16 @@ def energies(hearing: Hearing, grid: Grid, stops: list[int | None]) -> np.ndarra
 def drives(hearing: Hearing, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """[spans] from 0, for a voice or a piano alone, to 1, for a band or a drum machine at full force.
 
-    The scale is the same for every song and playback level. No network is asked, and a few seconds of sound are enough.
+    The scale is the same for every song and playback level, and a few seconds of sound are enough.
     """
     margins = np.maximum(SHORTEST_DRIVE - (ends - starts), 0) / 2
     starts, ends = starts - margins, ends + margins
     attacks = np.log(means_between(hearing.onset, FPS, starts, ends) + 0.01)
     timbre = means_between(hearing.timbre[:, : len(DRIVE_BY_TIMBRE)], COARSE_FPS, starts, ends)
     log_odds = DRIVE_BIAS + DRIVE_BY_ATTACKS * attacks + timbre @ DRIVE_BY_TIMBRE
+    styles = means_between(hearing.style, STYLE_FPS, starts, ends)
+    lively = np.clip(1 - styles[:, np.isin(STYLES, SOFT_STYLES)].sum(axis=1), 0.5, SUREST_LIVELINESS)
+    log_odds += DRIVE_BY_LIVELINESS * np.log(lively / (1 - lively))
     return 1 / (1 + np.exp(-log_odds))
 
 

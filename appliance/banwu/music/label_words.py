@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from banwu.errors import BanwuError
 from banwu.music.labels import FASTEST, MOST_SECTIONS, SLOWEST, Labels, Mark
 from banwu.music.timestamps import clock, seconds_of
-from banwu.terms import Label, Meter, Style
+from banwu.terms import LONGEST_SONG, Label, Meter, Style
 from banwu.text import plain, vocabulary
 
 T = TypeVar("T")
@@ -32,7 +32,6 @@ SECTION_WORDS: dict[str, Label] = vocabulary(
     }
 )
 TEMPO_WORDS = {"half": 0.5, "减半": 0.5, "減半": 0.5, "半速": 0.5, "double": 2.0, "加倍": 2.0, "倍速": 2.0}
-LONGEST_SONG = 7200  # seconds
 AUTO_WORDS = ("auto", "自动", "自動")
 
 _DATE = r"\d{4}[-/.]\d+[-/.]\d+.*|\d+[-/]\d+[-/]\d+|\d+月\d+日|\d+-[a-z]{3}|[a-z]{3}-\d+"

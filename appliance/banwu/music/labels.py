@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from banwu.terms import Label, Meter, Style
+from banwu.terms import LONGEST_SONG, Label, Meter, Style
 
 SLOWEST, FASTEST = 30, 300  # beats a minute
 MOST_SECTIONS = 1000
-Seconds = Annotated[float, Meta(ge=0, le=7200)]
+Seconds = Annotated[float, Meta(ge=0, le=LONGEST_SONG)]
 
 
 class Mark(Struct, frozen=True, forbid_unknown_fields=True):

@@ -14,8 +14,8 @@ from av.container import InputContainer
 
 from banwu.errors import FileError, unreadable
 from banwu.music.hearing.media import ogg_is_cut, open_media
+from banwu.terms import LONGEST_SONG
 
-LONGEST_SONG = 2 * 3600  # seconds
 BLOCK = 2.0  # seconds; long enough to hide the cost of a call, short enough to start playback at once
 SLIP = 0.045  # seconds that timestamps may stray from the samples; Vorbis and MPEG stamps jitter by less
 RESTART = 10.0  # seconds; in a broadcast format a longer jump is a new clock, not lost sound (FFmpeg's own rule)

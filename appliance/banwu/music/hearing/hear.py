@@ -14,9 +14,9 @@ from msgspec import Meta, Struct
 
 from banwu.errors import BanwuError, FileError
 from banwu.music.hearing import features, networks
-from banwu.music.hearing.decode import LONGEST_SONG, open_audio
+from banwu.music.hearing.decode import open_audio
 from banwu.music.hearing.spectrogram import FPS, SAMPLE_RATE, amplitude, compress, level, spectrogram
-from banwu.terms import EMBEDDING_SIZE, STYLES
+from banwu.terms import EMBEDDING_SIZE, LONGEST_SONG, STYLES
 from banwu.vectors import unit
 
 FORMAT = 1  # of `Hearing.to_bytes`

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 
 from banwu.errors import BanwuError, FileError
-from banwu.music.hearing.decode import LONGEST_SONG
 from banwu.music.karaoke.lines import line_of
-from banwu.terms import BEATS_PER_BAR, LyricLine, Meter
+from banwu.terms import BEATS_PER_BAR, LONGEST_SONG, LyricLine, Meter
 from banwu.text import encoding_of, read_limited
 
 LARGEST = 2 << 20  # bytes; a song takes 20 to 150 KB
