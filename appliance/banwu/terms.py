@@ -8,6 +8,7 @@ Style = Literal["lyrical", "energetic", "tender", "rock", "rap"]
 Label = Literal["intro", "verse", "chorus", "bridge", "interlude", "outro"]
 Meter = Literal["4/4", "3/4", "3/8"]
 Selector = Literal["bars", "fill", "fill-greedy", "generate"]
+Singer = Literal["", "male", "female", "both", "1", "2"]  # unknown, by a duet's marks, or by the order of its voices
 
 STYLES: tuple[Style, ...] = get_args(Style)
 SOFT_STYLES: tuple[Style, ...] = ("lyrical", "tender")
@@ -37,6 +38,7 @@ class LyricLine(Struct, frozen=True):
     """A sung line. Where the source times whole lines only, it has one syllable."""
 
     syllables: tuple[Syllable, ...]
+    singer: Singer = ""
 
     @property
     def start(self) -> float:

@@ -90,6 +90,8 @@ class Analysis:
                 }
                 for bar in self.bars
             ],
-            "lyrics": [{"start": line.start, "end": line.end, "text": line.text} for line in self.lyrics],
+            "lyrics": [
+                {"start": line.start, "end": line.end, "text": line.text, "singer": line.singer} for line in self.lyrics
+            ],
             "warnings": list(self.warnings),
         }

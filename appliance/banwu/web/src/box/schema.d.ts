@@ -897,6 +897,11 @@ export interface components {
          */
         LyricLine: {
             syllables: components["schemas"]["Syllable"][];
+            /**
+             * @default
+             * @enum {unknown}
+             */
+            singer: "" | "1" | "2" | "both" | "female" | "male";
         };
         /**
          * Mark
