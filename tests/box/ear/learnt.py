@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from banwu.box.catalogue.catalogue import Catalogue
+from banwu.box.ear.learning.learnt_file import learnt_folder
+from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.ear.learning.stretches import StretchCutter
 from banwu.box.ear.learning.tasks import learn
 from banwu.ear.moments import MOMENTS_A_SECOND, Input, Moment
@@ -26,3 +29,11 @@ def stretches_of(*parts):
 def learn_from(state, *parts):
     for stretch in stretches_of(*parts):
         learn(state, stretch)
+
+
+def follow(state, budget=0, version="v1", barred=()):
+    """Do what a box does when it starts, and return its learnt songs."""
+    catalogue = Catalogue(state, [learnt_folder(state)])
+    catalogue.keep_note("hearing", version)
+    LearntSongs(state, budget, lambda: version, lambda song: song.id in barred).chore().work()
+    return catalogue.search()[1]

@@ -41,12 +41,12 @@ class Room:
         self.orders.append(Future())
         return self.orders[-1]
 
-    def hear_live(self, now):
+    def hear_live(self, now, barred=False):
         live_dance = LiveDance(now - 1.25, ramp(seconds=5))
-        self.ear.follow(Moment(now, "live", SIGNAL, live_dance=live_dance), self.origin, None)
+        self.ear.follow(Moment(now, "live", SIGNAL, live_dance=live_dance, barred=barred), self.origin, None)
 
-    def hear(self, now, song, position):
-        self.ear.follow(Moment(now, "known", SIGNAL, song.id, position, 1.0), self.origin, song)
+    def hear(self, now, song, position, barred=False):
+        self.ear.follow(Moment(now, "known", SIGNAL, song.id, position, 1.0, barred=barred), self.origin, song)
 
     def deliver(self):
         self.orders[-1].set_result(PreparedDance(None, ramp(), Findings()))
@@ -101,6 +101,17 @@ def test_a_barred_song_rests_at_once_and_also_while_it_is_lost(room):
     assert room.seen(1) == ("resting", "live", None)
     room.hear_live(STAYS_BARRED + 1)
     assert room.seen(STAYS_BARRED + 1) == ("dancing", "live", None)
+
+
+def test_a_barred_recording_rests_her_whichever_song_it_is_taken_for_and_no_longer_than_it_plays(room):
+    room.hear_live(0, barred=True)
+    assert room.seen(0) == ("resting", "live", None)
+    room.hear(0.1, SONG, 3, barred=True)
+    room.deliver()
+    assert room.seen(0.1) == ("resting", "known", SONG)
+    room.hear(0.2, ANTHEM, 3, barred=True)
+    room.hear_live(1)
+    assert room.seen(1) == ("dancing", "live", None)
 
 
 def test_the_ear_takes_over_from_a_player_whose_song_cannot_be_read(room):

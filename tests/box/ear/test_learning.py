@@ -5,12 +5,12 @@ import pytest
 
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.catalogue.prints import open_print_library
-from banwu.box.ear.learning.learnt_file import learnt_folder, load_learnt
+from banwu.box.ear.learning.learnt_file import load_learnt
 from banwu.box.ear.learning.learnt_songs import LearntSongs, note_played
 from banwu.box.songs.titles import Song
 from banwu.errors import BanwuError
 from banwu.music.synth.instruments import RATE
-from tests.box.ear.learnt import learn_from, stretches_of
+from tests.box.ear.learnt import follow, learn_from, stretches_of
 from tests.songs import song_samples
 
 
@@ -21,14 +21,6 @@ def song():
 
 def noise(seconds):
     return np.random.default_rng(0).normal(0, 3000, (seconds * RATE, 2))
-
-
-def follow(state, budget=0, version="v1", barred=()):
-    """Do what a box does when it starts, and return its learnt songs."""
-    catalogue = Catalogue(state, [learnt_folder(state)])
-    catalogue.keep_note("hearing", version)
-    LearntSongs(state, budget, lambda: version, lambda song: song.id in barred).chore().work()
-    return catalogue.search()[1]
 
 
 def test_talk_short_clips_and_library_songs_are_not_learnt(state, song):

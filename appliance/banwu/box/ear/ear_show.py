@@ -24,6 +24,7 @@ class _Live:
     origin: float = 0.0  # of the ear's clock
     own_dance_from: float = math.inf  # the bar line at which the known song's own dance takes over
     barred_until: float = -math.inf
+    is_barred: bool = False  # as the listener says, which looks out for the barred recordings
 
     def scene_at(self, clock: float) -> Scene | None:
         """None once too little of the dance is left to fade out of."""
@@ -49,11 +50,13 @@ class EarShow:
             self.stop()
             return
         now, live = origin + moment.time, replace(self._live, origin=origin)
+        live = replace(live, is_barred=moment.barred)
         if moment.live_dance:
             live = replace(live, latest=counted_on(live.latest, moment.live_dance))
         if song:
             self.show.report(now, song, moment.position, True, moment.rate)
-            self._live = replace(live, own_dance_from=self._takeover(now), barred_until=self._barred_until(now))
+            barred_until = -math.inf if moment.barred else self._barred_until(now)  # the listener tells when it ends
+            self._live = replace(live, own_dance_from=self._takeover(now), barred_until=barred_until)
         else:
             self._live = replace(live, own_dance_from=math.inf)
             self.show.stop()
@@ -65,6 +68,8 @@ class EarShow:
     def scene_at(self, clock: float) -> Scene:
         live, now_playing = self._live, self.show.now_playing
         known, live_scene = scene_of(now_playing, clock), live.scene_at(clock)
+        if live.is_barred:
+            return replace(known, mode="resting", by_ear="known") if known.song else Scene("resting", by_ear="live")
         if known.song:
             is_barred = known.mode == "resting" or (known.mode == "failed" and now_playing.resting)
             has_taken_over = known.dance is not None and clock >= live.own_dance_from

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.songs import Decided, decided_for
+from banwu.box.decisions.store import Store
 from banwu.box.live.never_dance import never_danced
 from banwu.box.packs.current import Pack, installed_pack
 from banwu.box.songs.titles import Song
@@ -34,11 +35,7 @@ class DanceRequests:
         return DanceRequest(song, brief, decided.labels, pack, self.settings.store.state, self.cache, genres)
 
     def decided(self, song: str) -> Decided:
-        aliases: list[str] = []
-        with suppress(FileError):
-            if recording := self.catalogue.recording_of(song):
-                aliases = [recording, *self.catalogue.songs_of(recording)]
-        return decided_for(self.settings.store, song, aliases)
+        return decided_by_any_id(self.catalogue, self.settings.store, song)
 
     def is_barred(self, song: Song) -> bool:
         """Whether `never_dance` names it, by any of its ids or names."""
@@ -50,3 +47,12 @@ class DanceRequests:
         with suppress(FileError):
             return installed_pack(self.settings.store.state)
         return None
+
+
+def decided_by_any_id(catalogue: Catalogue, store: Store, song: str) -> Decided:
+    """With all the ids that the catalogue knows for the song's recording."""
+    aliases: list[str] = []
+    with suppress(FileError):
+        if recording := catalogue.recording_of(song):
+            aliases = [recording, *catalogue.songs_of(recording)]
+    return decided_for(store, song, aliases)

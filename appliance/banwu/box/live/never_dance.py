@@ -1,8 +1,9 @@
 """Which songs the setting `never_dance` names."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from banwu.box.songs.titles import Song, readable, title_and_artist
 from banwu.box.state.config import Settings
@@ -15,30 +16,29 @@ FIRST_HAN = "\u3400"  # no Chinese character comes before it in Unicode
 REMEMBERED_CHARACTERS = 8192  # more than a library's titles have between them
 
 
-class _Entries(NamedTuple):
-    words: frozenset[str]  # ids among them
-    parts_of_paths: frozenset[str]
-
-
 def never_danced(song: Song, settings: Settings, aliases: Sequence[str] = (), tags: Sequence[str] = ()) -> bool:
     """`aliases` are the song's other ids, and `tags` the title and artist inside its file."""
     if not settings.never_dance:
         return False
-    entries = _entries(settings.never_dance)
-    if not entries.words.isdisjoint([song.id, *aliases]):
-        return True
+    is_named_by_id = not {song.id, *aliases}.isdisjoint(_comparable_forms(settings.never_dance).values())
+    return is_named_by_id or bool(entries_in_names(song, settings.never_dance, tags))
+
+
+def entries_in_names(song: Song, entries: tuple[str, ...], tags: Sequence[str]) -> list[str]:
+    """Those that occur in the song's names, or with a slash also in its path."""
     texts = [readable(song.path.name), *title_and_artist(song.path), song.title, song.artist, *tags]
     names, path = _comparable("\n".join(texts)), _comparable(readable(song.path))
-    return any(entry in names for entry in entries.words) or any(
-        entry in path or entry in names for entry in entries.parts_of_paths
-    )
+    forms = _comparable_forms(entries)
+    return [entry for entry, form in forms.items() if form in names or ("/" in form and form in path)]
+
+
+def is_id(entry: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{32}", entry))
 
 
 @lru_cache(maxsize=1)
-def _entries(never_dance: tuple[str, ...]) -> _Entries:
-    entries = frozenset(map(_comparable, never_dance))
-    with_slash = frozenset(entry for entry in entries if "/" in entry)
-    return _Entries(entries - with_slash, with_slash)
+def _comparable_forms(entries: tuple[str, ...]) -> dict[str, str]:
+    return {entry: _comparable(entry) for entry in entries}
 
 
 def _comparable(text: str) -> str:

@@ -26,7 +26,7 @@ class Stretch:
     bands: np.ndarray  # the spectrogram, of which a hearing is made
     semitones: np.ndarray  # the amplitudes of which a print is made
     seconds: float
-    known_share: float  # of its time
+    known_share: float  # of its time, in which it was a known song or a barred recording
     recognitions: tuple[Recognition, ...]  # the first of each song
 
 
@@ -79,8 +79,9 @@ class _GrowingStretch:
         if self.music_seconds > LONGEST:  # it will not be learnt, and may go on all evening
             self._frames.clear()
             return
-        if moment.song and moment.position is not None and moment.rate:
+        if moment.song or moment.barred:
             self._known_moments += 1
+        if moment.song and moment.position is not None and moment.rate:
             ahead = moment.position - self._moments / MOMENTS_A_SECOND
             self._recognitions.setdefault(moment.song, Recognition(moment.song, ahead, moment.rate))
         music = np.zeros_like(mono) if moment.mode == "idle" else mono

@@ -43,6 +43,8 @@ def learn(state: Path, stretch: Stretch) -> None:
         name = time.strftime("听学 Learnt %Y.%m.%d %H.%M")
         _keep(stretch, 0.0, learnt_folder(state) / secrets.token_hex(16) / f"{name}{SUFFIX}")
         return
+    if not stretch.recognitions:
+        return
     first = stretch.recognitions[0]
     catalogue = Catalogue(state)
     paths = [path for each in stretch.recognitions for path in catalogue.paths_of(each.song)]
