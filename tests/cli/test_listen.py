@@ -23,7 +23,7 @@ def test_an_evening_goes_from_idle_through_live_to_known_and_back(tmp_path, song
     result = invoke("listen", evening, "--json", "-o", tmp_path / "seen.dance", "--state", state)
     lines = [json.loads(line) for line in result.output.splitlines()]
     assert [line["time"] for line in lines] == [number / 10 for number in range(1, 181)]
-    assert lines[0] == {"time": 0.1, "mode": "idle", "path": None, "position": None, "beats": []}
+    assert lines[0] == {"time": 0.1, "mode": "idle", "path": None, "position": None, "beats": [], "barred": False}
     assert lines[-1]["mode"] == "idle"
     known = lines[80:138]
     assert {(line["mode"], line["path"]) for line in known} == {("known", str(song))}

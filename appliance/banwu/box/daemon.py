@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from banwu.box.api.parts import Parts
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.ear.barred.keeper import ReferenceKeeper
 from banwu.box.ear.ear_player import EarPlayer
 from banwu.box.ear.ear_show import EarShow
 from banwu.box.ear.heard_songs import HeardSongs
@@ -104,6 +105,8 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
         chores.start(follow_changes_chore(settings, requests, on_stage))
         chores.start(hearing_version_chore(catalogue, jobs))
         precompute = BackgroundPrecompute(pool, jobs, catalogue, config, chores.stopped)
+        references = ReferenceKeeper(pool, catalogue, settings)
+        show_problems = ShowProblems(settings, jobs, [show, ear_show.show], locator)
         status = StatusReporter(
             config.room.name,
             demo,
@@ -114,7 +117,7 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
             catalogue,
             precompute.progress,
             FrameHealth(frame_loop, zeromq.endpoint, websockets),
-            [ShowProblems(settings, jobs, [show, ear_show.show], locator).all, chores.problems, meter.problems],
+            [show_problems.all, chores.problems, meter.problems, references.problems],
         )
         heard_songs, page_ear = HeardSongs(state, catalogue), None
         if demo and not config.player.listen:
@@ -153,6 +156,7 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
                 ear = EarPlayer(state, ear_show, heard_songs, lambda: settings.in_force, meter, learns)
                 chores.start(ear.chore(chores.stopped))
                 chores.start(learnt.chore())
+                chores.start(references.chore)
 
         yield Box(parts, zeromq.endpoint, start_upkeep)
 

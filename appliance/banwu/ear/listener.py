@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from banwu.ear.band import Band
 from banwu.ear.conditioning import Conditioner, Step
 from banwu.ear.input_meter import InputMeter
 from banwu.ear.live_dancer import LiveDancer
-from banwu.ear.moments import MOMENTS_A_SECOND, Beat, Input, LiveDance, Moment
+from banwu.ear.moments import MOMENTS_A_SECOND, Beat, Input, LiveDance, Mode, Moment
 from banwu.ear.promises import Promises
 from banwu.errors import BanwuError
 from banwu.library.move import MoveLibrary
@@ -37,14 +37,16 @@ class Listener:
         pulse_of: Callable[[str], Pulse | None],
         moves: Callable[[], MoveLibrary],
         brief: Brief,
+        is_barred: Callable[[Mode], bool] = lambda _: False,
     ) -> None:
         """`find_song` is given all the sound, as mono blocks at SAMPLE_RATE, and says where in which song each ends.
 
         `pulse_of` gives a known song's beats. Where it has none, they are predicted as for any other music.
-        `moves` is asked at the start of each stretch of live music.
+        `moves` is asked at the start of each stretch of live music, and `is_barred` for each moment.
         """
         self.brief = brief  # it may be replaced at any time
         self._find_song, self._pulse_of, self._moves = find_song, pulse_of, moves
+        self._is_barred = is_barred
         self._conditioner, self._meter = Conditioner(), InputMeter()
         self._band, self._promises = Band(), Promises()
         self._moments = 0
@@ -56,7 +58,8 @@ class Listener:
 
     def feed(self, samples: np.ndarray, rate: int) -> list[Moment]:
         """Take the next float32 `samples` [channels, n], and give a moment for each 0.1 s that they complete."""
-        return [self._moment(step) for step in self._conditioner.steps(samples, rate)]
+        moments = (self._moment(step) for step in self._conditioner.steps(samples, rate))
+        return [replace(moment, barred=self._is_barred(moment.mode)) for moment in moments]
 
     def _moment(self, step: Step) -> Moment:
         self._moments += 1

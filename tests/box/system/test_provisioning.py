@@ -65,6 +65,20 @@ def test_one_file_sets_everything_and_says_what_it_understood(set_up, machine):
     assert "# 1 to 7" in machine.settings.read_text("utf-8")
 
 
+def test_a_reference_recording_is_copied_off_the_stick_and_text_without_one_is_warned_of(set_up, machine, tmp_path):
+    (tmp_path / "国歌.mp3").write_text("sound")
+    machine.settings.write_text('never_dance = ["dirge"]\n[player]\nlisten = "USB"', "utf-8")
+    lines = ["never_dance = 国歌.mp3", "never_dance = 國歌", "never_dance = hymn"]
+    (tmp_path / "answers.txt").write_text("\n".join(lines), "utf-8")
+    warnings = work_out(read_answers(tmp_path / "answers.txt"), machine).warnings
+    assert [warning.split('"')[1] for warning in warnings] == ["dirge", "hymn"]
+    set_up(*lines)
+    copy = machine.state / "references" / "国歌.mp3"
+    assert SettingsFile(machine.state, machine.settings).settings.never_dance == ("dirge", "國歌", "hymn", str(copy))
+    assert copy.read_text() == "sound"
+    assert set_up(*lines) == ""
+
+
 def test_secrets_are_never_shown_and_lie_where_only_their_owner_reads(set_up, machine):
     said = set_up(*EVERYTHING)
     for secret, home in (("hunter2", machine.at(LOGIN)), ("sesame", machine.settings)):

@@ -7,8 +7,9 @@ from pathlib import Path
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.catalogue.hearings import EARLIER_VERSIONS
 from banwu.box.catalogue.prints import open_print_library
-from banwu.box.decisions.songs import decided_for
 from banwu.box.decisions.store import Store
+from banwu.box.ear.barred.watch import BarredWatch
+from banwu.box.live.dance_requests import decided_by_any_id
 from banwu.box.packs.current import installed_pack, moves_of
 from banwu.choreo.brief import Brief
 from banwu.ear.listener import Listener
@@ -23,8 +24,10 @@ from banwu.music.pulse.tracking import Pulse, track
 def open_listener(state: Path, brief: Brief) -> Listener:
     """It reads only the state folder, so a share that has gone dead cannot hold it up."""
     _moves(state)  # they may have to be compiled, which the first song should not wait for
-    finder = SongFinder(open_print_library(state))
-    return Listener(finder.feed, partial(_pulse_of, Catalogue(state), Store(state)), partial(_moves, state), brief)
+    barred = BarredWatch(state)
+    finder = SongFinder(open_print_library(state), barred.look)
+    pulse_of = partial(_pulse_of, Catalogue(state), Store(state))
+    return Listener(finder.feed, pulse_of, partial(_moves, state), brief, barred.is_barred)
 
 
 def _moves(state: Path) -> MoveLibrary:
@@ -37,8 +40,7 @@ def _moves(state: Path) -> MoveLibrary:
 def _pulse_of(catalogue: Catalogue, store: Store, song: str) -> Pulse | None:
     """From the song's stored hearing and its labels. None where either cannot be read."""
     with suppress(BanwuError):
-        recording = catalogue.recording_of(song)
-        labels = decided_for(store, song, [recording, *catalogue.songs_of(recording)] if recording else []).labels
+        labels = decided_by_any_id(catalogue, store, song).labels
         for version in (hearing_version(), *EARLIER_VERSIONS):
             outcome = catalogue.outcome(song, version)
             if outcome and outcome.data:

@@ -66,6 +66,8 @@ class RoomView:
 
     def _on_stage(self, moment: Moment) -> tuple[Dance, Reading] | None:
         self._live = None if moment.mode == "idle" else moment.live_dance or self._live
+        if moment.barred:
+            return None
         if moment.song is None:
             self._song = None
             return self._live_on_stage(moment.time)

@@ -21,9 +21,10 @@ FORMAT = 1
 LONGEST_ROOM = 60  # characters
 LONGEST_INPUT = 200  # characters in the name of a sound input
 MOST_LIGHTING_NODES = 8
+LONGEST_ENTRY = 500  # characters in an entry of a list
 TEMPLATE = (files("banwu.box.state") / "defaults.toml").read_text(encoding="utf-8")
 DEFAULTS = tomllib.loads(TEMPLATE)
-ListEntry = Annotated[str, Meta(pattern=r"\S", max_length=500)]
+ListEntry = Annotated[str, Meta(pattern=r"\S", max_length=LONGEST_ENTRY)]
 Names = Annotated[tuple[ListEntry, ...], Meta(max_length=5000)]
 Seconds = Annotated[float, Meta(gt=0, le=7 * 86400)]
 _TIME = r"([01]?\d|2[0-4]):([0-5]\d)"

@@ -12,6 +12,7 @@ import msgspec
 
 from banwu.box.catalogue import database
 from banwu.box.decisions.store import Store
+from banwu.box.ear.barred.entries import entries_without_recording, entry_problems
 from banwu.box.ear.input_meter import PLUG_IT_IN, InputStatus
 from banwu.box.ear.sound_inputs import input_called, sound_inputs
 from banwu.box.packs.current import installed_pack, verify_installed
@@ -43,7 +44,8 @@ Finding = tuple[str, list[Problem]]  # what was looked at, and what is wrong wit
 def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: int | None) -> Iterator[Finding]:
     config = None
     try:
-        config = settings_in_use(state, config_file).config
+        file = settings_in_use(state, config_file)
+        config, never_dance = file.config, file.settings.never_dance
         yield "settings", []
     except BanwuError as error:
         yield (
@@ -51,7 +53,8 @@ def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: 
             [Problem("settings", readable(str(error)), "Correct that, or delete the line for its default.")],
         )
     yield "state folder and disk", [*_state_problems(state), *disk_problems(state)]
-    yield "catalogue and labels", list(_database_problems(state))
+    damage = list(_database_problems(state))
+    yield "catalogue and labels", damage
     yield "paired devices and the token", list(_device_problems(Devices(state)))
     last_used = [Path(os.fsdecode(folder)) for folder in running_record(state).load().folders]
     folders = songs or last_used or (config.folders if config else ())
@@ -64,6 +67,8 @@ def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: 
     yield "stage and console pages", [] if (BUILT / "index.html").is_file() else [missing]
     if input_name:
         yield _sound_input(state, input_name, port)
+    if config and input_name and never_dance and not damage:  # a search would set a damaged catalogue aside
+        yield "never_dance by ear", _barring_problems(state, folders, never_dance, config)
     yield "the running box, its player and its hub", list(_running_problems(state, config, port))
 
 
@@ -159,6 +164,13 @@ def _sound_input(state: Path, name: str, port: int | None) -> Finding:
         return f"sound input: {input_called(name, sound_inputs()).name}", []
     except BanwuError as error:
         return "sound input", [Problem("sound", f'The sound input "{name}" {error}', PLUG_IT_IN)]
+
+
+def _barring_problems(state: Path, folders: Sequence[Path], entries: Sequence[str], config: Config) -> list[Problem]:
+    with suppress(FileError, WorkerLost):  # a dead share has a finding of its own
+        lacking = once(START_SECONDS, entries_without_recording, state, folders, entries)
+        return list(entry_problems(lacking, config.player))
+    return []
 
 
 def _running_problems(state: Path, config: Config | None, port: int | None) -> Iterator[Problem]:

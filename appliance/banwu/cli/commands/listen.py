@@ -21,6 +21,7 @@ def listen(recording: Path | None, as_json: bool, output: Path | None, state: Pa
 
     With no recording, it listens to the sound input that the settings name, until Ctrl+C.
     """
+    from banwu.box.ear.barred.keeper import gather_once
     from banwu.box.ear.known_songs import KnownSongs
     from banwu.box.ear.room_view import RoomView
     from banwu.box.ear.sources import from_input, from_recording
@@ -32,19 +33,22 @@ def listen(recording: Path | None, as_json: bool, output: Path | None, state: Pa
     brief, input_name = settings.in_force.brief(seed=0), settings.file.config.player.listen
     if not recording and not input_name:
         raise BanwuError(f"name a recording, or put a sound input into player.listen in {settings.file.path}")
+    for problem in gather_once(settings):
+        click.echo(f"Warning: {problem.what}", err=True)
     songs = KnownSongs(state, settings)
     view = RoomView(brief.dancers, songs.dance_of) if output else None
 
     before, path = None, None
     for moment in from_recording(state, brief, recording) if recording else from_input(state, brief, input_name):
-        has_changed = (moment.mode, moment.song) != before
-        before = moment.mode, moment.song
+        has_changed = (moment.mode, moment.song, moment.barred) != before
+        before = moment.mode, moment.song, moment.barred
         if has_changed:
             path = songs.path_of(moment.song) if moment.song else None
         if as_json:
             click.echo(_as_json(moment, path))
         elif has_changed:
-            click.echo(f"{moment.time:8.1f} s  {moment.mode}  {click.format_filename(path or '')}".rstrip())
+            mode = f"{moment.mode}, barred" if moment.barred else moment.mode
+            click.echo(f"{moment.time:8.1f} s  {mode}  {click.format_filename(path or '')}".rstrip())
         if view:
             view.follow(moment)
     if view and output:
@@ -59,5 +63,6 @@ def _as_json(moment: "Moment", path: Path | None) -> str:
             "path": str(path) if path else None,
             "position": None if moment.position is None else round(moment.position, 3),
             "beats": [{"time": round(beat.time, 3), "count": beat.count} for beat in moment.beats],
+            "barred": moment.barred,
         }
     )

@@ -78,7 +78,7 @@ class Excerpt:
         song_rows, ages = self._rows_before_end(alignment, trace, rows)
         reach = len(SHIFTS) + int(RATE_CHANGES.max() * rows / ROW_FPS * FINE_FPS)
         nearest = np.rint(ages * FINE_FPS).astype(int)
-        around = self._heard(nearest[:, None] + np.arange(-reach, reach + 1), alignment.key)
+        around = self.heard(nearest[:, None] + np.arange(-reach, reach + 1), alignment.key)
         agreement = np.einsum("rlb,rb->rl", around, song_rows)
         # A change of rate turns the alignment about the middle of the rows, where the place is known best.
         middle = float(ages.mean())
@@ -99,7 +99,7 @@ class Excerpt:
 
     def fit(self, alignment: Alignment, trace: np.ndarray) -> Fit:
         song_rows, ages = self._rows_before_end(alignment, trace, LONGEST_ROWS)
-        heard = self._heard(np.rint(ages * FINE_FPS).astype(int), alignment.key)
+        heard = self.heard(np.rint(ages * FINE_FPS).astype(int), alignment.key)
         sounding = song_rows.any(axis=1)
         power = np.maximum(np.mean(heard**2, axis=1), FAINTEST_POWER) * sounding
         rows = np.cumsum(sounding)
@@ -113,7 +113,7 @@ class Excerpt:
         ages = (position - (last - np.arange(rows)) / ROW_FPS) / alignment.rate
         return signs(trace, last + 1 - rows, last + 1)[::-1], ages
 
-    def _heard(self, frames_ago: np.ndarray, key: int) -> np.ndarray:
+    def heard(self, frames_ago: np.ndarray, key: int) -> np.ndarray:
         """Those frames [..., PRINTED_BANDS], brought back to the song's own key."""
         if key not in self._in_key:
             bands = self._newest_first[:, WIDEST_KEY + key : WIDEST_KEY + key + PRINTED_BANDS]
@@ -125,7 +125,7 @@ class Excerpt:
         """What SEARCH_ROWS rows of the song would hold, oldest first, for each of the RATES and HALF_ROWS."""
         if key not in self._patterns:
             ages = (np.arange(SEARCH_ROWS)[::-1] / ROW_FPS + HALF_ROWS[:, None]) / RATES[:, None, None]
-            heard = self._heard(np.rint(ages * FINE_FPS).astype(int), key).reshape(-1, SEARCH_ROWS * PRINTED_BANDS)
+            heard = self.heard(np.rint(ages * FINE_FPS).astype(int), key).reshape(-1, SEARCH_ROWS * PRINTED_BANDS)
             self._patterns[key] = heard / np.sqrt(np.maximum(np.mean(heard**2), FAINTEST_POWER)) / heard.shape[1]
         return self._patterns[key]
 

@@ -1,6 +1,6 @@
 """Recognising a song by ear, and keeping its place."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -100,7 +100,9 @@ class _Claim(NamedTuple):
 class SongFinder:
     """It keeps a few seconds of semitone levels, and no sound."""
 
-    def __init__(self, library: PrintLibrary) -> None:
+    def __init__(self, library: PrintLibrary, look_first: Callable[[Excerpt], None] = lambda _: None) -> None:
+        """`look_first` is shown each excerpt before the finder searches."""
+        self._look_first = look_first
         self._library_search = LibrarySearch(library)
         self._semitones = Semitones(FINE_FPS)
         self._amplitudes = np.zeros((KEPT_FRAMES, BANDS), np.float32)
@@ -129,6 +131,7 @@ class SongFinder:
     def _step(self) -> None:
         notes = contrast(self._amplitudes.reshape(-1, PHASES, BANDS)).reshape(-1, BANDS)
         excerpt = Excerpt(notes, end=(self._frames - 1) / FINE_FPS)
+        self._look_first(excerpt)
         fit = self._keep_place(excerpt, self._followed) if self._followed else None
         if self._followed and not self._is_heard and not self._followed.is_worth_seeking(excerpt.end):
             self._followed = None

@@ -5,6 +5,7 @@ may be a mistyped password.
 """
 
 import difflib
+import os
 import re
 import unicodedata
 from collections.abc import Callable
@@ -14,16 +15,17 @@ from typing import Any
 from urllib.parse import unquote
 
 from banwu.box.ear.sound_inputs import DEFAULT_INPUTS
-from banwu.box.state.config import DEFAULTS, LONGEST_INPUT, LONGEST_ROOM
+from banwu.box.state.config import DEFAULTS, LONGEST_ENTRY, LONGEST_INPUT, LONGEST_ROOM
 from banwu.errors import FileError
 from banwu.library.signed.keys import PublicKey, read_public_key
+from banwu.music.karaoke.sidecars import SONG_SUFFIXES
 from banwu.text import decode_text, read_limited
 
 FORMAT = 1
 LARGEST = 1 << 20  # bytes
 LONGEST_PATH, LONGEST_NAME = 4095, 255  # bytes, on Linux
 PIKARAOKE = "http://127.0.0.1:5555"
-REPEATED, MOST = ("songs", "key"), 100
+REPEATED, MOST = ("songs", "key", "never_dance"), 100
 QUOTES = ('""', "''", "“”", "‘’")
 TRUTHS = {"yes": True, "true": True, "on": True, "是": True, "no": False, "false": False, "off": False, "否": False}
 _LINE = re.compile(r"([^=:＝：]{1,60})[=:＝：](.*)")
@@ -64,6 +66,7 @@ class Answers:
     phones: bool | None = None
     kiosk: bool | None = None
     key: tuple[PublicKey, ...] = ()
+    never_dance: tuple[str | Path, ...] = ()  # entries of text, and reference recordings
 
     @property
     def shares(self) -> list[Share]:
@@ -141,6 +144,13 @@ def _readers(beside: Path) -> dict[str, Callable[[str], Any]]:
             raise ValueError("`key` needs the name of a .pub file")
         return read_public_key(beside / text.replace("\\", "/"))
 
+    def never_dance(text: str) -> str | Path:
+        if not text.strip() or len(text) > LONGEST_ENTRY:
+            raise ValueError(f"`never_dance` needs a song's name or file, in at most {LONGEST_ENTRY} characters")
+        file = (beside / text.replace("\\", "/")).absolute()
+        is_recording = file.suffix.lower() in SONG_SUFFIXES and os.path.isfile(file)  # noqa: PTH113
+        return file if is_recording else text
+
     return {
         "format": _format,
         "room": _room,
@@ -155,6 +165,7 @@ def _readers(beside: Path) -> dict[str, Callable[[str], Any]]:
         "phones": _truth,
         "kiosk": _truth,
         "key": key,
+        "never_dance": never_dance,
     }
 
 

@@ -9,13 +9,15 @@ from pathlib import Path
 
 from banwu.box.ear.sound_inputs import describe_inputs, sound_inputs
 from banwu.box.packs.current import store_in
-from banwu.box.state.config import Config
+from banwu.box.state.config import Config, parse
 from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.ports import is_loopback
 from banwu.box.system.provisioning.answers import Answers, Share
+from banwu.box.system.provisioning.barring import Barring, barring_warnings, copy_recordings, work_out_barring
 from banwu.box.system.provisioning.machine import KIOSK, LOGIN, MPV, MPV_RELAY, SHARE, SHARE_FOLDER, Machine
 from banwu.errors import FileError
 from banwu.library.signed.keys import PublicKey
+from banwu.text import parse_toml
 
 UNSEEN = ("/tmp", "/var/tmp", "/var/lib/banwu", "/var/cache/banwu", "/etc/banwu")  # private to the service, or purged
 PACKAGED_FOLDER = Path("/srv/songs")  # the song folder in a fresh box's settings
@@ -47,10 +49,14 @@ class Changes:
     keys: list[PublicKey]
     closed: list[Path]  # folders on the way to the songs that the box's user cannot pass
     absent: list[Path]  # song folders
+    barring: Barring
+    warnings: list[str]
 
     def summary(self, machine: Machine) -> Iterator[str]:
         yield from (f"set {value}" for value in self.values)
         yield from (f"{'delete' if text is None else 'write'} {name}" for name, text in self.files.items())
+        yield from (f"copy {source} to {copy}" for copy, source in self.barring.copies.items())
+        yield from (f"add {entry} to never_dance" for entry in self.barring.entries)
         yield from (f"trust the key {key.name} ({key.id})" for key in self.keys)
         yield from (f"let the user {machine.user} pass through {folder}" for folder in self.closed)
 
@@ -68,10 +74,15 @@ def work_out(answers: Answers, machine: Machine) -> Changes:
             raise answers.refusal(place, str(error)) from error
     with machine.as_user():
         settings = SettingsFile(machine.state, machine.settings)
+    barring = work_out_barring(answers, machine, settings.settings.never_dance)
+    never_dance = [*settings.settings.never_dance, *barring.entries]
+    with machine.as_user():
         tables = _tables(answers, settings.config)
         if _needs_no_songs(answers, settings.config, machine):
             tables["library"] = {"folders": []}
-        text = settings.edited(tables)
+        text = settings.edited({**tables, "never_dance": never_dance} if barring.entries else tables)
+        config = parse(parse_toml(text), machine.settings.parent)[1] if text else settings.config
+        warnings = barring_warnings(barring, never_dance, config, machine.state)
         record = store_in(machine.state).record()
     for key in answers.key:
         if key.id in (retired.id for retired in record.retired):
@@ -83,6 +94,8 @@ def work_out(answers: Answers, machine: Machine) -> Changes:
         keys=[key for key in answers.key if key.id not in (trusted.id for trusted in record.trusted)],
         closed=list(dict.fromkeys(closed)),
         absent=[folder for folder in folders.values() if not _there(folder)],
+        barring=barring,
+        warnings=warnings,
     )
 
 
@@ -92,6 +105,7 @@ def apply(changes: Changes, machine: Machine) -> list[str]:
         machine.let_through(folder)
     for name, text in changes.files.items():
         machine.put(name, text)
+    copy_recordings(changes.barring, machine)
     with machine.as_user():
         for key in changes.keys:
             store_in(machine.state).trust(key)
