@@ -24,8 +24,9 @@ def test_one_bad_file_does_not_stop_the_rest_and_the_report_says_why(tmp_path, c
     result = run(tmp_path / "pack", bad, tmp_path / "gone.vmd", capture, "--style", "rock")
     assert result.exit_code == 1
     assert [line.split(": ")[1] for line in result.stderr.splitlines()] == ["cannot be imported", "cannot be read"]
-    assert "4/4 rap: intro, verse" in result.stdout
-    assert "4/4 rock" not in result.stdout
+    thin, summary = result.stdout.splitlines()[-2:]
+    assert thin.startswith("In 4/4, 24 of 30 pairs of style and section have fewer than 8 moves.")
+    assert summary.startswith("Imported 1 of 3 captures")
     page = (tmp_path / "pack/report/index.html").read_text()
     assert "&lt;b&gt;cut.bvh: cannot be imported: it is cut short" in page
     assert 'src="capture.png"' in page

@@ -74,16 +74,17 @@ def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}s" if count > 1 else f"{count} {noun}"
 
 
-def thin_cells(cells: Counter[Cell]) -> list[str]:
-    """A line for each meter, or each of its styles, that has thin cells."""
-    lines = []
-    for meter in METERS:
-        thin = {style: [label for label in LABELS if cells[meter, style, label] < THIN] for style in STYLES}
-        if all(len(labels) == len(LABELS) for labels in thin.values()):
-            lines.append(f"{meter}: every style and section")
-        else:
-            lines += [f"{meter} {style}: {', '.join(labels)}" for style, labels in thin.items() if labels]
-    return lines
+def thin_cells(cells: Counter[Cell]) -> str:
+    """One line about the meters that the pack has, or none where they have moves enough."""
+    meters = [meter for meter in METERS if any(cell[0] == meter and count for cell, count in cells.items())]
+    counts = [cells[cell] for cell in product(meters, STYLES, LABELS)]
+    thin = sum(count < THIN for count in counts)
+    if not thin:
+        return ""
+    return (
+        f"In {' and '.join(meters)}, {thin} of {len(counts)} pairs of style and section have fewer than {THIN} moves. "
+        "The report shows which."
+    )
 
 
 def summary(results: Sequence[ReportEntry | Failure]) -> str:

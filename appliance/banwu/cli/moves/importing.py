@@ -34,7 +34,7 @@ def import_moves(
     """Add captures to a pack: BVH, VMD, VRMA, GLB, SMPL (.pkl, .npz), joint positions (.npz), or folders of them."""
     from banwu.importing.batch import Batch
     from banwu.importing.report import Failure, ReportEntry, summary, thin_cells, write_report
-    from banwu.library.cells import THIN, count_cells
+    from banwu.library.cells import count_cells
     from banwu.library.pack import load_pack
 
     batch = Batch(pack, report or pack / "report", {k: v for k, v in written.items() if v}, sheet, bone_map, only)
@@ -52,7 +52,7 @@ def import_moves(
     cells = count_cells(load_pack(pack).moves if any((pack / "clips").iterdir()) else ())
     thin = thin_cells(cells)
     if imported_any and thin:
-        click.echo("\n  ".join([f"Thin cells, with fewer than {THIN} moves:", *thin]))
+        click.echo(thin)
     click.echo(f"{summary(results)} Report: {click.format_filename(write_report(results, cells, batch.report))}")
     if not imported_any or any(isinstance(result, Failure) and result.alone for result in results):
         raise SystemExit(1)
