@@ -8,20 +8,25 @@ from banwu.choreo.baking.bake import bake
 from banwu.choreo.brief import Brief
 from banwu.choreo.choreographer import choreograph
 from banwu.choreo.plan import Plan, joined, lay
+from banwu.choreo.planning.poses import standing
 from banwu.errors import FileError
 from banwu.importing.music import music_of
+from banwu.library.capture.counted_motion import CountedMotion
 from banwu.library.capture.importer import import_capture
 from banwu.library.capture.request import PinRequest, Request
 from banwu.library.clip_file import load_clip, save_clip
 from banwu.library.generated import LibraryWithPhrases
-from banwu.library.move import FILL_DURATIONS
+from banwu.library.move import FILL_DURATIONS, FRAMES_PER_COUNT
 from banwu.library.pack import STARTER, load_pack, load_packs
+from banwu.motion import quaternion as q
 from banwu.motion.formats.reading import read_captures
 from banwu.motion.kinematics import forward
-from banwu.motion.placing import headings
+from banwu.motion.legs import solve
+from banwu.motion.placing import expanded, headings
 from banwu.terms import SELECTORS
 from tests.body import Body
 from tests.importing.capture_files import TEMPO, imported, track, write_positions
+from tests.judging import verdict
 from tests.made_up import embedding, song
 
 ITS_SONG = song("verse:4 chorus:8", TEMPO)
@@ -44,6 +49,7 @@ def test_a_capture_is_cut_on_its_music_s_bars_and_phrases_with_their_embeddings(
     assert {move.name.split("-")[1].split("s")[0] for move in library.moves if move.role == "fill"} == set(
         map(str, FILL_DURATIONS)
     )
+    np.testing.assert_allclose(verse.music_accents, np.concatenate([b.accents for b in ITS_SONG.bars[:4]]), atol=0.01)
     assert len(library.captured_frames) == (4 * 12 + 1) * 16 + 1
 
 
@@ -74,6 +80,43 @@ def test_a_tempo_is_estimated_and_said_to_be_a_guess_where_there_is_none(tmp_pat
     assert steady.timing.tempo == pytest.approx(0.9 * TEMPO, abs=0.5)
     assert "sure)" in steady.notes[-1]
     assert "a guess" in imported(write_positions(tmp_path / "capture.npz", aimless), tempo=None).notes[-1]
+
+
+def test_a_dancer_who_rushes_and_drags_is_brought_onto_the_counts(tmp_path):
+    def loosely(places):
+        counts = np.arange(len(places)) / 30 * TEMPO / 60
+        frames = np.arange(len(places)) + 0.3 * np.sin(2 * np.pi * counts / 12) * 30 * 60 / TEMPO
+        return np.apply_along_axis(lambda axis: np.interp(frames, np.arange(len(axis)), axis), 0, places)
+
+    def speed_on_the_counts(path, **request):
+        places = forward(solve(expanded(imported(path, **request).clip.frames)))[0]
+        speeds = np.linalg.norm(np.gradient(places, axis=0), axis=-1).mean(1)
+        return speeds[::FRAMES_PER_COUNT].mean() / speeds.mean()
+
+    as_danced = {"pins": (PinRequest("hit", "its sound", choruses=False),)}
+    strict = speed_on_the_counts(write_positions(tmp_path / "strict.npz"), **as_danced)
+    loose = write_positions(tmp_path / "loose.npz", loosely)
+    assert speed_on_the_counts(loose, **as_danced) > 1.3 * strict
+    assert speed_on_the_counts(loose) < strict
+
+
+def test_street_dancers_alone_dance_on_the_beat(shared, tmp_path):
+    for path in sorted(shared.glob("data/mocap/aistpp-retargeted/*.npz"))[::16]:
+        save_clip(import_capture(read_captures(path)[0], path.stem, Request()).clip, tmp_path / f"{path.stem}.clip")
+    analysis = song("verse:12 chorus:12", 112)
+    assert "beat" not in verdict(choreograph(analysis, Brief(), load_pack(tmp_path)), analysis)[1].values()
+
+
+@pytest.mark.parametrize(
+    ("holds", "refused"), [([(0, 3)], True), ([(0, 3), (16, 18)], False), ([(12, 24)], True)], ids=str
+)
+def test_arms_held_straight_out_are_a_calibration_pose_unless_the_dance_strikes_it(capture, holds, refused):
+    rig = expanded(imported(capture).clip.frames)
+    t_pose = standing()
+    t_pose.turns[:] = q.IDENTITY
+    for first, after in holds:
+        rig.values[first * FRAMES_PER_COUNT : after * FRAMES_PER_COUNT] = t_pose.values
+    assert CountedMotion.of(rig, TEMPO, {}).faults["it is a calibration pose"].any() == refused
 
 
 @pytest.mark.parametrize("selector", SELECTORS)

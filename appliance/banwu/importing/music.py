@@ -62,5 +62,6 @@ def _measures(analysis: Analysis) -> Iterator[Measure]:
                 Measure(tuple(counts[n : n + size]), counts[n + size], -1) for n in range(0, len(counts) - 1, size)
             )
         section = max(bisect_right(starts, (bar.start + bar.end) / 2) - 1, 0)
-        yield Measure(bar.beats, bar.end, odd + section, analysis.sections[section].label, bar.embedding)
+        accents = tuple(bar.accents.astype(float).round(2).tolist())
+        yield Measure(bar.beats, bar.end, odd + section, analysis.sections[section].label, bar.embedding, accents)
         now = bar.end

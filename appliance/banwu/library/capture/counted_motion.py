@@ -17,11 +17,13 @@ from banwu.motion.placing import headings, place
 from banwu.motion.retarget.figure import both
 from banwu.motion.rig import Rig
 from banwu.motion.shins import shin_gaps
-from banwu.motion.smoothing import blurred
+from banwu.motion.smoothing import blurred, runs
 
 TOUCHING_SHINS = 0.055  # metres between their axes
 DETOUR = 0.4  # metres farther that a move may go on its way
 ARMS_OUT, POSED_SPEED = 0.45, 0.2  # metres from shoulder to wrist, sideways; and metres a second
+SETTING_UP = 3.0  # seconds at either end of a capture, in which a dancer calibrates
+LONGEST_HOLD = 2.0  # seconds for which a dance holds a pose
 LOWEST_JOINT = 0.015  # metres
 SLOWED, HURRIED = 0.6, 1.5  # times its own tempo, within which a capture still looks danced
 SLOWEST_SHARE = 0.6  # of its own tempo; what can be danced only slower than this is noise
@@ -106,11 +108,22 @@ def danceable_tempi(own: float) -> tuple[float, float]:
 
 
 def _t_posed(places: np.ndarray, hips: np.ndarray, tempo: float) -> np.ndarray:
-    """Frames in which the dancer stands still with both arms straight out, to calibrate the cameras."""
+    """Frames in which the dancer stands still with both arms straight out, to calibrate the cameras.
+
+    A dancer who strikes that pose briefly in the middle of the capture is dancing it, there and at the ends too.
+    """
     shoulders, wrists = both(places, "UpperArm"), both(places, "Hand")
     out = q.dot(wrists - shoulders, q.unit(hips - hips[:, ::-1])).min((1, 2)) > ARMS_OUT
-    speed = q.length(np.gradient(places, axis=0)).max((1, 2)) * FRAMES_PER_COUNT * tempo / 60
-    return blurred((out & (speed < POSED_SPEED)).astype(float), FRAMES_PER_COUNT // 2) > 0.95
+    fps = FRAMES_PER_COUNT * tempo / 60
+    speed = q.length(np.gradient(places, axis=0)).max((1, 2)) * fps
+    posed = blurred((out & (speed < POSED_SPEED)).astype(float), FRAMES_PER_COUNT // 2) > 0.95
+    starts, ends = runs(posed).T / fps
+    is_brief = ends - starts < LONGEST_HOLD
+    in_the_middle = (starts > SETTING_UP) & (ends < len(posed) / fps - SETTING_UP)
+    if (is_brief & in_the_middle).any():
+        for first, after in runs(posed)[is_brief]:
+            posed[first:after] = False
+    return posed
 
 
 def _frames(first: int, counts: int) -> slice:

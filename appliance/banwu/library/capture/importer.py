@@ -89,7 +89,7 @@ def _counted_motion(figure: Figure, timing: Timing, lost: np.ndarray) -> tuple[n
     rig.turns[:] = q.unit(rig.turns)
     clean(rig, timing.tempo / 60 * FRAMES_PER_COUNT)
     rig.shift(-np.median(rig.hips[:, ::2], axis=0))
-    pace = np.gradient(times) * FRAMES_PER_COUNT * timing.tempo / 60
+    pace = np.gradient(timing.frame_times(even=True)) * FRAMES_PER_COUNT * timing.tempo / 60
     faults = {
         "markers were lost": ((times[:, None] >= lost[:, 0]) & (times[:, None] <= lost[:, 1] + 1 / FPS)).any(1),
         "it is too far from the rest of the capture": np.abs(rig.hips).max(1) > FARTHEST - 1,

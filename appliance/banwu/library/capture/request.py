@@ -17,6 +17,7 @@ class Measure:
     part: int = 0  # phrases start where it changes
     section: Label | None = None
     embedding: np.ndarray | None = None
+    accents: tuple[float, ...] = ()  # of its music, for each half count
 
 
 @dataclass(frozen=True, eq=False)

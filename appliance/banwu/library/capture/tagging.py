@@ -45,6 +45,8 @@ class Tagger:
         sizes = {measure.section in BIG for measure in measures if measure.section}
         heard: tuple[Label, ...] = tuple(label for label in LABELS if (label in BIG) in sizes)
         embeddings = [measure.embedding for measure in measures if measure.embedding is not None]
+        accents = tuple(accent for measure in measures for accent in measure.accents)
+        all_heard = all(measure.accents for measure in measures)
         return Tags(
             name=f"{self.family}-{name}",
             family=self.family,
@@ -58,6 +60,7 @@ class Tagger:
             artistry=self._artistry(first, counts) if self.request.artistry is None else self.request.artistry,
             embedding=tuple(q.unit(np.sum(embeddings, 0)).astype(float).round(3).tolist()) if embeddings else (),
             model=music.model if music else "",
+            music_accents=accents[: 2 * counts] if all_heard else (),
         )
 
     def _artistry(self, first: int, counts: int) -> float:

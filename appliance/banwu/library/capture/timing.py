@@ -6,6 +6,7 @@ import numpy as np
 
 from banwu.errors import BanwuError
 from banwu.library.capture.counting import SLACK, arrivals, estimate_tempo, even_measures, lag_behind, on_capture_clock
+from banwu.library.capture.landing import landed, landing_shifts
 from banwu.library.capture.request import Measure, Request
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion.capture import Capture
@@ -15,7 +16,7 @@ from banwu.terms import BEATS_PER_BAR, Meter
 NOTICED_LAG = 0.04  # seconds
 SHORTEST_LOOP, LONGEST_LOOP = 1.1, 3.0  # seconds; such a capture is too short to show a tempo, and is taken for one bar
 LONE_BAR = 1.25  # bars; a shorter capture starts on its first count, or it would have no whole bar
-SURE, FAIRLY_SURE = 0.6, 0.3
+SURE, FAIRLY_SURE = 0.75, 0.5  # confidences in an estimated tempo
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Timing:
     meter: Meter
     start: float  # the time in the music of that first frame
     notes: list[str]
+    shifts: np.ndarray | None  # counts by which the dancer lands after each count, unless the timing is to be kept
 
     @property
     def bar(self) -> int:
@@ -36,10 +38,12 @@ class Timing:
     def tempo(self) -> float:
         return 60 / float(np.median([measure.end - measure.counts[0] for measure in self.measures]) / self.bar)
 
-    def frame_times(self) -> np.ndarray:
-        """Of each frame in beat time, from the lead-in to the lead-out."""
+    def frame_times(self, *, even: bool = False) -> np.ndarray:
+        """Of each frame in beat time, from the lead-in to the lead-out. If `even`, the dancer is not retimed."""
         knots = np.r_[self.counts[0] - 60 / self.tempo, self.counts, self.counts[-1] + 60 / self.tempo]
         steps = np.arange((len(knots) - 1) * FRAMES_PER_COUNT + 1) / FRAMES_PER_COUNT
+        if self.shifts is not None and not even:
+            steps = 1 + landed(steps - 1, self.shifts)
         return np.interp(steps, np.arange(len(knots)), knots)
 
 
@@ -75,7 +79,8 @@ def time_capture(capture: Capture, figure: Figure, skipped: float, request: Requ
     if not measures:
         raise BanwuError(f"no bar{' of its music' if music else ''} starts within its {seconds:.1f} s")
     counts = np.array([count for m in measures for count in m.counts if count <= seconds - slack(m)])
-    return Timing(measures, counts, meter, start, notes)
+    shifts = None if request.pins else landing_shifts(pulse, figure.fps, counts)  # a routine stays as it was danced
+    return Timing(measures, counts, meter, start, notes, shifts)
 
 
 def _in_words(confidence: float) -> str:
