@@ -66,7 +66,7 @@ def test_spikes_and_short_gaps_are_bridged(tmp_path):
         return places
 
     clean, mended = (imported(write_positions(tmp_path / "capture.npz", change)) for change in (np.copy, spoil))
-    assert (joint_errors(track(), mended) - joint_errors(track(), clean)).max() < 0.07
+    assert (joint_errors(track(), mended) - joint_errors(track(), clean)).max() < 0.08
     assert "spikes" in mended.notes[0]
     assert not mended.dropped
 

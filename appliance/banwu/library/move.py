@@ -41,6 +41,7 @@ class Tags(Struct, frozen=True, kw_only=True):
     own_tempo: float = 0  # at which it was captured
     embedding: tuple[float, ...] = ()  # of the music that it was captured to
     model: str = ""  # that made the embedding
+    music_accents: tuple[float, ...] = ()  # of that music, 0 to 1 for each half count
     character: Character = "distinct"
 
 
