@@ -30,5 +30,5 @@ def test_the_daemon_loads_no_decoder_and_no_model(tmp_path, songs):
 def heavy_libraries(process):
     with suppress(psutil.NoSuchProcess):  # a passing worker may end meanwhile
         loaded = " ".join(part.path for part in process.memory_maps())
-        return {name for name in ("libavcodec", "onnxruntime", "scipy/", "chardet") if name in loaded}
+        return {name for name in ("libavcodec", "onnxruntime", "scipy/") if name in loaded}
     return set()

@@ -10,8 +10,7 @@ PAGE = "# The settings of this room, which are read when the box starts.\ndancer
     [
         *((word, "gbk") for word in ("国歌", "摇滚", "说唱", "抒情", "牡丹厅", "敬礼", "邓丽君")),
         *((word, "big5") for word in ("國歌", "鄧麗君")),
-        ("左手首", "shift_jis"),
-        *((word, "cp1252") for word in ("Beyoncé", "Größe")),
+        ("Beyoncé", "cp1252"),
         *(("国歌", encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
     ],
 )
@@ -20,7 +19,15 @@ def test_one_word_in_a_page_of_ascii_is_read_right(word, encoding):
     assert decode_text(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize(("word", "encoding"), [("무궁화 삼천리 화려 강산", "euc_kr"), ("Выходила на берег", "cp1251")])
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        ("무궁화 삼천리 화려 강산", "euc_kr"),
+        ("Выходила на берег", "cp1251"),
+        ("左手首", "shift_jis"),
+        ("Größe", "cp1252"),
+    ],
+)
 def test_a_file_from_anywhere_may_be_in_another_language(word, encoding):
     assert decode_text(word.encode(encoding), anywhere=True) == word
 

@@ -1,21 +1,20 @@
 """Reading text that people have saved or typed: in any usual encoding, with full-width signs, and as TOML."""
 
 import io
+import json
 import re
 import unicodedata
 from collections.abc import Mapping
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+import chardetng_py
+
 from banwu.errors import FileError, unreadable
 
-# What venues and studios save their own files in. With more to choose from, a short name is often misread.
-UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-TYPED_IN = (*UNICODE, "gb18030", "big5hkscs", "cp932", "cp1252")
+BOTH_CHINESE_SCRIPTS = b"sg"  # the detector takes its hint as a country's domain
+PYTHONS_NAMES = {"Big5": "big5hkscs", "Shift_JIS": "cp932", "EUC-KR": "cp949"}  # the web means the wider encodings
 T = TypeVar("T")
-MOST_WORDS = 20_000  # that an encoding is told by
-_FOREIGN_WORD = re.compile(rb"(?<![0-9@-\x7f])[0-9@-\x7f]*+[\x80-\xff][0-9@-\xff]*+")  # cut at no character's 2nd byte
 _CURLY = {"“": '"', "”": '"', "‘": "'", "’": "'", "【": "[", "】": "]", "、": ","}
 _DEEP_KEY = re.compile(r"^(?:[^.,=#\n]*+\.){100}", re.MULTILINE)  # tomllib's memory grows as the square of its parts
 
@@ -32,22 +31,12 @@ def read_limited(path: Path, most_bytes: int) -> bytes:
 
 
 def encoding_of(content: bytes, anywhere: bool = False) -> str:
-    """One of `TYPED_IN`, unless the file may come from `anywhere` and has words enough to tell, as lyrics do."""
-    if not anywhere and b"\0" not in content:  # a page of ASCII would outvote the one Chinese name in it
-        if content.isascii():
-            return "utf-8"
-        content = b" ".join(word[0] for word in islice(_FOREIGN_WORD.finditer(content), MOST_WORDS))
-
-    import chardet  # 50 ms, which a song without lyrics need not pay
-
-    found = chardet.detect(
-        content,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,  # or a short file may be taken for a mainframe's
-        include_encodings=None if anywhere else TYPED_IN,
-        max_bytes=len(content) + 1,
-        prefer_superset=True,
-    )
-    return found["encoding"] or "utf-8"
+    """A few words are taken for Chinese where they could be, unless the file may come from `anywhere`, as lyrics do."""
+    unicode_form = json.detect_encoding(content)  # browsers, whose detector this is, leave UTF-16 and UTF-32 to a BOM
+    if unicode_form != "utf-8":
+        return unicode_form
+    name = chardetng_py.detect(content, allow_utf8=True, tld=None if anywhere else BOTH_CHINESE_SCRIPTS)
+    return PYTHONS_NAMES.get(name, name)
 
 
 def decode_text(content: bytes, anywhere: bool = False) -> str:

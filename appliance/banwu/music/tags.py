@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from banwu.errors import FileError
-from banwu.file_names import readable
 from banwu.music.hearing.media import open_media
+from banwu.text import decode_text
 
 LONGEST_TAG = 200  # characters
+# Runs that two-byte characters give, and European words do not.
+_PAIRS_OF_BYTES = re.compile(r"[\x80-\x9f]|[\xa1-\xfe]{3}|\xa1[\xa0-\xbf]|^(?:[\xa1-\xfe][@-\xfe])+$")
 
 
 class SongTags(NamedTuple):
@@ -28,9 +30,13 @@ def tags_of(path: Path) -> SongTags:
     return SongTags()
 
 
-def _decoded(text: str) -> str:
-    """Chinese taggers write GBK into ID3 fields that are meant as Latin-1."""
-    if re.search("[\xa1-\xfe]{4}", text):
+def tag_bytes(text: str) -> bytes:
+    """As the file has them. Taggers write their own system's encoding into ID3 fields that are meant as Latin-1."""
+    if _PAIRS_OF_BYTES.search(text):
         with suppress(UnicodeError):
-            text = text.encode("latin-1").decode("gbk")
-    return readable(text).strip()[:LONGEST_TAG]
+            return text.encode("latin-1")
+    return text.encode(errors="surrogateescape")
+
+
+def _decoded(text: str) -> str:
+    return decode_text(tag_bytes(text)).strip()[:LONGEST_TAG]

@@ -11,8 +11,7 @@ import numpy as np
 from banwu.files import replacing
 from banwu.music.hearing.hear import Hearing, hear_bands
 from banwu.music.hearing.spectrogram import level, spectrogram
-from banwu.music.karaoke import lines
-from banwu.terms import LyricLine
+from banwu.terms import LyricLine, Syllable
 
 from ..chance import seeded
 from ..places import Places
@@ -119,5 +118,5 @@ def _lyrics(
         same = seeded(name, *place).random() < (kept_in_chorus if chorus[section] else kept[letters[section]])
         words = seeded(name, *place, same or len(found) + 2).integers(0x4E00, 0x9FA5, 8)
         start, end = np.interp([notes[0, START], notes[-1, END]], range(len(sheet.beats)), sheet.beats)
-        found.append(lines.line_of([(float(start), float(end), "".join(map(chr, words)))]))
+        found.append(LyricLine((Syllable(float(start), float(end), "".join(map(chr, words))),)))
     return tuple(found)

@@ -6,8 +6,8 @@ import av
 import pytest
 
 from banwu.music.hearing.hear import Hearing
+from banwu.music.karaoke.cues import LARGEST
 from banwu.music.karaoke.evidence import gather
-from banwu.music.karaoke.lines import LARGEST
 from banwu.music.karaoke.sidecars import evidence_stamp
 from banwu.music.song import analyze, listen
 from banwu.music.synth import demo_song

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from banwu.errors import BanwuError
+from banwu.music.karaoke.cues import LARGEST, MOST_LINES
 from banwu.music.karaoke.evidence import read_lyrics
-from banwu.music.karaoke.lines import LARGEST, MOST_LINES, same_words
+from banwu.music.karaoke.lines import same_words
 
 
 def lines(text, encoding="utf-8", **options):

@@ -10,7 +10,7 @@ from banwu.box.state.config import TEMPLATE, Config, Settings, parse
 from banwu.box.state.folder import running_record
 from banwu.errors import BanwuError, FileError
 from banwu.files import replacing, stamp_of
-from banwu.text import decode_text, parse_toml, read_limited
+from banwu.text import encoding_of, parse_toml, read_limited
 
 FILE_NAME = "banwu.toml"
 LARGEST = 4 << 20  # bytes
@@ -68,9 +68,7 @@ class SettingsFile:
         if not self._required and not stamp_of(self.path):
             return TEMPLATE
         content = read_limited(self.path, LARGEST)
-        with suppress(UnicodeDecodeError):
-            return content.decode("utf-8-sig")  # what TOML prescribes, and what the box itself writes
-        return decode_text(content)
+        return content.decode(encoding_of(content), "replace")  # its line ends stay as they are
 
     def _parse(self, text: str) -> tuple[Settings, Config]:
         try:

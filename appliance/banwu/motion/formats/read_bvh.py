@@ -29,7 +29,7 @@ class _Joint:
 
 
 def read_bvh(content: bytes) -> list[Capture]:
-    text = content.decode(encoding_of(content[:HEAD]), "replace")
+    text = content.decode(encoding_of(content[:HEAD], anywhere=True), "replace")
     motion = _MOTION.search(text)
     if not motion:
         raise ValueError("it has no MOTION with Frames and Frame Time")

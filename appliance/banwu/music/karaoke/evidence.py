@@ -6,12 +6,12 @@ from pathlib import Path
 
 from banwu.errors import BanwuError, FileError
 from banwu.music.hearing.hear import Hearing
-from banwu.music.karaoke import krc, ksc, lrc, midi, ultrastar
-from banwu.music.karaoke.enclosed import subtitles_as_lrc
+from banwu.music.karaoke import captions, krc, ksc, lrc, midi, music_apps, ttml, ultrastar
+from banwu.music.karaoke.cues import LARGEST, MOST_LINES, Cue, cue_of
 from banwu.music.karaoke.fit import OVERRUN, misfit
-from banwu.music.karaoke.lines import LARGEST, MOST_LINES, cut_off, line_of, sung
+from banwu.music.karaoke.lines import cut_off, sung
 from banwu.music.karaoke.score_pulse import find_shift
-from banwu.music.karaoke.sidecars import SCORE_SUFFIXES, name_key, sidecars
+from banwu.music.karaoke.sidecars import SCORE_SUFFIXES, is_named_for, name_key, sidecars
 from banwu.terms import LyricLine
 from banwu.text import decode_text, read_limited
 
@@ -55,33 +55,38 @@ def _described(source: Path | bytes, is_score: bool) -> str:
 
 def read_lyrics(content: bytes, song_name: str = "") -> tuple[LyricLine, ...]:
     """The sung lines of a lyric file. Its content tells its format, since a suffix often does not."""
-    text = decode_text(krc.unpack(content, LARGEST) if content.startswith(krc.MAGIC) else content, anywhere=True)
+    unpacked = krc.unpack(content, LARGEST) if content.startswith(krc.MAGIC) else content
+    text = decode_text(lrc.without_name_tags(unpacked), anywhere=True)
     return _parse(text.replace("\0", ""), song_name)  # FFmpeg would end a subtitle file at a NUL
 
 
 def _parse(text: str, song_name: str) -> tuple[LyricLine, ...]:
-    for lines in _readings(text, song_name):
-        if len(lines) > MOST_LINES:
+    for cues in _readings(text, song_name):
+        if len(cues) > MOST_LINES:
             raise BanwuError(f"has more than {MOST_LINES:,} lines")
-        found = sung(lines)
+        found = sung(cues)
         if found:
             return found
     return ()
 
 
-def _readings(text: str, song_name: str) -> Iterator[list[LyricLine]]:
-    yield krc.parse(text)
+def _readings(text: str, song_name: str) -> Iterator[list[Cue]]:
+    yield music_apps.parse(text)
     yield ksc.parse(text)
     yield lrc.parse(text)
     yield ultrastar.parse(text, song_name)
-    yield lrc.parse(subtitles_as_lrc(text))
+    yield ttml.parse(text)
+    if "[events]" in text.lower():
+        from banwu.music.karaoke import ass  # its library takes 20 ms to load
+
+        yield ass.parse(text)
+    yield captions.parse(text)
 
 
 def _lines_of(source: Path | bytes, song: Path) -> tuple[LyricLine, ...]:
     if isinstance(source, bytes):
         return read_lyrics(source)
-    has_the_songs_name = name_key(source.stem) in (name_key(song.stem), name_key(song.name))
-    if not has_the_songs_name and not _is_ultrastar_for(source, song):
+    if not is_named_for(source, song) and not _is_ultrastar_for(source, song):
         return ()
     lines = read_lyrics(read_limited(source, LARGEST), song.name)
     if not lines and source.suffix.lower() != ".txt":  # a text may be anything, so it earns no warning
@@ -109,4 +114,4 @@ def _use_score(evidence: Evidence, source: Path | bytes, song: Path, hearing: He
     if shift is None:
         raise BanwuError("has notes that do not keep time with the recording")
     evidence.score, evidence.shift = score, shift
-    return sung(line_of((s.start + shift, s.end + shift, s.text) for s in line.syllables) for line in score.lines)
+    return sung(cue_of((s.start + shift, s.end + shift, s.text) for s in line.syllables) for line in score.lines)

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from banwu.errors import BanwuError, FileError
-from banwu.music.karaoke.lines import line_of
-from banwu.terms import BEATS_PER_BAR, LONGEST_SONG, LyricLine, Meter
+from banwu.music.karaoke.cues import Cue, cue_of
+from banwu.terms import BEATS_PER_BAR, LONGEST_SONG, Meter
 from banwu.text import encoding_of, read_limited
 
 LARGEST = 2 << 20  # bytes; a song takes 20 to 150 KB
@@ -35,7 +35,7 @@ class Score:
     beats: np.ndarray  # [beats + 1] seconds, by the file's tempo map, to past the last note's start
     positions: np.ndarray  # [beats + 1] 1 on a downbeat
     meter: Meter
-    lines: list[LyricLine]
+    lines: list[Cue]
 
 
 def is_midi(content: bytes) -> bool:
@@ -141,7 +141,7 @@ def _beats(events: list[Event], ticks_per_beat: int, last: float) -> tuple[np.nd
     return np.concatenate(ticks), np.concatenate(positions), max(shares, key=shares.__getitem__)
 
 
-def _lines(events: list[Event], seconds: Callable[[Any], np.ndarray]) -> list[LyricLine]:
+def _lines(events: list[Event], seconds: Callable[[Any], np.ndarray]) -> list[Cue]:
     """The words are the lyric or text events of one track. `/`, `\\` or a new line ends a line; `@` marks a header."""
     tracks = defaultdict(list)
     for tick, track, event in events:
@@ -162,4 +162,4 @@ def _lines(events: list[Event], seconds: Callable[[Any], np.ndarray]) -> list[Ly
             lines[-1].append((start, min(following, start + LONGEST_SYLLABLE), part))
         if not marked and (following - start > LINE_REST or len(lines[-1]) >= LINE_SYLLABLES):
             lines.append([])
-    return [line_of(line) for line in lines]
+    return [cue_of(line) for line in lines if line]
