@@ -36,6 +36,12 @@ def test_a_pack_has_only_its_own_moves_with_what_is_measured_of_them(tmp_path):
     assert wave.vigour > away.vigour
 
 
+@pytest.mark.parametrize("styles", ['"摇滚、抒情"', '"搖滾，ＬＹＲＩＣＡＬ rock"', '["Rock", "抒情"]'])
+def test_tags_may_be_written_in_chinese(tmp_path, styles):
+    (move,) = pack(tmp_path, f'[move.a]\nstyles = {styles}\nsections = "副歌"\ngenres = "廣場舞"').moves
+    assert (move.styles, move.sections, move.genres) == (("rock", "lyrical"), ("chorus",), ("square-dance",))
+
+
 def test_a_pack_is_compiled_once_and_again_when_it_changes(tmp_path):
     first, again = pack(tmp_path, WAVE), load_pack(tmp_path)
     assert isinstance(again.frames, np.memmap)
@@ -75,7 +81,11 @@ def test_a_file_as_people_save_it_gives_the_same_moves(tmp_path, text, encoding)
         ('[move.a]\narms = "hihgv"', "a: arms: 'hihgv' is not defined; did you mean 'highv'"),
         ('[move.a]\narms = "up low up"', "a: arms: its 3 counts do not divide the move's 4"),
         ('[move.a]\nfeet = "L.kick R.side"', "a: feet: .* while the other foot is in the air"),
-        ('[move.a]\nstyles = "polka"', "a: Invalid enum value 'polka'"),
+        ('[move.a]\nstyles = "polka"', "a: styles: 'polka' is no style: use lyrical, energetic, tender, rock, rap"),
+        ('[move.a]\nsections = ["verse", 3]', "a: sections: '3' is no section: use intro, verse, "),
+        ("[move.a]\nexclusive = true", "a: exclusive: name the `genres`"),
+        ('[move.a]\nwords = "moon"', "a: words: .*gesture"),
+        ('[move.a]\nrole = "gesture"', "a: words: .*gesture"),
         ('[move.a]\nlegs = "L"', "a: .*unknown field `legs`"),
         ('[move.a]\nfacing = "nan"', "a: facing: .*no number"),
         ('[move.a]\nmeters = "3/4 4/4"', "in four or in three"),

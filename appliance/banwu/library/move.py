@@ -12,14 +12,15 @@ from msgspec.structs import astuple
 from banwu.errors import BanwuError
 from banwu.motion.placing import expanded, place
 from banwu.motion.rig import COLUMNS, Rig
-from banwu.terms import Label, Meter, Style
+from banwu.terms import Genre, Label, Meter, Style
 
 FRAMES_PER_COUNT = 16
 FILL_DURATIONS = (20, 15, 10, 5, 2, 1)  # seconds
 
 # A `build` leads into a chorus; a `walk` carries a dancer to another place. A `fill` is a captured clip that only the
-# `fill` selectors take, and a `routine` is danced only where a pin says.
-Role = Literal["dance", "entrance", "build", "ending", "bow", "walk", "idle", "fill", "routine"]
+# `fill` selectors take, a `routine` is danced only where a pin says, and a `gesture` takes over the arms, head and face
+# on a sung word.
+Role = Literal["dance", "entrance", "build", "ending", "bow", "walk", "idle", "fill", "routine", "gesture"]
 # A `distinct` move suits only its own styles, and a `plain` one looks right in any. A `tender` one is distinct, and
 # looks wrong over a driving beat.
 Character = Literal["distinct", "plain", "tender"]
@@ -43,6 +44,10 @@ class Tags(Struct, frozen=True, kw_only=True):
     model: str = ""  # that made the embedding
     music_accents: tuple[float, ...] = ()  # of that music, 0 to 1 for each half count
     character: Character = "distinct"
+    genres: tuple[Genre, ...] = ()  # whose songs prefer it
+    exclusive: bool = False  # to songs of those genres
+    words: tuple[str, ...] = ()  # that call for a gesture,
+    unless: tuple[str, ...] = ()  # except within one of these
 
 
 class Window(Struct, frozen=True, array_like=True):

@@ -96,6 +96,12 @@ def pack_files(folder: Path) -> list[Path]:
     return list(map(Path, _files(folder)))
 
 
+def definitions_of(folder: Path | None) -> Definitions:
+    """The vocabulary, with whatever a pack adds to it or replaces."""
+    texts = _Pack.of(folder).texts if folder else {}
+    return _defined_in(texts or _with_vocabulary([]))
+
+
 def compile_file(path: Path) -> MoveLibrary:
     """One file's moves, with no cache."""
     return assemble(_compile(_with_vocabulary([path])), "")
@@ -188,10 +194,15 @@ def _with_vocabulary(paths: list[Path]) -> dict[Path, bytes]:
     return {path: read_limited(path, LARGEST_FILE) for path in [*sorted(VOCABULARY.glob("*.toml")), *paths]}
 
 
-def _compile(texts: dict[Path, bytes]) -> Iterable[tuple[Tags, Rig]]:
+def _defined_in(texts: dict[Path, bytes]) -> Definitions:
     definitions = Definitions()
     for path, text in texts.items():
         definitions.add(path, text)
+    return definitions
+
+
+def _compile(texts: dict[Path, bytes]) -> Iterable[tuple[Tags, Rig]]:
+    definitions = _defined_in(texts)
     for name, (path, written) in definitions.moves.items():
         try:
             yield compile_move(name, written, definitions)

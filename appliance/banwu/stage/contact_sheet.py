@@ -12,6 +12,7 @@ from banwu.motion import quaternion as q
 from banwu.motion.blend import sample
 from banwu.motion.kinematics import forward
 from banwu.motion.skeleton import BONE, SIDES, SKULL_CENTRE, TIPS
+from banwu.motion.track import Track
 
 PIXELS = 66  # a metre
 OVERSAMPLE = 2
@@ -74,31 +75,37 @@ def draw_rows(rows: Sequence[Row], path: Path) -> None:
         floor = scale * (row * ROW_HEIGHT + FLOOR)
         pen.line([(0, floor), (image.width, floor)], RULE, OVERSAMPLE)
         pen.text((8, floor - scale * FLOOR + 4), caption, INK, font)
-        for column, bodies in enumerate(_points(dance, times)):
-            left = column * cell(dance)
+        dancers = [figure_points(sample(track, dance.fps * np.array(times))) for track in dance.dancers]
+        for column, bodies in enumerate(np.stack(dancers, 1)):
+            left = scale * column * cell(dance)
             if len(bodies) > 1:
-                views = [(bodies + bodies[:, :1, 2:] * (0, -0.12, 0) + (0, 0.08, 0), left + GROUP_WIDTH / 2)]
+                from_above = bodies + bodies[:, :1, 2:] * (0, -0.12, 0) + (0, 0.08, 0)
+                _draw(pen, from_above, left + scale * GROUP_WIDTH / 2, floor)
             else:
-                centred = bodies - bodies[:, :1] * (1, 0, 1)
-                views = [
-                    (centred, left + FRONT_WIDTH / 2),
-                    (centred[..., ::-1] * (1, 1, -1), left + FRONT_WIDTH + 0.35),
-                ]
-            for points, middle in views:
-                _draw(pen, points * (scale, -scale, 1) + (scale * middle, floor, 0), scale)
+                draw_front_and_side(pen, bodies, left, floor)
     image.reduce(OVERSAMPLE).save(path, "PNG")
 
 
-def _points(dance: Dance, times: Sequence[float]) -> np.ndarray:
-    """[times, dancers, joints and tips, 3]"""
+def figure_points(poses: Track) -> np.ndarray:
+    """[..., joints and tips, 3]"""
     tips = [*TIPS.items(), ("head", (0, SKULL_CENTRE, 0)), ("head", (0, SKULL_CENTRE - 0.01, 0.1))]
     bones, offsets = [BONE[name] for name, _ in tips], np.array([offset for _, offset in tips])
-    posed = (forward(sample(track, dance.fps * np.array(times))) for track in dance.dancers)
-    return np.stack([np.hstack([at, at[:, bones] + q.rotate(turns[:, bones], offsets)]) for at, turns in posed], 1)
+    places, turns = forward(poses)
+    return np.concatenate([places, places[..., bones, :] + q.rotate(turns[..., bones, :], offsets)], -2)
 
 
-def _draw(pen: ImageDraw.ImageDraw, bodies: np.ndarray, scale: float) -> None:
+def draw_front_and_side(pen: ImageDraw.ImageDraw, bodies: np.ndarray, left: float, floor: float) -> None:
+    """`bodies` are [1, joints and tips, 3], and `left` and `floor` are in pixels."""
+    scale = PIXELS * OVERSAMPLE
+    centred = bodies - bodies[:, :1] * (1, 0, 1)
+    _draw(pen, centred, left + scale * FRONT_WIDTH / 2, floor)
+    _draw(pen, centred[..., ::-1] * (1, 1, -1), left + scale * (FRONT_WIDTH + 0.35), floor)
+
+
+def _draw(pen: ImageDraw.ImageDraw, bodies: np.ndarray, middle: float, floor: float) -> None:
     """Limbs as round-ended strokes, the farthest first."""
+    scale = PIXELS * OVERSAMPLE
+    bodies = bodies * (scale, -scale, 1) + (middle, floor, 0)
     strokes = [(body[a], body[b], scale * width, colour) for body in bodies for a, b, width, colour in _LIMBS]
     for a, b, width, colour in sorted(strokes, key=lambda stroke: stroke[0][2] + stroke[1][2]):
         pen.line([tuple(a[:2]), tuple(b[:2])], colour, round(width))

@@ -1,11 +1,11 @@
 """What a dancer does whatever the move: breathing, blinking and singing along."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from banwu.choreo.dance import FPS
+from banwu.choreo.sung_words import syllable_starts
 from banwu.motion import quaternion as q
 from banwu.motion.rig import TURN, Rig
 from banwu.motion.skeleton import CHANNEL
@@ -17,8 +17,6 @@ BREATH_PITCH, BREATH_ROLL = np.radians(1.6), np.radians(1.2)  # of the chest; a 
 BLINK = np.array([0.5, 1, 1, 0.6, 0.25])  # frame by frame
 BLINK_GAPS = (2.0, 5.0)  # seconds
 MOUTH_OPEN, MOUTH_SHUT_SHARE = 0.75, 0.25  # how wide; and the share of a syllable, up to 0.1 s, in which it closes
-
-_SYLLABLE = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[aeiouyà-ÿаеиоуыэюя]+", re.IGNORECASE)
 
 
 def enliven(rig: Rig, frames: range, lyrics: Sequence[LyricLine], dancer: int) -> None:
@@ -44,7 +42,7 @@ def _singing(frames: range, lyrics: Sequence[LyricLine]) -> np.ndarray:
     for sung in (syllable for line in lyrics for syllable in line.syllables):
         if FPS * sung.end < frames.start or FPS * sung.start > frames.stop:
             continue
-        count = max(len(_SYLLABLE.findall(sung.text)), 1)
+        count = max(len(syllable_starts(sung.text)), 1)
         length = (sung.end - sung.start) / count
         for start in (sung.start + n * length for n in range(count)):
             end = start + length - min(MOUTH_SHUT_SHARE * length, 0.1)

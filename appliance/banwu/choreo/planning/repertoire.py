@@ -23,6 +23,7 @@ QUICK_CHOICES = 40  # captured moves that must keep up with a song, or a third o
 PLENTY, UNSEEN_WARP = 24, 0.2  # moves; and the logarithm of a change of tempo that nobody notices
 FEWEST_CHOICES = 3  # below it, the nearest cells join in
 FEWEST_SHARED = 4  # dances that suit both of two styles; with fewer, the likelier style is danced, for variety
+FOREIGN_DISLIKE = 1.5  # added to the taste of a move that is not of the song's genre, so that it is the last resort
 
 
 class Repertoire:
@@ -37,14 +38,16 @@ class Repertoire:
         self._styles = [self.style, *(style for style in wanted if style != self.style)]
         self._likelihoods = {} if brief.style else analysis.likelihoods
 
-        allowed = [move for move in library.moves if move.name not in brief.banned]
+        self._genres = frozenset(analysis.genres)
+
+        allowed = self._in_keeping([move for move in library.moves if move.name not in brief.banned])
         dances = [move for move in allowed if move.role == "dance"]
         if not dances:
             raise BanwuError("there is no move to dance: the pack has none, or all are banned")
         meters = sorted({meter for move in dances for meter in move.meters})
         self.meter = min(meters, key=lambda meter: (meter != analysis.meter, meter[0] != analysis.meter[0]))
         self.bar = BEATS_PER_BAR[self.meter]
-        self.moves = [move for move in allowed if self.meter in move.meters or move.role in ("idle", "bow")]
+        self.moves = [move for move in allowed if self.meter in move.meters or move.role in ("idle", "bow", "gesture")]
         self.seed = [brief.seed % 2**64, round(1000 * analysis.duration), round(10 * analysis.tempo)]
         self._cells: dict[tuple, np.ndarray] = {}
 
@@ -68,8 +71,15 @@ class Repertoire:
 
     @cached_property
     def taste(self) -> np.ndarray:
-        """0 to 1: this song's own dislike of each move, so that no two songs get one dance."""
-        return np.random.default_rng(self.seed).random(len(self.moves))
+        """From 0: this song's own dislike of each move, so that no two songs get one dance."""
+        dislike = np.random.default_rng(self.seed).random(len(self.moves))
+        if not self._of_genre.any():
+            return dislike
+        return np.where(self._of_genre, dislike, dislike + FOREIGN_DISLIKE)
+
+    @cached_property
+    def _of_genre(self) -> np.ndarray:
+        return np.array([not self._genres.isdisjoint(move.genres) for move in self.moves])
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -115,6 +125,11 @@ class Repertoire:
         by_liking = suited[self.taste[suited].argsort()]
         return self.moves[by_liking[turn % len(suited)]]
 
+    def _in_keeping(self, moves: list[Move]) -> list[Move]:
+        """Less the moves that are kept for other genres, unless the pack has no other dance."""
+        kept = [move for move in moves if not move.exclusive or not self._genres.isdisjoint(move.genres)]
+        return kept if any(move.role == "dance" for move in kept) else moves
+
     def _with_role(self, role: Role) -> np.ndarray:
         """Moves of styles that are switched off are left out, unless the pack has no others."""
         members = [index for index, move in enumerate(self.moves) if move.role == role]
@@ -134,6 +149,9 @@ class Repertoire:
             firm = np.array([index for index in members if self.moves[index].character != "tender"], int)
             if len(firm) or not is_dance:  # a pack with nothing but tender dances must still dance
                 members = firm
+        own = [index for index in members[self._of_genre[members]] if self._suits(self.moves[index], label, tempo)]
+        if len(own) >= (FEWEST_CHOICES if is_dance else 1):
+            return np.array(own)
         rival = rival_style(self._styles, self._likelihoods, driving=driving)
         if rival:
             shared = [index for index in members if self._suits_despite_doubt(self.moves[index], rival, label, tempo)]
@@ -144,6 +162,9 @@ class Repertoire:
         if driving:  # where the song's own style has too few moves, a soft one is the last to lend any
             styles = [self.style, *sorted(styles[1:], key=lambda style: style in SOFT_STYLES)]
         return self._narrowed(members, styles, label, tempo, FEWEST_CHOICES if is_dance else 1)
+
+    def _suits(self, move: Move, label: Label | None, tempo: int | None) -> bool:
+        return self.style in move.styles and _suits_section(move, label) and _off_tempo(move, tempo) == 0
 
     def _suits_despite_doubt(self, move: Move, rival: Style, label: Label | None, tempo: int | None) -> bool:
         return suits_both(move, self.style, rival) and _suits_section(move, label) and _off_tempo(move, tempo) == 0

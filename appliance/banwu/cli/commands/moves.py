@@ -7,8 +7,12 @@ from banwu.cli.moves.importing import import_moves
 from banwu.cli.moves.packs import COMMANDS
 from banwu.cli.options.box import state_option
 from banwu.cli.options.export import chosen_moves, fps_option, pack_option
+from banwu.errors import FileError
 
-LISTED = ("name", "family", "role", "meters", "styles", "sections", "counts", "tempo", "vigour", "artistry", "travel")
+LISTED = (
+    *("name", "family", "role", "meters", "styles", "sections", "genres", "words"),
+    *("counts", "tempo", "vigour", "artistry", "travel"),
+)
 
 
 @click.group()
@@ -21,15 +25,16 @@ def moves() -> None:
 @from_option
 @pack_option
 @state_option
-def list_moves(as_json: bool, source: Path | None, pack: Path | None, state: Path) -> None:
+def list_moves(as_json: bool, source: Path | None, packs: tuple[Path, ...], state: Path) -> None:
     """List the moves with their tags."""
     import msgspec
 
-    for move in (phrases_in(source) if source else chosen_moves(pack, state)).moves:
+    for move in (phrases_in(source) if source else chosen_moves(packs, state)).moves:
         if as_json:
             click.echo(msgspec.json.encode({field: getattr(move, field) for field in LISTED}).decode())
         else:
-            tags = "; ".join(" ".join(words) for words in (move.meters, move.styles, move.sections))
+            listed = [" ".join(words) for words in (move.meters, move.styles, move.sections, move.genres)]
+            tags = "; ".join(words for words in (*listed, ", ".join(move.words)) if words)
             click.echo(f"{move.name:28} {move.role:8} {move.counts:2} counts  {tags}")
 
 
@@ -42,14 +47,38 @@ def list_moves(as_json: bool, source: Path | None, pack: Path | None, state: Pat
 @state_option
 @fps_option
 def preview(
-    name: str, output: Path | None, tempo: float | None, source: Path | None, pack: Path | None, state: Path, fps: int
+    name: str,
+    output: Path | None,
+    tempo: float | None,
+    source: Path | None,
+    packs: tuple[Path, ...],
+    state: Path,
+    fps: int,
 ) -> None:
     """Draw one move and its mirror image, or export them."""
     from banwu.choreo.previews import preview_move
     from banwu.stage.export import export
 
     output = output or Path(f"{Path(name).name}.png")
-    export(preview_move(phrases_in(source, [name]) if source else chosen_moves(pack, state), name, tempo), output, fps)
+    export(preview_move(phrases_in(source, [name]) if source else chosen_moves(packs, state), name, tempo), output, fps)
+    click.echo(click.format_filename(output))
+
+
+@moves.command()
+@click.option("-o", "--output", metavar="PNG", type=Path, default="poses.png", show_default=True)
+@click.option("--pack", metavar="DIR", type=Path, help="Also draw the poses that this folder of moves defines.")
+def poses(output: Path, pack: Path | None) -> None:
+    """Draw the named poses that moves are written with."""
+    from banwu.files import replacing
+    from banwu.library.authoring.pose_book import held_poses
+    from banwu.library.pack import definitions_of
+    from banwu.stage.pose_sheet import write_pose_sheet
+
+    if output.suffix.lower() != ".png":
+        raise FileError(output, "must be a .png")
+    tables = held_poses(definitions_of(pack))
+    with replacing(output) as scratch:
+        write_pose_sheet(tables, scratch)
     click.echo(click.format_filename(output))
 
 

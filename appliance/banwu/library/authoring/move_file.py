@@ -1,5 +1,7 @@
 """The TOML that a choreographer writes. See docs/moves.md."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -8,19 +10,31 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from banwu.errors import FileError
-from banwu.library.move import Character, Role
-from banwu.terms import LABELS, METERS, STYLES, Label, Meter, Style
-from banwu.text import decode_text, parse_toml
+from banwu.errors import BanwuError, FileError
+from banwu.library.move import Character, Role, Tags
+from banwu.tag_words import GENRE_WORDS, METER_WORDS, SECTION_WORDS, STYLE_WORDS, look_up
+from banwu.terms import LABELS, METERS, STYLES, Genre, Label, Meter, Style
+from banwu.text import decode_text, parse_toml, plain
 
 FORMAT = 1
 MOST_COUNTS = 256
+LONGEST_PHRASE = 40  # characters of one of a gesture's words
 
 Number = Annotated[float, Meta(ge=-400, le=400)]  # centimetres or degrees
 Pair = tuple[Number, Number]
 Triple = tuple[Number, Number, Number]
 Tempo = Annotated[float, Meta(ge=10, le=400)]  # counts a minute
 Share = Annotated[float, Meta(ge=0, le=1)]
+Phrase = Annotated[str, Meta(min_length=1, max_length=LONGEST_PHRASE)]
+
+_TAG_WORDS: dict[str, Mapping[str, str]] = {
+    "meters": METER_WORDS,
+    "styles": STYLE_WORDS,
+    "sections": SECTION_WORDS,
+    "genres": GENRE_WORDS,
+}
+_BETWEEN_TAGS = re.compile(r"[\s,;、]+")
+_BETWEEN_PHRASES = re.compile(r"[,;、\n]|(?<=[\u3400-\u9fff])\s|\s(?=[\u3400-\u9fff])")  # English ones have spaces
 
 
 class ArmPose(Struct, frozen=True, forbid_unknown_fields=True):
@@ -73,6 +87,10 @@ class WrittenMove(Struct, frozen=True, forbid_unknown_fields=True):
     styles: Annotated[tuple[Style, ...], Meta(min_length=1)] = STYLES
     sections: Annotated[tuple[Label, ...], Meta(min_length=1)] = LABELS
     character: Character = "distinct"
+    genres: tuple[Genre, ...] = ()
+    exclusive: bool = False
+    words: tuple[Phrase, ...] = ()
+    unless: tuple[Phrase, ...] = ()
     artistry: Share = 0.5
     tempo: tuple[Tempo, Tempo] | None = None
     feel: Literal["sharp", "bouncy", "smooth"] = "bouncy"
@@ -89,6 +107,15 @@ class WrittenMove(Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if self.tempo and self.tempo[0] > self.tempo[1]:
             raise ValueError("tempo: give the slowest first")
+        if self.exclusive and not self.genres:
+            raise ValueError("exclusive: name the `genres` that it is kept for")
+        if (self.role == "gesture") != bool(self.words):
+            raise ValueError('words: a move has them if, and only if, it has role = "gesture"')
+
+    def tags(self, name: str, counts: int) -> Tags:
+        shared = {tag: getattr(self, tag) for tag in Tags.__struct_fields__ if tag in self.__struct_fields__}
+        shared["family"] = self.family or name
+        return Tags(name=name, counts=counts, **shared)
 
     @property
     def loops(self) -> bool:
@@ -152,13 +179,29 @@ class Definitions:
         for name, entry in file.move.items():
             if name in self.moves:
                 raise ValueError(f"{name}: {self.moves[name][0].name} has a move of that name too")
-            self.moves[name] = path, _convert(name, _with_lists(file.defaults | entry), WrittenMove)
+            self.moves[name] = path, _convert(name, _with_lists(name, file.defaults | entry), WrittenMove)
 
 
-def _with_lists(entry: dict[str, Any]) -> dict[str, Any]:
-    """Tags may be written as one string of words."""
-    words = (key for key in ("meters", "styles", "sections") if isinstance(entry.get(key), str))
-    return entry | {key: entry[key].lower().replace(",", " ").split() for key in words}
+def _with_lists(name: str, entry: dict[str, Any]) -> dict[str, Any]:
+    """A list may be written as one string, and a tag's values in Chinese."""
+    listed = dict(entry)
+    for key in ("words", "unless"):
+        if key in entry:
+            listed[key] = _items(entry[key], _BETWEEN_PHRASES)
+    for key, words in _TAG_WORDS.items():
+        if key in entry:
+            try:
+                values = [look_up(item, words, key.removesuffix("s")) for item in _items(entry[key], _BETWEEN_TAGS)]
+            except BanwuError as error:
+                raise ValueError(f"{name}: {key}: {error}") from error
+            listed[key] = list(dict.fromkeys(values))
+    return listed
+
+
+def _items(written: object, separator: re.Pattern[str]) -> list[str]:
+    texts = written if isinstance(written, list) else [written]
+    items = (item.strip() for text in texts for item in separator.split(plain(str(text))))
+    return [item for item in items if item]
 
 
 def _convert(name: str, entry: object, kind: type[T]) -> T:
