@@ -7,6 +7,7 @@ from msgspec import Struct
 Style = Literal["lyrical", "energetic", "tender", "rock", "rap"]
 Label = Literal["intro", "verse", "chorus", "bridge", "interlude", "outro"]
 Meter = Literal["4/4", "3/4", "3/8"]
+Genre = Literal["classical-chinese", "square-dance", "idol", "slow-disco", "latin"]  # with dances of their own
 Selector = Literal["bars", "fill", "fill-greedy", "generate"]
 Singer = Literal["", "male", "female", "both", "1", "2"]  # unknown, by a duet's marks, or by the order of its voices
 

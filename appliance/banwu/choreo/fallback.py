@@ -119,7 +119,8 @@ def _small_moves(library: MoveLibrary, meter: Meter, style: Style, tempo: float,
 
     dances = [move for move in library.moves if move.role == "dance" and meter in move.meters]
     on_the_spot = [move for move in dances if move.interruptible and np.hypot(*move.travel) < MOST_TRAVEL]
-    allowed = [move for move in on_the_spot if move.name not in banned and move.character != "tender"]
+    for_any_song = [move for move in on_the_spot if not move.exclusive]
+    allowed = [move for move in for_any_song if move.name not in banned and move.character != "tender"]
     return sorted(allowed, key=unsuitability)[:MOVES] or [library["idle"]]
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from banwu.library.move import Move, MoveLibrary
-from banwu.terms import LyricLine, Style
+from banwu.terms import LyricLine, Section, Style
 
 NEAR = 0.01  # seconds within which two times are one
 LAST_COUNT = 1.0  # seconds that a plan's last count lasts, at least, though the song ends sooner
@@ -49,6 +49,20 @@ class Choice(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return replace(self, counts=self.counts[first:after], first_count=self.first_count + first, biarc=biarc)
 
 
+class Gesture(Struct, frozen=True):
+    """A move for the lead's arms, head and face, over whatever the rest of the body dances."""
+
+    move: str
+    stroke: float  # when its second count lands, which is on the word
+    period: float  # seconds to one of its counts
+    mirrored: bool
+
+    def span(self, move: Move) -> tuple[float, float]:
+        """From half a count before its first count until half a count after its last."""
+        first = self.stroke - self.period
+        return first - self.period / 2, first + (move.counts - 0.5) * self.period
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     """All that baking needs."""
@@ -59,6 +73,8 @@ class Plan:
     style: Style
     lyrics: Sequence[LyricLine] = ()
     phrases: tuple[bytes, ...] = ()  # the generated moves, each as a .clip file
+    sections: Sequence[Section] = ()
+    gestures: Sequence[Gesture] = ()
 
     @property
     def choices(self) -> tuple[Choice, ...]:

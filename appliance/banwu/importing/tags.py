@@ -11,8 +11,9 @@ from banwu.errors import BanwuError, FileError
 from banwu.library.move import FILL_DURATIONS
 from banwu.motion.formats.reading import READERS
 from banwu.motion.skeleton import BONES
-from banwu.music.label_words import SECTION_WORDS, STYLE_WORDS, read_changes
+from banwu.music.label_words import read_changes
 from banwu.spreadsheet import read_rows
+from banwu.tag_words import SECTION_WORDS, STYLE_WORDS
 from banwu.terms import LABELS, STYLES
 from banwu.text import decode_text, parse_toml, plain, read_limited
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from banwu.terms import LyricLine, Meter, Section, Style
+from banwu.terms import Genre, LyricLine, Meter, Section, Style
 
 ACCENTS_PER_BEAT = 2
 DRIVING = 0.4  # the drive from which a beat is taken to be driving; under a half, since missing one looks worse
@@ -52,6 +52,7 @@ class Analysis:
     warnings: tuple[str, ...] = ()  # each reads on from the file's name: "is damaged: …"
     # They add up to 1, and a style that a person has given has all of it. With none, the style is not in doubt.
     likelihoods: Mapping[Style, float] = field(default_factory=dict)
+    genres: tuple[Genre, ...] = ()  # most songs have none
 
     @property
     def style(self) -> Style:

@@ -40,7 +40,7 @@ _OPTIONAL_ENDING = re.compile("(歌曲|音乐|音樂|类|類|music)$")
 
 def weighed(likelihoods: Mapping[Style, float], genres: Iterable[str]) -> dict[Style, float]:
     """The likelihood of each style, likeliest first, given the network's and whatever genres are stated."""
-    names = {name for genre in genres for name in _names_in(genre)}
+    names = {name for genre in genres for name in names_in(genre)}
     meant = {style for name in names for style in _STYLES_BY_NAME.get(name, ())}
     odds = dict.fromkeys(meant, GENRE_ODDS) or dict.fromkeys(POP_STYLES if names & POP else (), POP_ODDS)
     scores = {style: (likelihoods[style] + LEAST_LIKELIHOOD) * odds.get(style, 1) for style in STYLES}
@@ -57,7 +57,7 @@ def genres_in_path(path: PurePath) -> list[str]:
     return [path.parent.name, *_BRACKETED.findall(name), *worded[2:]]
 
 
-def _names_in(genre: str) -> list[str]:
+def names_in(genre: str) -> list[str]:
     """Only a whole name counts, so that "Rock Around the Clock" and "Kid Rock" state no genre."""
     parts = re.split(r"[/,;、|+]|(?<=[\u3400-\u9fff]) ", plain(genre[:LONGEST_TEXT]))
     return [_OPTIONAL_ENDING.sub("", re.sub(r"[\s_'’-]", "", part)) for part in parts]

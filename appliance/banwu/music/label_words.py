@@ -2,35 +2,15 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from banwu.errors import BanwuError
 from banwu.music.labels import FASTEST, MOST_SECTIONS, SLOWEST, Labels, Mark
 from banwu.music.timestamps import clock, seconds_of
-from banwu.terms import LONGEST_SONG, Label, Meter, Style
-from banwu.text import plain, vocabulary
+from banwu.tag_words import METER_WORDS, SECTION_WORDS, STYLE_WORDS, look_up
+from banwu.terms import LONGEST_SONG, Meter
+from banwu.text import plain
 
-T = TypeVar("T")
-STYLE_WORDS: dict[str, Style] = vocabulary(
-    {
-        "lyrical": "抒情",
-        "energetic": "劲歌 勁歌",
-        "tender": "柔情",
-        "rock": "摇滚 搖滾",
-        "rap": "说唱 說唱 饶舌 饒舌 嘻哈 hip-hop hiphop",
-    }
-)
-METER_WORDS: dict[str, Meter] = vocabulary({"4/4": "2/4 2/2 4", "3/4": "6/4 3", "3/8": "6/8 9/8 12/8"})
-SECTION_WORDS: dict[str, Label] = vocabulary(
-    {
-        "intro": "前奏",
-        "verse": "主歌 pre-chorus prechorus",
-        "chorus": "副歌 高潮 refrain",
-        "bridge": "桥段 橋段",
-        "interlude": "间奏 間奏 solo",
-        "outro": "尾奏 尾声 尾聲 ending",
-    }
-)
 TEMPO_WORDS = {"half": 0.5, "减半": 0.5, "減半": 0.5, "半速": 0.5, "double": 2.0, "加倍": 2.0, "倍速": 2.0}
 AUTO_WORDS = ("auto", "自动", "自動")
 
@@ -48,7 +28,7 @@ def read_changes(
     `heard_tempo` is called only for "half" and "double", and gives the song's tempo without any tempo label.
     """
     readers: dict[str, Callable[[str], object]] = {
-        "style": lambda text: _look_up(text, STYLE_WORDS, "style"),
+        "style": lambda text: look_up(text, STYLE_WORDS, "style"),
         "tempo": lambda text: _tempo(text, heard_tempo),
         "meter": _meter,
         "downbeat": lambda text: _seconds(_decimal(text), lasts_until),
@@ -72,16 +52,10 @@ def write_labels(labels: Labels) -> dict[str, str]:
     }
 
 
-def _look_up(text: str, words: Mapping[str, T], what: str) -> T:
-    if text not in words:
-        raise BanwuError(f"{text[:40]!r} is no {what}: use {', '.join(map(str, dict.fromkeys(words.values())))}")
-    return words[text]
-
-
 def _meter(text: str) -> Meter:
     if re.fullmatch(_DATE, text):
         raise BanwuError(f"the meter {text!r} was turned into a date: format the column as text, or write 3 or 4")
-    return _look_up(re.sub(r"[\s'拍]|\.0+$", "", text.replace("⁄", "/")), METER_WORDS, "meter")
+    return look_up(re.sub(r"[\s'拍]|\.0+$", "", text.replace("⁄", "/")), METER_WORDS, "meter")
 
 
 def _decimal(text: str) -> str:
@@ -126,7 +100,7 @@ def _sections(text: str, lasts_until: LastsUntil) -> tuple[Mark, ...]:
     text = re.sub(r"(?<=\d),(?=\d)", ".", text)
     tokens = re.findall(r"(\d[\d:.]*\d|\d)(?:s\b|秒)?(?:\s*[-–~]\s*\d[\d:.]*)?|([^\W\d]+(?:-[a-z]+)?)", text)
     starts = [_seconds(time, lasts_until) for time, _ in tokens if time]
-    labels = [_look_up(word, SECTION_WORDS, "section") for _, word in tokens if word]
+    labels = [look_up(word, SECTION_WORDS, "section") for _, word in tokens if word]
     if not labels or len(starts) != len(labels):
         raise BanwuError("each section needs one start and one name, as in '0:00 intro; 0:12 verse; 0:45 chorus'")
     if starts != sorted(set(starts)):

@@ -7,6 +7,7 @@ from pathlib import Path
 from banwu.fingerprint import code_fingerprint, fingerprint
 from banwu.music import dynamics
 from banwu.music.analysis import Analysis, Bar
+from banwu.music.dance_genres import dance_genres
 from banwu.music.form.sections import find_sections, marked_sections
 from banwu.music.form.weights import shipped
 from banwu.music.genres import genres_in_path, weighed
@@ -67,7 +68,8 @@ def analyze(
         sections = marked_sections(labels.sections, grid, hearing.duration)
     else:
         sections = find_sections(hearing, grid, evidence.lyrics)
-    likelihoods = _likelihoods(hearing, pulse, labels, [*genres, hearing.genre, *genres_in_path(path.absolute())])
+    stated_genres = [*genres, hearing.genre, *genres_in_path(path.absolute())]
+    likelihoods = _likelihoods(hearing, pulse, labels, stated_genres)
     return Analysis(
         duration=hearing.duration,
         tempo=float(pulse.tempo),
@@ -79,6 +81,7 @@ def analyze(
         lyrics=tuple(line for line in evidence.lyrics if line.start < hearing.duration),
         warnings=(*hearing.warnings, *evidence.warnings),
         likelihoods=likelihoods,
+        genres=dance_genres(stated_genres, evidence.lyrics),
     )
 
 

@@ -2,18 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
 from banwu.box.songs.titles import Song, readable, title_and_artist
 from banwu.box.state.config import Settings
+from banwu.chinese import simplified
 from banwu.text import plain
-
-if TYPE_CHECKING:
-    from opencc import OpenCC
-
-FIRST_HAN = "\u3400"  # no Chinese character comes before it in Unicode
-REMEMBERED_CHARACTERS = 8192  # more than a library's titles have between them
 
 
 def never_danced(song: Song, settings: Settings, aliases: Sequence[str] = (), tags: Sequence[str] = ()) -> bool:
@@ -42,18 +36,4 @@ def _comparable_forms(entries: tuple[str, ...]) -> dict[str, str]:
 
 
 def _comparable(text: str) -> str:
-    """Each character is simplified alone: by phrases, an entry could differ from a title that holds it."""
-    return "".join(_simplified(sign) if sign >= FIRST_HAN else sign for sign in plain(text))
-
-
-@lru_cache(maxsize=REMEMBERED_CHARACTERS)
-def _simplified(character: str) -> str:
-    """Twice, since a few simplified characters are also traditional ones: 麼 gives 么, and 么 gives 幺."""
-    return _converter().convert(_converter().convert(character))
-
-
-@cache
-def _converter() -> "OpenCC":
-    from opencc import OpenCC  # 6 MB, which a box with no entries need not pay
-
-    return OpenCC("tw2s")  # unlike t2s, it also knows Taiwan's 著 for 着
+    return simplified(plain(text))

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from banwu.choreo.baking.breath_and_face import enliven
+from banwu.choreo.baking.performing import perform
 from banwu.choreo.baking.seams import lay_out
 from banwu.choreo.baking.stage_limits import pull_back
 from banwu.choreo.dance import FPS
@@ -99,6 +100,7 @@ def _bake_window(plan: Plan, frames: range, earlier: dict[int, Handover]) -> Ite
         rig.hips[:, ::2] += room[:, dancer]
         owed_at_first = earlier[dancer].owed if dancer in earlier else None
         owed = plant(rig, own.drift + room[:, dancer, None], own.counts, owed_at_first)
+        perform(rig, frames, plan, dancer)
         enliven(rig, frames, plan.lyrics, dancer)
         keep_arms_clear(rig)
         if has_captures:

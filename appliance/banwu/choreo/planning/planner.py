@@ -10,6 +10,7 @@ from banwu.choreo.generate.selector import select_generated
 from banwu.choreo.groups.backing import backing_part
 from banwu.choreo.groups.formations import mark
 from banwu.choreo.plan import NEAR, Choice, Plan, all_within, joined
+from banwu.choreo.planning.gestures import place_gestures
 from banwu.choreo.planning.grid import Passage, count_song
 from banwu.choreo.planning.pins import with_pins
 from banwu.choreo.planning.repertoire import Repertoire
@@ -73,6 +74,8 @@ def plan(
         duration=analysis.duration,
         style=repertoire.style,
         lyrics=analysis.lyrics,
+        sections=analysis.sections,
+        gestures=place_gestures(repertoire, lead, passages),
         phrases=library.encoded(choice.move for choice in lead),
     )
 

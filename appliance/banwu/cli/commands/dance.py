@@ -25,7 +25,7 @@ def dance(
     style: Style | None,
     dancers: int,
     seed: int,
-    pack: Path | None,
+    packs: tuple[Path, ...],
     selector: Selector | None,
     explain: bool,
     fps: int,
@@ -43,7 +43,7 @@ def dance(
 
     output = output or Path(f"{song.stem}.dance")
     check_suffix(output)
-    moves = chosen_moves(pack, state)
+    moves = chosen_moves(packs, state)
     file = SongFile(song)
     decided = decided_for_file(file, Store(state))
     analysis = analyze(song, labels=decided.labels)

@@ -40,7 +40,7 @@ def generate(
     count: int,
     tempo: float | None,
     seed: int,
-    pack: Path | None,
+    packs: tuple[Path, ...],
     state: Path,
 ) -> None:
     """Draft new phrases with the network, and draw them on contact sheets."""
@@ -52,7 +52,7 @@ def generate(
 
     if check_suffix(output) != ".dance":
         raise FileError(output, "must be a .dance, the one format that holds phrases; `banwu export` makes the others")
-    library = chosen_moves(pack, state)
+    library = chosen_moves(packs, state)
     filled = count_cells(library.moves if thin else ())
     cells = [cell for cell in dict.fromkeys(product(meters, styles, sections)) if filled[cell] < THIN]
     if not cells:

@@ -57,11 +57,7 @@ def compile_move(name: str, written: WrittenMove, definitions: Definitions) -> t
 
     rig = rig[MARGIN * FRAMES_PER_COUNT : -MARGIN * FRAMES_PER_COUNT]
     rig.shift(-rig.between_feet()[0])
-    tagged = {
-        field: getattr(written, field)
-        for field in ("role", "meters", "styles", "sections", "character", "artistry", "tempo", "every")
-    }
-    return Tags(name=name, family=written.family or name, counts=counts, **tagged), rig
+    return written.tags(name, counts), rig
 
 
 @contextmanager
