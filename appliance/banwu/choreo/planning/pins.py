@@ -1,4 +1,4 @@
-"""Pinned routines. Guests know the dance of a hit, so a pack can tie a captured routine to one song.
+"""Pinned routines. Guests know the dance of a hit, so a pack can tie a capture, or written moves, to one song.
 
 The routine replaces whatever was planned there, for the whole song or for its choruses.
 """
@@ -26,7 +26,7 @@ def with_pins(
 ) -> list[Choice]:
     """The lead's choices with the song's routine over them from `resume` on, and its choruses' routine over that."""
     ids = {brief.song, *brief.aliases}
-    pins = [pin for pin in library.pins if pin.is_for(ids) and pin.move not in brief.banned]
+    pins = [pin for pin in library.pins if pin.is_for(ids) and _can_be_danced(library, brief, pin)]
     if not pins or not passages:
         return choices
     lines = [slot.start for passage in passages for slot in passage.slots[::PIECE]]
@@ -35,7 +35,7 @@ def with_pins(
         if pin.choruses:
             routines = _over_choruses(library, pin, passages, endings)
         else:
-            routines = _over_song(library, pin, passages)
+            routines = _over_song(library, pin, passages, endings)
         for routine in routines:
             spans = pairwise([resume, *(line for line in lines if line > resume), math.inf])
             pieces = [piece for start, end in spans for piece in all_within([routine], start, end)]
@@ -48,10 +48,24 @@ def with_pins(
     return kept + steered[1:] if kept else steered
 
 
-def _over_song(library: MoveLibrary, pin: Pin, passages: Sequence[Passage]) -> Iterator[Choice]:
+def _can_be_danced(library: MoveLibrary, brief: Brief, pin: Pin) -> bool:
+    """Written moves may be the starter's, which a pack that is used alone lacks."""
+    return set(pin.moves) <= {move.name for move in library.moves} - set(brief.banned)
+
+
+def _in_turn(library: MoveLibrary, pin: Pin, counts: list[float], endings: list[float], reason: str) -> list[Choice]:
+    """The pin's moves, round again until the counts are used or the dance's ending begins."""
+    end = min((ending for ending in endings if ending > counts[0]), default=math.inf)
+    counts = [count for count in counts if count < end - NEAR]
+    return lay([(library[name], False) for name in pin.moves], counts, reason)
+
+
+def _over_song(library: MoveLibrary, pin: Pin, passages: Sequence[Passage], endings: list[float]) -> Iterator[Choice]:
     counts = [count for count in pin.counts if count < passages[-1].end]
     counts = counts or [count for count in _counts(pin, passages) if count > pin.start - SAME_COUNT]
-    if counts:
+    if counts and pin.sequence:
+        yield from _in_turn(library, pin, counts, endings[-1:], "pinned to this song")
+    elif counts:
         yield Choice(move=pin.move, counts=tuple(counts[: library[pin.move].counts]), reason="pinned to this song")
 
 
@@ -62,9 +76,7 @@ def _over_choruses(
     for section, chorus in groupby(passages, lambda passage: passage.section):
         if section.label == "chorus":
             counts = _counts(pin, list(chorus))
-            end = min((ending for ending in endings if ending > counts[0]), default=math.inf)
-            counts = [count for count in counts if count < end - NEAR]
-            yield from lay([(library[pin.move], False)], counts, "pinned to this song's choruses")
+            yield from _in_turn(library, pin, counts, endings, "pinned to this song's choruses")
 
 
 def _counts(pin: Pin, passages: Sequence[Passage]) -> list[float]:
