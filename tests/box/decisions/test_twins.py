@@ -3,9 +3,11 @@ import pytest
 from banwu.box.decisions.songs import Change, decide, decided_for
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.twins import hand_on_labels
-from banwu.box.labelling import label_song
+from banwu.box.labelling import decided_for_file, label_song
+from banwu.box.songs.song_file import SongFile
 from banwu.music.identity import song_id
 from banwu.music.labels import Labels, Mark
+from tests.command_line import invoke
 from tests.running_box import running_box, until
 from tests.songs import write_audio
 from tests.tunes import as_track
@@ -63,3 +65,10 @@ def test_a_label_survives_encoding_again_when_the_old_file_is_deleted(tmp_path, 
         until(lambda: labels(store, new).style == "rock")
         assert labels(store, new).downbeat == pytest.approx(3.3, abs=0.03)
         assert labels(store, song_id(stranger)) == Labels()
+
+
+def test_with_no_box_running_precompute_carries_a_label_to_the_other_encoding(state, store, songs):
+    label_song(write_audio(songs / "a.mp3", as_track(1, 25)), {"downbeat": "1"}, state)
+    new = write_audio(songs / "b.m4a", as_track(1, 25, lead_in=2.3))
+    assert invoke("precompute", songs, "--state", state, "--jobs", 1).exit_code == 0
+    assert decided_for_file(SongFile(new), store).labels.downbeat == pytest.approx(3.3, abs=0.03)

@@ -5,13 +5,19 @@ from msgspec.structs import replace
 
 from banwu.box.catalogue.catalogue import Outcome
 from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.decisions.songs import decided_for
+from banwu.box.decisions.store import Store
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.songs.locator import Locator, Name
 from banwu.box.songs.song_numbers import load_numbers
 from banwu.box.state.settings_file import SettingsFile
+from banwu.box.upkeep.recordings import learn_recordings
 from banwu.box.workers import tasks
 from banwu.box.workers.cache import Cache
+from banwu.music.prints.song_files import print_song
+from banwu.music.recording import read_recording
 from banwu.music.song import listen
+from tests.scores import write_score
 from tests.songs import write_song
 
 
@@ -47,3 +53,21 @@ def test_the_genres_in_a_players_list_reach_the_dance(catalogue, songs, state, s
     (state / "list.csv").write_text("编号,文件名,类型,曲风\n1,1.WAV,合唱,说唱\n")
     load_numbers(catalogue, replace(SettingsFile(state).config.player, numbers=str(state / "list.csv")))
     assert tasks.prepare_dance(request_for(song), deliver=True).dance.style == "rap"
+
+
+def test_a_heard_songs_recording_is_noted_without_reading_its_file_again(state, catalogue, songs, stock, request_for):
+    song = request_for(write_song(songs / "a.mp3", seconds=4)).song
+    stock()
+    catalogue.keep_note("hearing", tasks.version())
+    catalogue.keep(tasks.hear(song))
+    recording = read_recording(song.path)
+    song.path.unlink()
+    learn_recordings(Store(state), catalogue, [song.id], 0)
+    decided = decided_for(Store(state), song.id)
+    assert (decided.recording, decided.seconds) == (recording.id, pytest.approx(recording.seconds, abs=0.1))
+
+
+def test_a_score_is_heard_and_printed_as_if_it_were_played_for_each(songs, request_for):
+    song = request_for(write_score(songs / "a.mid", bpm=120, bars=3)).song
+    outcome = tasks.hear(song)
+    assert (outcome.data, outcome.printed) == (listen(song.path).to_bytes(), print_song(song.path).to_stored())

@@ -37,6 +37,14 @@ class TwinLabeller:
             self._looked_at = stamp
 
 
+def label_all_twins(catalogue: Catalogue, store: Store) -> None:
+    """All of the chore's work at once, for when no box is running."""
+    if _decided_songs(store):
+        while has_uncompared_prints(catalogue):
+            find_twins(catalogue)
+        label_twins(catalogue, store)
+
+
 def _decided_songs(store: Store) -> set[str]:
     songs: list[str] = store.read(RecordTable.songs, [])
     return set(songs)
