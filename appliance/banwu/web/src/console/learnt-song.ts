@@ -7,12 +7,12 @@ import { say } from "./words";
 
 const LEARNT_SUFFIX = ".heard";
 
-export function isLearnt(song: Song): boolean {
+function isLearnt(song: Song): boolean {
   return song.path.endsWith(LEARNT_SUFFIX);
 }
 
-/** For a song that the box has learnt by ear: its name, whether it is danced, and forgetting it. */
-export async function learntSongCard(song: Song, renamed: (song: Song) => void, forgotten: () => void) {
+/** Whether a song is danced; and for one that the box has learnt by ear, also its name, and forgetting it. */
+export async function barringCard(song: Song, renamed: (song: Song) => void, forgotten: () => void) {
   const params = { path: { id: song.id } };
   const name = el("input", {
     type: "text",
@@ -48,6 +48,7 @@ export async function learntSongCard(song: Song, renamed: (song: Song) => void, 
   }
 
   turn(neverDance, (await reply(api.GET("/api/songs/{id}", { params }))).never_dance);
+  if (!isLearnt(song)) return neverDance;
   const forgetting = button("forget", () => inTurn(forget));
   return card("learntByEar", el("small", {}, say("learntHint")), name, neverDance, forgetting);
 }
