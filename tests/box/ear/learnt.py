@@ -13,7 +13,7 @@ from banwu.music.synth.instruments import RATE
 SIGNAL = Input(-20.0, silent=False, clipping=False, humming=False)
 
 
-def stretches_of(*parts):
+def stretches_of(*parts, signal=SIGNAL):
     """Each part is a mode or "lost", int16 [samples, 2], and for a known song its id. Silence follows the last."""
     cutter, stretches = StretchCutter(), []
     for mode, samples, *song in [*parts, ("idle", np.zeros((3 * RATE, 2)))]:
@@ -21,13 +21,13 @@ def stretches_of(*parts):
             cutter.note_lost_sound()
             continue
         times = np.arange(1, len(samples) * MOMENTS_A_SECOND // RATE + 1) / MOMENTS_A_SECOND
-        moments = [Moment(time, mode, SIGNAL, *((song[0], time, 1.0) if song else ())) for time in times]
+        moments = [Moment(time, mode, signal, *((song[0], time, 1.0) if song else ())) for time in times]
         stretches += cutter.feed((samples.T / 32768).astype(np.float32), RATE, moments)
     return stretches
 
 
-def learn_from(state, *parts):
-    for stretch in stretches_of(*parts):
+def learn_from(state, *parts, signal=SIGNAL):
+    for stretch in stretches_of(*parts, signal=signal):
         learn(state, stretch)
 
 

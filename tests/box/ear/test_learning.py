@@ -1,17 +1,29 @@
 import os
+from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pytest
 
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.catalogue.prints import open_print_library
-from banwu.box.ear.learning.learnt_file import load_learnt
+from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.decisions.songs import Change, decide
+from banwu.box.ear.learning.learnt_file import load_learnt, save_learnt
 from banwu.box.ear.learning.learnt_songs import LearntSongs, note_played
+from banwu.box.hub.messages import every_page
+from banwu.box.live.dance_requests import DanceRequests
+from banwu.box.songs.audio import sound_of
 from banwu.box.songs.titles import Song
+from banwu.box.state.settings_file import SettingsFile
+from banwu.box.upkeep.recordings import learn_recordings
+from banwu.box.workers import tasks
+from banwu.box.workers.cache import Cache
 from banwu.errors import BanwuError
+from banwu.music.identity import song_id
 from banwu.music.synth.instruments import RATE
-from tests.box.ear.learnt import follow, learn_from, stretches_of
-from tests.songs import song_samples
+from tests.box.ear.learnt import SIGNAL, follow, learn_from, stretches_of
+from tests.songs import song_samples, write_song
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +81,65 @@ def test_a_fuller_hearing_replaces_the_first_as_the_same_recording(state, song):
     assert load_learnt(fuller.path).seconds == pytest.approx(68.5, abs=0.2)
     catalogue = Catalogue(state)
     assert set(catalogue.songs_of(catalogue.recording_of(fuller.id))) >= {first.id, fuller.id}
+
+
+def test_a_cleaner_hearing_replaces_the_first_and_keeps_its_name_labels_and_bar(state, song):
+    clipped = np.clip(song[: 50 * RATE] * 8.0, -32768, 32767)
+    learn_from(state, ("live", clipped), signal=replace(SIGNAL, clipping=True))
+    LearntSongs(state, 0, lambda: "v1", lambda _: False).rename(follow(state)[0], "Band - Hymn")
+    (first,) = follow(state)
+    requests = DanceRequests(LiveSettings(SettingsFile(state), state), Catalogue(state), Cache(state / "cache", 1e9))
+    requests.settings.change({"never_dance": [first.id]})
+    decide(requests.settings.store, Change(first.id, {"style": "rap"}))
+    learn_recordings(requests.settings.store, Catalogue(state), [first.id], 0)
+
+    learn_from(state, ("known", song[: 50 * RATE], first.id))
+    (state / "catalogue.sqlite").unlink()  # and with it all memory of the first file
+    (cleaner,) = follow(state)
+    assert (cleaner.id == first.id, cleaner.artist, cleaner.title) == (False, "Band", "Hymn")
+    assert (requests.decided(cleaner.id).labels.style, requests.is_barred(cleaner)) == ("rap", True)
+
+    learn_from(state, ("known", song[: 50 * RATE] // 2, cleaner.id))
+    learn_from(state, ("known", clipped, cleaner.id), signal=replace(SIGNAL, clipping=True))
+    assert follow(state) == [cleaner]
+
+
+def test_a_hearing_without_the_singer_replaces_one_with(state, shared):
+    def heard(path):
+        return 32768 * np.concatenate(list(sound_of(shared / "data/music/mir1k" / path, RATE)), axis=1).T[: 50 * RATE]
+
+    learn_from(state, ("live", heard("Ani_1.opus")))
+    (sung,) = follow(state)
+    learn_from(state, ("known", heard("backing/Ani_1.opus"), sung.id))
+    (backing,) = follow(state)
+    learn_from(state, ("known", heard("Ani_1.opus"), backing.id))
+    assert [each.id for each in follow(state)] == [backing.id] != [sung.id]
+
+
+def test_a_hearing_that_is_longer_because_somebody_sought_back_replaces_nothing(state, song):
+    learn_from(state, ("live", song[: 50 * RATE]))
+    (first,) = follow(state)
+    learn_from(state, ("known", song[: 25 * RATE], first.id), ("known", song[: 50 * RATE], first.id))
+    assert follow(state) == [first]
+
+
+def test_a_worker_that_is_asked_to_hear_a_learnt_song_gives_what_was_learnt(state, song):
+    learn_from(state, ("live", song[: 50 * RATE]))
+    (listed,) = follow(state)
+    assert tasks.hear(listed) == Catalogue(state).outcome(listed.id, "v1")._replace(version=tasks.version())
+    save_learnt(msgspec.structs.replace(load_learnt(listed.path), hearing=b"garbled"), listed.path)
+    assert tasks.hear(Song(song_id(listed.path), listed.path, "", "")).error == "is damaged"
+
+
+def test_nothing_of_a_learnt_song_goes_to_a_room_or_into_an_export(state, song, songs, stock, catalogue):
+    learn_from(state, ("live", song[: 50 * RATE]))
+    follow(state)
+    own = Song(song_id(write_song(songs / "a.wav", seconds=3)), songs / "a.wav", "", "")
+    stock()
+    catalogue.keep(tasks.hear(own))
+    pages = list(every_page(catalogue))
+    assert [hearing.song for page in pages for hearing in page.hearings] == [own.id]
+    assert [sighting[-1] for page in pages for sighting in page.sightings] == [own.id]
 
 
 def test_over_budget_the_song_played_longest_ago_goes_unless_it_is_barred(state, song):

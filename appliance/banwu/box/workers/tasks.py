@@ -14,6 +14,7 @@ import numpy as np
 
 from banwu.box.catalogue.catalogue import Catalogue, Outcome
 from banwu.box.catalogue.database import CatalogueError
+from banwu.box.ear.learning.learnt_file import is_learnt, learnt_outcome
 from banwu.box.packs.current import Pack, moves_of
 from banwu.box.songs.audio import sound_of
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
@@ -67,19 +68,7 @@ def version() -> str:
 def hear(song: Song) -> Outcome:
     """It needs nothing but the song's file, so it can run on another machine."""
     try:
-        hearing, printed = listen_and_print(song.path)
-        tags = tags_of(song.path)
-        outcome = Outcome(
-            song.id,
-            hearing_version(),
-            None,
-            hearing.to_bytes(),
-            tags.title,
-            tags.artist,
-            recording=_recording(song.path),
-            warnings=hearing.warnings,
-            printed=printed.to_stored(),
-        )
+        outcome = _recall(song) if is_learnt(song.path) else _hear_file(song)
     except Unreadable as error:
         raise OutOfReach(error.path, error.cause) from error
     except FileError as error:
@@ -185,8 +174,36 @@ def trial(folder: Path) -> None:
     save_dance(choreograph(analyze(write_demo_song(folder))), folder / "trial.dance")
 
 
+def _hear_file(song: Song) -> Outcome:
+    hearing, printed = listen_and_print(song.path)
+    tags = tags_of(song.path)
+    return Outcome(
+        song.id,
+        hearing_version(),
+        None,
+        hearing.to_bytes(),
+        tags.title,
+        tags.artist,
+        recording=_recording(song.path),
+        warnings=hearing.warnings,
+        printed=printed.to_stored(),
+    )
+
+
+def _recall(song: Song) -> Outcome:
+    """The file of a song that was learnt by ear holds its hearing, and no sound."""
+    outcome = learnt_outcome(song.id, song.path, hearing_version())
+    try:
+        Hearing.from_bytes(outcome.data or b"")
+    except BanwuError as error:
+        raise FileError(song.path, "is damaged") from error
+    return outcome
+
+
 def _recording(path: Path) -> str:
     """A song that can be heard is never lost for the want of this id: its file's own stands in."""
+    if is_learnt(path):
+        return path.parent.name
     try:
         return recording_id(path)
     except Unreadable:

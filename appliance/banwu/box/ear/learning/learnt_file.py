@@ -1,14 +1,16 @@
 """All that is kept of a song that was learnt by ear: its hearing and its print, and none of its sound.
 
 Each lies in `learnt/RECORDING/NAME.heard` in the state folder. The folder's name is the id of the recording, which
-stays when a fuller hearing replaces the file, and the file's name is the song's.
+stays when a better hearing replaces the file, and the file's name is the song's.
 """
 
+import secrets
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from banwu.box.catalogue.hearings import Outcome
 from banwu.errors import FileError, too_new
 from banwu.files import make_folder, replacing
 from banwu.music.prints.songprint import StoredPrint
@@ -17,6 +19,7 @@ from banwu.text import read_limited
 FORMAT = 1
 FOLDER, SUFFIX = "learnt", ".heard"
 LARGEST = 4 << 20  # bytes; ten minutes take a twentieth of that
+RECORDING_MARK = "ea2ea2ea"  # it begins the id of a learnt recording, by which its hearing is kept from other boxes
 
 
 class _Versioned(Struct):
@@ -27,6 +30,7 @@ class LearntSong(_Versioned):
     seconds: float
     hearing: bytes
     printed: StoredPrint
+    faulty_share: float = 0.0  # of its time, in which the input clipped or hummed
 
 
 def learnt_folder(state: Path) -> Path:
@@ -35,6 +39,20 @@ def learnt_folder(state: Path) -> Path:
 
 def is_learnt(path: Path) -> bool:
     return path.suffix == SUFFIX
+
+
+def new_recording_id() -> str:
+    return RECORDING_MARK + secrets.token_hex(16)[len(RECORDING_MARK) :]
+
+
+def is_learnt_recording(id: str) -> bool:
+    return id.startswith(RECORDING_MARK)
+
+
+def learnt_outcome(song: str, path: Path, version: str) -> Outcome:
+    """With no sound to hear again, its hearing passes for that of any `version`."""
+    learnt = load_learnt(path)
+    return Outcome(song, version, None, learnt.hearing, recording=path.parent.name, printed=learnt.printed)
 
 
 def save_learnt(song: LearntSong, path: Path) -> None:

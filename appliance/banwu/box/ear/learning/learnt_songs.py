@@ -10,7 +10,7 @@ from pathlib import Path
 from banwu.box.catalogue.catalogue import Catalogue, Outcome
 from banwu.box.catalogue.files import FolderScan
 from banwu.box.catalogue.hearings import as_path
-from banwu.box.ear.learning.learnt_file import SUFFIX, is_learnt, learnt_folder, load_learnt
+from banwu.box.ear.learning.learnt_file import SUFFIX, is_learnt, learnt_folder, learnt_outcome
 from banwu.box.problems import CHECK_STATE_FOLDER, Monitor
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
 from banwu.box.songs.scan import scan
@@ -91,12 +91,9 @@ class LearntSongs:
         """A file that cannot be read is left for the catalogue to list as failed."""
         path = as_path(stamp.path)
         try:
-            id, learnt = song_id(path), load_learnt(path)
+            outcome = learnt_outcome(song_id(path), path, self._hearing_version())
         except FileError:
             return
-        outcome = Outcome(
-            id, self._hearing_version(), None, learnt.hearing, recording=path.parent.name, printed=learnt.printed
-        )
         self._catalogue.keep(outcome, heard_from=stamp)
 
     def _enter_unheard(self) -> None:

@@ -28,6 +28,8 @@ class Stretch:
     seconds: float
     known_share: float  # of its time, in which it was a known song or a barred recording
     recognitions: tuple[Recognition, ...]  # the first of each song
+    slip: float  # seconds between the most and the least that a known song was ahead: a seek or a pause shows in it
+    faulty_share: float  # of its time, in which the input clipped or hummed
 
 
 class StretchCutter:
@@ -61,8 +63,9 @@ class _GrowingStretch:
         self.is_whole = True
         self._spectrogram, self._semitone_meter = RecentSound(), Semitones()
         self._frames: list[tuple[np.ndarray, np.ndarray]] = []  # each moment's bands and semitones
-        self._moments = self._known_moments = self._moments_to_last_music = 0
+        self._moments = self._known_moments = self._faulty_moments = self._moments_to_last_music = 0
         self._recognitions: dict[str, Recognition] = {}
+        self._aheads: list[float] = []  # of each moment of a known song
 
     @property
     def has_ended(self) -> bool:
@@ -81,8 +84,11 @@ class _GrowingStretch:
             return
         if moment.song or moment.barred:
             self._known_moments += 1
+        if moment.mode != "idle" and (moment.input.clipping or moment.input.humming):
+            self._faulty_moments += 1
         if moment.song and moment.position is not None and moment.rate:
             ahead = moment.position - self._moments / MOMENTS_A_SECOND
+            self._aheads.append(ahead)
             self._recognitions.setdefault(moment.song, Recognition(moment.song, ahead, moment.rate))
         music = np.zeros_like(mono) if moment.mode == "idle" else mono
         self._frames.append((self._new_bands(music), self._semitone_meter.feed(music)))
@@ -95,6 +101,8 @@ class _GrowingStretch:
             seconds=self.music_seconds,
             known_share=self._known_moments / self._moments_to_last_music,
             recognitions=tuple(self._recognitions.values()),
+            slip=max(self._aheads, default=0.0) - min(self._aheads, default=0.0),
+            faulty_share=self._faulty_moments / self._moments_to_last_music,
         )
 
     def _new_bands(self, mono: np.ndarray) -> np.ndarray:

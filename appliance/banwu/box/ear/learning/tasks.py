@@ -1,7 +1,6 @@
 """The work on learnt songs that runs in a worker process."""
 
 import os
-import secrets
 import time
 import wave
 from pathlib import Path
@@ -16,6 +15,7 @@ from banwu.box.ear.learning.learnt_file import (
     is_learnt,
     learnt_folder,
     load_learnt,
+    new_recording_id,
     save_learnt,
 )
 from banwu.box.ear.learning.stretches import Stretch
@@ -23,7 +23,7 @@ from banwu.box.workers.requests import DanceRequest
 from banwu.box.workers.tasks import timeline
 from banwu.files import replacing
 from banwu.music.hearing import spectrogram
-from banwu.music.hearing.hear import hear_bands
+from banwu.music.hearing.hear import Hearing, hear_bands
 from banwu.music.one_core import one_core
 from banwu.music.prints import notes
 from banwu.music.prints.songprint import print_amplitudes
@@ -32,27 +32,24 @@ MISTAKEN_SHARE = 0.1  # of a new song's time, for which it may have been taken f
 MOSTLY_MUSIC = 0.6  # mean likelihood of music, under which the listener has danced to talk or noise
 FULLER_BY = 15.0  # seconds by which a hearing must be longer to replace an earlier one
 SAME_START, SAME_TEMPO = 3.0, 0.01  # seconds and share, within which the earlier one's labels still fit
+MOST_SLIP = 0.5  # seconds by which it may stray from the earlier one; a card's drifting clock makes half of that
+AS_FULL = 3.0  # seconds by which a cleaner hearing may end sooner, since a fade is let go at no exact moment
+CLEANER_BY = 0.05  # share of the time; a singer adds 0.09 to 0.5 of voice, and another level or faint noise 0.01
 CLICK_RATE, CLICK_SECONDS = 8000, 0.03
 BEAT_HZ, DOWNBEAT_HZ = 880, 1320
 
 
 @one_core()
 def learn(state: Path, stretch: Stretch) -> None:
-    """Keep a song that is new, or that has now been heard more fully."""
+    """Keep a song that is new, or that has now been heard more fully or more cleanly."""
     if stretch.known_share <= MISTAKEN_SHARE:
         name = time.strftime("听学 Learnt %Y.%m.%d %H.%M")
-        _keep(stretch, 0.0, learnt_folder(state) / secrets.token_hex(16) / f"{name}{SUFFIX}")
+        _keep(stretch, 0.0, learnt_folder(state) / new_recording_id() / f"{name}{SUFFIX}")
         return
-    if not stretch.recognitions:
-        return
-    first = stretch.recognitions[0]
     catalogue = Catalogue(state)
     paths = [path for each in stretch.recognitions for path in catalogue.paths_of(each.song)]
-    lines_up = abs(first.ahead) < SAME_START and abs(first.rate - 1) < SAME_TEMPO
-    if lines_up and len(paths) == 1 and is_learnt(paths[0]):
-        is_fuller = stretch.seconds > load_learnt(paths[0]).seconds + FULLER_BY
-        if is_fuller:
-            _keep(stretch, first.ahead, paths[0])
+    if len(paths) == 1 and is_learnt(paths[0]) and _lines_up(stretch):
+        _keep(stretch, stretch.recognitions[0].ahead, paths[0], load_learnt(paths[0]))
 
 
 def write_clicks(request: DanceRequest) -> Path:
@@ -75,12 +72,31 @@ def write_clicks(request: DanceRequest) -> Path:
     return file
 
 
-def _keep(stretch: Stretch, delay: float, path: Path) -> None:
+def _lines_up(stretch: Stretch) -> bool:
+    """Whether it went through its known song from the top and in step, so that the song's labels fit it too."""
+    first = stretch.recognitions[0]
+    return abs(first.ahead) < SAME_START and abs(first.rate - 1) < SAME_TEMPO and stretch.slip < MOST_SLIP
+
+
+def _keep(stretch: Stretch, delay: float, path: Path, earlier: LearntSong | None = None) -> None:
+    if earlier and stretch.seconds + delay < earlier.seconds - AS_FULL:
+        return
     hearing = hear_bands(_delayed(stretch.bands, round(delay * spectrogram.FPS)))
-    if hearing.music.mean() >= MOSTLY_MUSIC:
-        printed = print_amplitudes([_delayed(stretch.semitones, round(delay * notes.FPS))])
-        save_learnt(LearntSong(FORMAT, hearing.duration, hearing.to_bytes(), printed.to_stored()), path)
+    is_wanted = earlier is None or _is_better(hearing, stretch.faulty_share, earlier)
+    if is_wanted and hearing.music.mean() >= MOSTLY_MUSIC:
+        printed = print_amplitudes([_delayed(stretch.semitones, round(delay * notes.FPS))]).to_stored()
+        save_learnt(LearntSong(FORMAT, hearing.duration, hearing.to_bytes(), printed, stretch.faulty_share), path)
         os.utime(path.parent.parent)  # the box watches the folder of all learnt songs, and no song's own
+
+
+def _is_better(hearing: Hearing, faulty_share: float, earlier: LearntSong) -> bool:
+    """Fuller, or else cleaner: with less singing over it, and less clipping and hum."""
+    if hearing.duration > earlier.seconds + FULLER_BY:
+        return True
+    earlier_voice = Hearing.from_bytes(earlier.hearing).voice
+    shared = min(len(hearing.voice), len(earlier_voice))
+    less_voice = float(earlier_voice[:shared].mean() - hearing.voice[:shared].mean())
+    return less_voice + earlier.faulty_share - faulty_share > CLEANER_BY
 
 
 def _delayed(frames: np.ndarray, count: int) -> np.ndarray:
