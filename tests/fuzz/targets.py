@@ -34,7 +34,9 @@ from banwu.library.capture.importer import import_capture
 from banwu.library.capture.request import Request
 from banwu.library.clip_file import load_clip, save_clip
 from banwu.library.generated import LibraryWithPhrases
+from banwu.library.move import Pin
 from banwu.library.pack import compile_file
+from banwu.library.pin_file import decode_pin, save_pin
 from banwu.library.signed.install import install
 from banwu.library.signed.keys import PublicKey, generate_key, read_private_key, read_public_key
 from banwu.library.signed.manifest import MANIFEST, SIGNED_AS, Sealed
@@ -78,6 +80,7 @@ def make_samples(folder):
     for file in (STORED_0_2 / "house.bundle", STORED_0_2 / "song.heard", STORED_0_2 / "state/labels.sqlite"):
         shutil.copy(file, folder / f"0.2-{file.name}")
     next(folder.glob("*.vrm")).rename(folder / "avatar.vrm")
+    save_pin(Pin(song=SONG, move="a", sequence=("a",), choruses=False, tempo=120, counts=(1, 2)), folder / "hit.pin")
     (folder / "song.hearing").write_bytes(hearing())
     (folder / "song.krc").write_bytes(masked("[offset:5]\n[2000,900]<0,400,0>伴<400,500,0>舞\n".encode()))
     write_score(folder / "song.kar", bpm=120, bars=6, words="/你来唱歌/我来伴舞/今晚的灯亮起来")
@@ -266,6 +269,7 @@ TARGETS = {
     **dict.fromkeys(("labels.sqlite", "0.2-labels.sqlite"), backup),
     "moves.toml": moves,
     "take.clip": clip,
+    "hit.pin": lambda path, state: decode_pin(path, path.read_bytes()),
     **dict.fromkeys(("song.lrc", "song.ksc", "song.krc", "song.txt", "song.srt", "song.ass"), lyrics),
     "song.kar": score,
     "song.zip": zipped_song,

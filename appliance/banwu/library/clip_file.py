@@ -103,7 +103,7 @@ def decode_clip(content: bytes, largest: int = LARGEST) -> Clip:
         raise BanwuError("is damaged: its moves do not fit its frames")
     frames = changes.T.cumsum(0, dtype=np.int16)
     has_rotations = Rig(frames).turns.any(-1).all()
-    if not (has_rotations and all(map(_is_measured, file.moves)) and all(map(_is_timed, file.pins))):
+    if not (has_rotations and all(map(_is_measured, file.moves)) and all(map(is_timed, file.pins))):
         raise BanwuError("is damaged: it holds numbers that no dance has")
     return Clip(frames, file.moves, file.pins)
 
@@ -124,7 +124,7 @@ def _is_measured(move: Move) -> bool:
     return all(abs(number) <= LARGEST_MEASURE for number in numbers) and all(1 <= each <= QUICKEST for each in tempi)
 
 
-def _is_timed(pin: Pin) -> bool:
+def is_timed(pin: Pin) -> bool:
     """Its counts run forwards, from about the song's start."""
     steps = pairwise((-60, *pin.counts, 86400))
     return 1 <= pin.tempo <= QUICKEST and all(after - before >= 60 / QUICKEST for before, after in steps)

@@ -70,6 +70,11 @@ class Pin(Struct, frozen=True, kw_only=True):
     counts: tuple[float, ...] = ()  # when they land, if it was captured to this very recording
     printed: bytes = b""  # its song's print, by which it finds other encodings; older pins have none
     start: float = 0.0  # seconds into the song's file at which the file that it was pinned to would begin
+    sequence: tuple[str, ...] = ()  # written moves that are danced in turn and round again; `move` is the first
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        return self.sequence or (self.move,)
 
     def is_for(self, ids: Collection[str]) -> bool:
         """Whether it belongs to the song that is known by these ids."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import starmap
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
@@ -19,7 +20,7 @@ from msgspec import Struct
 from banwu.errors import FileError
 from banwu.files import replacing, stamp_of
 from banwu.fingerprint import code_fingerprint, fingerprint
-from banwu.library import clip_file
+from banwu.library import clip_file, pin_file
 from banwu.library.authoring.compiler import compile_move
 from banwu.library.authoring.move_file import Definitions
 from banwu.library.measure import measure
@@ -47,6 +48,7 @@ class _Pack:
     texts: dict[Path, bytes]
     clips: list[str]  # paths
     generator: bytes
+    pins: dict[Path, bytes]
 
     @staticmethod
     def of(folder: Path) -> "_Pack":
@@ -56,11 +58,13 @@ class _Pack:
         generators = [read_limited(Path(path), LARGEST_FILE) for path in found if path.lower().endswith(GENERATOR)]
         if len(generators) > 1 or not all(generators):
             raise FileError(folder, f"has an empty {GENERATOR}, or more than one")
-        return _Pack(_with_vocabulary(written) if written else {}, clips, b"".join(generators))
+        pins = [Path(path) for path in found if path.lower().endswith(pin_file.SUFFIX)]
+        pinned = {path: read_limited(path, LARGEST_FILE) for path in pins}
+        return _Pack(_with_vocabulary(written) if written else {}, clips, b"".join(generators), pinned)
 
     def stamps(self) -> Iterator[bytes]:
         """They change when any file does. Clips are too many to read at every start."""
-        yield from (*self.texts.values(), self.generator)
+        yield from (*self.texts.values(), self.generator, *self.pins.values())
         yield from (b"%d %d %d" % stamp for stamp in map(stamp_of, self.clips) if stamp)
 
 
@@ -158,6 +162,8 @@ def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> MoveLibrary:
             except OSError as error:
                 raise FileError(path, f"cannot be compiled: {error.strerror or error}") from error
             rows += len(clip.frames)
+        pins |= {(pin.song, pin.choruses): pin for pin in starmap(pin_file.decode_pin, pack.pins.items())}
+        contents += pack.pins.values()
     if isinstance(spill, io.BytesIO):
         captured_frames = np.frombuffer(spill.getvalue(), np.int16).reshape(rows, COLUMNS)
     else:
@@ -181,7 +187,7 @@ def _code() -> bytes:
 
 def _files(folder: Path) -> list[str]:
     """Hidden files are left out: macOS puts a `._` twin beside each file on a stick."""
-    found, suffixes = [], (".toml", clip_file.SUFFIX, GENERATOR)
+    found, suffixes = [], (".toml", clip_file.SUFFIX, pin_file.SUFFIX, GENERATOR)
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [f"{parent}/{name}" for name in names if not name.startswith(".") and name.lower().endswith(suffixes)]

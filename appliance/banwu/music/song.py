@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from banwu.fingerprint import code_fingerprint, fingerprint
 from banwu.music import dynamics
 from banwu.music.analysis import Analysis, Bar
@@ -37,9 +39,13 @@ def listen(path: str | Path) -> Hearing:
     """Hear a recording, or a score by playing its notes. Lyrics or a score inside the file are kept with it."""
     path = Path(path)
     if path.suffix.lower() in SCORE_SUFFIXES:
-        content = read_limited(path, midi.LARGEST)
-        return replace(hear_samples(play(midi.read_score(path))), enclosed=(content,))
+        return hear_score(path, play(midi.read_score(path)))
     return with_contents(hear(path), path)
+
+
+def hear_score(path: Path, samples: np.ndarray) -> Hearing:
+    """`samples` are the score as our own band plays it."""
+    return replace(hear_samples(samples), enclosed=(read_limited(path, midi.LARGEST),))
 
 
 def with_contents(hearing: Hearing, path: Path) -> Hearing:

@@ -8,6 +8,8 @@ from msgspec import Meta, Struct
 
 from banwu.box.catalogue.catalogue import Catalogue, Outcome
 from banwu.box.decisions.exchange import Records
+from banwu.box.ear.learning.learnt_file import SUFFIX as LEARNT_SUFFIX
+from banwu.box.ear.learning.learnt_file import is_learnt_recording
 from banwu.errors import BanwuError, too_new
 
 FORMAT = 2
@@ -53,13 +55,14 @@ def source_of(catalogue: Catalogue) -> CatalogueIdentity:
 
 
 def hearings_after(catalogue: Catalogue, after: int) -> Page:
+    """What was learnt by ear is of a private room, and never leaves its box."""
     last, hearings = catalogue.hearings_after(after, HEARINGS_A_PAGE)
-    return Page(last=last, hearings=hearings)
+    return Page(last=last, hearings=[each for each in hearings if not is_learnt_recording(each.recording)])
 
 
 def sightings_after(catalogue: Catalogue, after: int) -> Page:
     last, sightings = catalogue.sightings_after(after, SIGHTINGS_A_PAGE)
-    return Page(last=last, sightings=sightings)
+    return Page(last=last, sightings=[each for each in sightings if not each[0].endswith(LEARNT_SUFFIX)])
 
 
 PAGES = {"sightings": sightings_after, "hearings": hearings_after}

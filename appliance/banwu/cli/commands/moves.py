@@ -5,6 +5,7 @@ import click
 from banwu.cli.moves.generate import from_option, generate, keep, phrases_in
 from banwu.cli.moves.importing import import_moves
 from banwu.cli.moves.packs import COMMANDS
+from banwu.cli.moves.pinning import pin
 from banwu.cli.options.box import state_option
 from banwu.cli.options.export import chosen_moves, fps_option, pack_option
 from banwu.errors import FileError
@@ -82,5 +83,5 @@ def poses(output: Path, pack: Path | None) -> None:
     click.echo(click.format_filename(output))
 
 
-for command in (import_moves, generate, keep, *COMMANDS):
+for command in (import_moves, pin, generate, keep, *COMMANDS):
     moves.add_command(command)

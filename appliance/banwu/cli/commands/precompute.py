@@ -26,10 +26,12 @@ def precompute(
     from rich.progress import MofNCompleteColumn, Progress
 
     from banwu.box.catalogue.catalogue import Catalogue
+    from banwu.box.decisions.store import Store
     from banwu.box.songs.scan import scan
     from banwu.box.songs.titles import readable
     from banwu.box.state.folder import make_state_dir, song_folders
     from banwu.box.state.settings_file import SettingsFile
+    from banwu.box.upkeep.twins import label_all_twins
     from banwu.box.workers.cluster import workers_for
     from banwu.box.workers.pool import Priority
     from banwu.box.workers.precompute import Precompute
@@ -60,6 +62,7 @@ def precompute(
             for cause in [error] if error else warnings:
                 line = f"{readable(song.path)}: {cause}"
                 bar.console.print(line, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    label_all_twins(catalogue, Store(state))
     census = catalogue.census()
     if not census.songs and not copying:
         raise click.ClickException(f"{', '.join(map(readable, folders))}: holds no songs")

@@ -3,7 +3,7 @@ import { Refusal } from "../box/refusal";
 import type { Corrections, Song, Timeline } from "../box/schema";
 import { el, fill } from "../dom";
 import { corrections } from "./corrections";
-import { isLearnt, learntSongCard } from "./learnt-song";
+import { barringCard } from "./learnt-song";
 import { Preview } from "./preview";
 import { summary } from "./strip";
 import { attempt, button, reasonFor, tell } from "./widgets";
@@ -22,7 +22,7 @@ export class SongSheet {
   private readonly facts = el("p", { role: "status" });
   private readonly preview = new Preview();
   private readonly forms = el("div", { className: "stack" });
-  private readonly learnt = el("div", { className: "stack" });
+  private readonly barring = el("div", { className: "stack" });
   private readonly firstTake = button("firstTake", () => this.chooseTake(0));
   private readonly body = el(
     "div",
@@ -47,7 +47,7 @@ export class SongSheet {
       button("close", () => this.element.close()),
     ),
     this.facts,
-    this.learnt,
+    this.barring,
     this.body,
   );
   private song?: Song;
@@ -60,8 +60,8 @@ export class SongSheet {
   open(song: Song): void {
     this.song = song;
     this.showName(song);
-    fill(this.learnt);
-    if (isLearnt(song)) attempt(this.showLearnt(song));
+    fill(this.barring);
+    attempt(this.showBarring(song));
     this.facts.textContent = `${say("preparing")}…`;
     this.body.hidden = true;
     this.element.showModal();
@@ -75,7 +75,7 @@ export class SongSheet {
     fill(this.title, song.title, el("small", {}, song.artist));
   }
 
-  private async showLearnt(song: Song): Promise<void> {
+  private async showBarring(song: Song): Promise<void> {
     const renamed = (named: Song) => {
       if (song === this.song) this.showName(named);
       this.libraryChanged();
@@ -84,8 +84,8 @@ export class SongSheet {
       this.element.close();
       this.libraryChanged();
     };
-    const card = await learntSongCard(song, renamed, forgotten);
-    if (song === this.song) fill(this.learnt, card);
+    const card = await barringCard(song, renamed, forgotten);
+    if (song === this.song) fill(this.barring, card);
   }
 
   private async enqueue(): Promise<void> {
