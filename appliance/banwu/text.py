@@ -49,6 +49,11 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().strip()
 
 
+def letters(text: str) -> str:
+    """What is left to compare of a text without its spacing, punctuation and capitals."""
+    return re.sub(r"[\W_]", "", plain(text))
+
+
 def vocabulary(meanings: Mapping[T, str]) -> dict[str, T]:
     """Look up a meaning by its own name, or by any of its other names, which spaces separate."""
     return {word: meaning for meaning, words in meanings.items() for word in (str(meaning), *words.split())}

@@ -48,6 +48,10 @@ def weighed(likelihoods: Mapping[Style, float], genres: Iterable[str]) -> dict[S
     return {style: scores[style] / total for style in sorted(STYLES, key=lambda style: -scores[style])}
 
 
+def is_genre(word: str) -> bool:
+    return all(name in _STYLES_BY_NAME or name in POP for name in _names_in(word))
+
+
 def genres_in_path(path: PurePath) -> list[str]:
     """The texts that may be genres: the folder's name, anything in brackets, and the fields after artist and title."""
     path = PurePath(readable(path))

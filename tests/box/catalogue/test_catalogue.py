@@ -100,19 +100,60 @@ def test_a_failure_stands_until_the_file_or_the_models_change(catalogue, songs, 
         ("晴", ["晴天"]),
         ("周杰伦 晴天", ["晴天"]),
         ("邓丽君", ["月亮代表我的心", "甜蜜蜜"]),
-        ("鄧麗君", ["月亮代表我的心", "甜蜜蜜"][::-1]),
+        ("鄧麗君", ["月亮代表我的心", "甜蜜蜜"]),
         ("yldb", ["月亮代表我的心"]),
         ("tianmimi", ["甜蜜蜜"]),
         ("ＢＥＹＯＮＣＥ", ["Halo 100%"]),
         ("%", ["Halo 100%"]),
         ("' OR 1 --", []),
         ("情", []),
+        ("情天", ["晴天"]),
+        *(
+            (query, ["甜蜜蜜"])
+            for query in ("dljtmm", "tmmdlj", "tian'mi'mi", "邓丽君-甜蜜蜜", "《甜蜜蜜》", "邓丽君tmm")
+        ),
     ],
 )
 def test_search_takes_what_people_type(catalogue, stock, query, found):
     gbk = os.fsdecode("邓丽君-月亮代表我的心.mpg".encode("gbk"))
     stock("周杰伦-晴天.mkv", gbk, "鄧麗君 - 甜蜜蜜.mp4", "Beyoncé - Halo 100%.mp3")
     assert titles(catalogue, query) == found
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        *((query, ["成都"]) for query in ("chengdu", "chengdou", "xinyuetuan", "xinletuan", "xytcd", "信樂團成都")),
+        *((query, ["快乐女孩"]) for query in ("kuailenvhai", "kuailenuhai", "kuai le nü hai", "klnh")),
+        ("changcheng", ["长城"]),
+        ("cc", ["长城", "Accent"]),
+        ("粤语", ["长城"]),
+        ("acdc", ["Accent"]),
+    ],
+)
+def test_search_takes_every_reading_and_puts_whole_names_first(catalogue, stock, query, found):
+    stock("信乐团-成都.mkv", "某人-快乐女孩.mkv", "Beyond-长城-粤语-流行.mkv", "AC.DC - Accent.mkv")
+    assert titles(catalogue, query) == found
+
+
+def test_a_folders_tags_show_that_its_titles_come_first(catalogue, songs, stock):
+    write_song(songs / "Boats - One Band.mp3", seconds=1, tags={"title": "Boats", "artist": "One Band"})
+    stock("Lanterns - Other Band.mp3")
+    assert titles(catalogue) == ["Boats", "Lanterns"]
+
+
+def test_a_new_file_that_shows_the_pattern_renames_those_beside_it(catalogue, stock):
+    stock("Boats - Some Band.mkv", "Lanterns - Some Band.mkv")
+    assert titles(catalogue) == ["Some Band", "Some Band"]
+    stock("Morning - Some Band.mkv")
+    assert titles(catalogue) == ["Boats", "Lanterns", "Morning"]
+
+
+def test_a_songs_own_tags_correct_a_name_that_was_misread(catalogue, songs, stock):
+    write_song(songs / "Boats - Some Band.mp3", seconds=5, tags={"title": "Boats", "artist": "Some Band"})
+    stock()
+    catalogue.keep(hear(only(catalogue)))
+    assert (only(catalogue).title, only(catalogue).artist) == ("Boats", "Some Band")
 
 
 def test_pages_of_a_search_count_the_whole(catalogue, stock):

@@ -12,15 +12,14 @@ from banwu.box.catalogue.database import CatalogueFile
 from banwu.box.catalogue.files import NANOSECONDS, Files, FolderScan, Sighting
 from banwu.box.catalogue.hearings import CURRENT_VERSION, Hearings, Outcome, as_path, read_warnings
 from banwu.box.catalogue.numbers import Numbers
+from banwu.box.catalogue.search import matching_files
 from banwu.box.songs.file_stamp import FileStamp
-from banwu.box.songs.titles import Song, search_forms
+from banwu.box.songs.titles import Song
 from banwu.music.prints.songprint import FORMAT as PRINT_FORMAT
-from banwu.text import plain
 
 __all__ = ["Catalogue", "Census", "Folder", "Listing", "Outcome", "Sighting", "SongState"]
 
 SongState = Literal["new", "heard", "failed"]
-MOST_WORDS = 8  # of a query
 
 # Only these songs' files can differ from their song's outcome, so no other file's verdict is looked up.
 _IN_DOUBT = """(f.altered OR h.error NOTNULL OR d.warnings NOTNULL
@@ -35,8 +34,6 @@ _JOINS = f"""
         AND (v.changed = f.changed OR coalesce(v.error, v.warnings) ISNULL)"""
 _FILES_BY_SONG = f"files f INDEXED BY files_by_song {_JOINS}"
 _NAMED_FILES = f"""files f {_JOINS}
-    LEFT JOIN numbers n
-        ON n.rowid = (SELECT rowid FROM numbers WHERE name = f.name AND folder IN (x'', f.folder) LIMIT 1)
     LEFT JOIN lyric_warnings l ON l.path = f.path AND l.song = f.song"""
 _SIGHTED = f"""EXISTS (SELECT 1 FROM sightings s
     WHERE s.name = f.name AND s.size = f.size AND s.modified = f.modified / {NANOSECONDS} AND s.song = f.song)"""
@@ -52,10 +49,7 @@ _STATE = f"""CASE WHEN f.error NOTNULL THEN 'failed'
 _UNHEARD = f"{_STATE} = 'new'"
 _PRINTED = f"EXISTS (SELECT 1 FROM prints p INDEXED BY print_formats WHERE p.song = f.song AND format = {PRINT_FORMAT})"
 _UNIDENTIFIED = f"(f.song NOT IN (SELECT song FROM recordings) OR NOT {_PRINTED}) AND {_STATE} = 'heard'"
-_TITLE = "coalesce(n.title, f.title)"
-_LISTING = f"f.song, f.path, {_TITLE}, coalesce(n.artist, f.artist), {_STATE}, {_ERROR}, {_DAMAGE}, l.warnings"
-_MATCHES_WORD = "(instr(f.key, ?) OR instr(f.key, ?) OR instr(n.key, ?) OR instr(n.key, ?))"
-_LACKS_WORD_AS_WRITTEN = "instr(coalesce(n.key, '') || f.key, ?) = 0"
+_LISTING = f"f.song, f.path, f.shown_title, f.shown_artist, {_STATE}, {_ERROR}, {_DAMAGE}, l.warnings"
 
 
 class Listing(Song, frozen=True, kw_only=True):
@@ -102,22 +96,21 @@ class Catalogue(Hearings):
     def search(
         self, query: str = "", state: SongState | None = None, limit: int = 50, offset: int = 0
     ) -> tuple[int, list[Listing]]:
-        """How many songs match, and a page of them. Those that match as written come before those that sound alike."""
-        words = plain(query).split()[:MOST_WORDS]
-        conditions, values = [self._here], []
-        for word in words:
-            conditions.append(_MATCHES_WORD)
-            values += [*search_forms(word), *search_forms(word)]
+        """How many songs match, and a page of them."""
+        source = f"FROM files f INDEXED BY files_by_title WHERE {self._here}"
         if state:
-            conditions.append(f"{_STATE} = ?")
-            values.append(state)
-        source = f"FROM {_NAMED_FILES} WHERE {' AND '.join(conditions)}"
-        order = ", ".join([*(_LACKS_WORD_AS_WRITTEN for _ in words), f"{_TITLE} COLLATE NOCASE", "f.path"])
-        page = f"SELECT {_LISTING} {source} ORDER BY {order} LIMIT ? OFFSET ?"
-        rows = self.file.rows(page, *values, *words, limit, offset)
-        page_has_all = not offset and len(rows) < limit
-        total = len(rows) if page_has_all else self.file.rows(f"SELECT count(*) {source}", *values)[0][0]
-        return total, [_listing(row) for row in rows]
+            in_state = f"SELECT f.rowid FROM {_FILES_BY_SONG} WHERE {_STATE} = '{state}'"
+            source += f" AND f.rowid IN ({in_state})"
+
+        def read(database: Database) -> tuple[int, list[Listing]]:
+            found = matching_files(database, query, source)
+            rows = (
+                database.execute(f"SELECT {_LISTING} FROM {_NAMED_FILES} WHERE f.rowid = ?", [row_id]).fetchone()
+                for row_id in found[offset : offset + limit]
+            )
+            return len(found), [_listing(row) for row in rows if row]
+
+        return self.file.run(read)
 
     def find(self, by: Literal["song", "path", "name"], value: str | bytes) -> list[Listing]:
         rows = self.file.rows(f"SELECT {_LISTING} FROM {_NAMED_FILES} WHERE f.{by} = ? AND {self._here}", value)
@@ -170,8 +163,9 @@ class Catalogue(Hearings):
         )[0][0]
 
     def _songs_where(self, condition: str, after: str, limit: int) -> list[tuple[Song, FileStamp]]:
-        query = f"""SELECT f.song, f.title, f.artist, f.path, f.size, f.modified, f.changed FROM {_FILES_BY_SONG}
-            WHERE f.song > ? AND {self._here} AND {condition} GROUP BY f.song ORDER BY f.song LIMIT ?"""
+        query = f"""SELECT f.song, f.shown_title, f.shown_artist, f.path, f.size, f.modified, f.changed
+            FROM {_FILES_BY_SONG} WHERE f.song > ? AND {self._here} AND {condition}
+            GROUP BY f.song ORDER BY f.song LIMIT ?"""
         return [
             (Song(id, as_path(path), title, artist), FileStamp(path, *stamp))
             for id, title, artist, path, *stamp in self.file.rows(query, after, limit)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from banwu.box.catalogue.database import CatalogueFile
-from banwu.box.catalogue.hearings import SHOW_TAGS, as_path, is_altered
+from banwu.box.catalogue.hearings import as_path, is_altered
+from banwu.box.catalogue.search import SHOW_FILE
 from banwu.box.songs.file_stamp import FileStamp
 
 NANOSECONDS = 10**9
@@ -17,13 +18,19 @@ UNKNOWN_TIME = 0  # of a file's last change, in a row from format 1
 Sighting = tuple[str, int, int, str]  # a file's name, its size, the second in which it was modified, and its song
 
 
-class File(NamedTuple):
-    stamp: FileStamp
-    song: str
-    name: str  # within the folder, as `naming.loose` writes it
+class Naming(NamedTuple):
+    """What a file's name says."""
+
     title: str
     artist: str
     key: str  # what it is searched by
+
+
+class File(NamedTuple):
+    stamp: FileStamp
+    song: str
+    name: str  # within the folder, as `titles.loose` writes it
+    naming: Naming
     error: str | None  # why it cannot even be opened
 
 
@@ -35,6 +42,7 @@ class Known(NamedTuple):
     changed: int
     present: bool
     unreadable: bool
+    named: bool  # False in a row from an earlier format
 
     def is_still(self, file: FileStamp) -> bool:
         same_content = (self.size, self.modified) == (file.size, file.modified)
@@ -59,7 +67,8 @@ class Files:
         self._file = file
 
     def in_folder(self, folder: Path) -> dict[bytes, Known]:
-        query = "SELECT path, size, modified, changed, present, error NOTNULL FROM files NOT INDEXED WHERE folder = ?"
+        query = """SELECT path, size, modified, changed, present, error NOTNULL, named
+            FROM files NOT INDEXED WHERE folder = ?"""
         return {row[0]: Known(*row[1:]) for row in self._file.rows(query, os.fsencode(folder))}
 
     def song_in(self, file: FileStamp) -> str | None:
@@ -75,13 +84,25 @@ class Files:
             WHERE f.name = ? AND (f.present OR NOT folders.present)"""
         return [Namesake(as_path(folder), as_path(path), song) for folder, path, song in self._file.rows(query, name)]
 
-    def admit(self, folder: Path, files: Sequence[File]) -> None:
+    def admit(self, folder: Path, files: Sequence[File], renamed: Mapping[bytes, Naming]) -> None:
         def store(database: Database) -> None:
             rows = [_row(database, folder, file) for file in files]
             database.table("files").insert_all(rows, replace=True)
-            database.conn.executemany(SHOW_TAGS, [(file.song,) for file in files])
+            rename = "UPDATE files SET title = ?, artist = ?, key = ?, named = 1 WHERE path = ?"
+            database.conn.executemany(rename, [(*naming, path) for path, naming in renamed.items()])
+            paths = [*(file.stamp.path for file in files), *renamed]
+            database.conn.executemany(SHOW_FILE, [(path,) for path in paths])
 
         self._file.change(store)
+
+    def names_of(self, paths: Sequence[bytes]) -> dict[bytes, tuple[str, str]]:
+        """The title and artist of those files that are named."""
+        query = "SELECT path, title, artist FROM files WHERE path = ? AND named"
+
+        def read(database: Database) -> dict[bytes, tuple[str, str]]:
+            return {row[0]: row[1:] for path in paths for row in database.execute(query, [path])}
+
+        return self._file.run(read)
 
     def last_scan(self, folder: Path) -> FolderScan | None:
         rows = self._file.rows("SELECT present, scanning FROM folders WHERE path = ?", os.fsencode(folder))
@@ -128,6 +149,6 @@ class Files:
 
 
 def _row(database: Database, folder: Path, file: File) -> dict[str, object]:
-    row = file._asdict() | file.stamp._asdict()
-    del row["stamp"]
+    row = file._asdict() | file.stamp._asdict() | file.naming._asdict() | {"named": True}
+    del row["stamp"], row["naming"]
     return row | {"folder": os.fsencode(folder), "altered": is_altered(database, file.song, file.stamp)}

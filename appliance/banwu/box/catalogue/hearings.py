@@ -14,8 +14,10 @@ from typing import Any, NamedTuple
 from sqlite_utils import Database
 
 from banwu.box.catalogue.database import CatalogueFile
+from banwu.box.catalogue.search import SHOW_SONG
 from banwu.box.songs.file_stamp import FileStamp
-from banwu.box.songs.titles import Song, search_key
+from banwu.box.songs.search_keys import search_key
+from banwu.box.songs.titles import Song
 from banwu.music.prints.songprint import FORMAT as PRINT_FORMAT
 from banwu.music.prints.songprint import StoredPrint
 
@@ -26,11 +28,6 @@ _OUTCOME = """h.song, h.version, h.error, h.data, h.title, h.artist, coalesce(r.
     p.format, p.landmarks, p.traces"""
 _OUTCOMES = """hearings h LEFT JOIN recordings r ON r.song = h.song LEFT JOIN damage d ON d.song = h.song
     LEFT JOIN prints p ON p.song = h.song"""
-# A song's own tags are always searched. They are shown where they name an artist and the file's name does not.
-SHOW_TAGS = """UPDATE files SET key = files.key || char(10) || h.key,
-    title = iif(files.artist = '' AND h.artist != '' AND h.title != '', h.title, files.title),
-    artist = iif(files.artist = '', h.artist, files.artist)
-    FROM hearings h WHERE h.song = ?1 AND files.song = ?1 AND h.key != '' AND NOT instr(files.key, h.key)"""
 
 
 class Outcome(NamedTuple):
@@ -219,10 +216,10 @@ def _verdict(database: Database, song: str, path: bytes) -> _Verdict | None:
 
 
 def _keep(database: Database, outcome: Outcome) -> None:
-    row = outcome._asdict() | {"key": search_key(outcome.title, outcome.artist, "").strip()}
+    row = outcome._asdict() | {"key": search_key(outcome.title, outcome.artist)}
     del row["recording"], row["warnings"], row["printed"]
     database.table("hearings").insert(row, replace=True)
-    database.execute(SHOW_TAGS, [outcome.song])
+    database.execute(SHOW_SONG, [outcome.song])
     database.execute("DELETE FROM damage WHERE song = ?", [outcome.song])
     if outcome.warnings:
         database.table("damage").insert({"song": outcome.song, "warnings": _written(outcome.warnings)})

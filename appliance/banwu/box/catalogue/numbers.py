@@ -9,7 +9,8 @@ from sqlite_utils import Database
 
 from banwu.box.catalogue.database import CatalogueFile
 from banwu.box.catalogue.hearings import as_path
-from banwu.box.songs.titles import search_key
+from banwu.box.catalogue.search import SHOW_ALL
+from banwu.box.songs.search_keys import search_key
 
 
 class Numbered(NamedTuple):
@@ -43,6 +44,7 @@ class Numbers:
         def store(database: Database) -> None:
             database.table("numbers").delete_where()
             database.table("numbers").insert_all(_row(number, song) for number, song in songs.items())
+            database.execute(SHOW_ALL)
 
         self._file.change(store)
 

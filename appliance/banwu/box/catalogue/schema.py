@@ -3,7 +3,7 @@
 import msgspec
 from sqlite_utils import Database, Migrations
 
-FORMAT = 2
+FORMAT = 3
 migrations = Migrations("catalogue")
 
 
@@ -69,6 +69,23 @@ def format_2(database: Database) -> None:
         SELECT f.path, f.size, f.modified, 0, f.song, h.version, h.error, d.warnings, ''
         FROM files f JOIN hearings h INDEXED BY outcomes ON h.song = f.song LEFT JOIN damage d ON d.song = f.song
         WHERE h.error NOTNULL OR d.warnings NOTNULL
+    """)
+
+
+@migrations()
+def format_3(database: Database) -> None:
+    """Each file has all that a search needs in one index. The next scan names the files that are not yet `named`."""
+    database.executescript("""
+        ALTER TABLE files ADD COLUMN named INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE files ADD COLUMN shown_title TEXT NOT NULL DEFAULT '';
+        ALTER TABLE files ADD COLUMN shown_artist TEXT NOT NULL DEFAULT '';
+        ALTER TABLE files ADD COLUMN found_by TEXT NOT NULL DEFAULT '';
+        UPDATE files SET shown_title = title, shown_artist = artist, found_by = key;
+        UPDATE files SET shown_title = coalesce(n.title, shown_title), shown_artist = coalesce(n.artist, shown_artist),
+            found_by = found_by || char(10) || n.key
+            FROM numbers n WHERE n.name = files.name AND n.folder IN (x'', files.folder);
+        CREATE INDEX files_by_title ON files (shown_title COLLATE NOCASE, shown_artist, present, folder, found_by);
+        DELETE FROM notes WHERE name = 'numbers';
     """)
 
 

@@ -7,7 +7,8 @@ from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.never_dance import never_danced
-from banwu.box.songs.titles import Song, title_and_artist
+from banwu.box.songs.naming import title_and_artist
+from banwu.box.songs.titles import Song
 from banwu.box.workers.cache import Cache
 from banwu.choreo.dance import Dance
 from banwu.errors import BanwuError

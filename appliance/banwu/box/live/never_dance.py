@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from banwu.box.songs.titles import Song, readable, title_and_artist
+from banwu.box.songs.naming import title_and_artist
+from banwu.box.songs.titles import Song, readable
 from banwu.box.state.config import Settings
 from banwu.chinese import simplified
 from banwu.text import plain

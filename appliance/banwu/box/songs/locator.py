@@ -15,9 +15,10 @@ from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.catalogue.database import CatalogueError
 from banwu.box.catalogue.files import Namesake
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
+from banwu.box.songs.naming import title_and_artist
 from banwu.box.songs.player_paths import place_of, plain_number, spellings, translated
 from banwu.box.songs.scan import holds_songs
-from banwu.box.songs.titles import Song, readable, title_and_artist
+from banwu.box.songs.titles import Song, readable
 from banwu.errors import BanwuError, FileError
 from banwu.music.identity import song_id
 

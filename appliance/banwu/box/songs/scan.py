@@ -4,16 +4,16 @@ import hashlib
 import logging
 import os
 import time
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from banwu.box.catalogue.catalogue import Catalogue
-from banwu.box.catalogue.files import UNKNOWN_TIME, File, FolderScan
+from banwu.box.catalogue.files import UNKNOWN_TIME, File, FolderScan, Known
 from banwu.box.catalogue.hearings import as_path
 from banwu.box.ear.learning import learnt_file
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
-from banwu.box.songs.titles import loose, search_key, title_and_artist
+from banwu.box.songs.scan_names import by_directory, name_within, names_of, naming_of
 from banwu.box.workers.read_limits import ReadCap
 from banwu.errors import FileError
 from banwu.music.identity import BLOCK_BYTES, BLOCKS, song_id
@@ -33,9 +33,9 @@ def scan(catalogue: Catalogue, folder: Path, read_cap: float = 0, settle: float 
     """Note what has come, changed or gone, and return how many files are still being copied."""
     known = catalogue.files.in_folder(folder)
     gone = {path for path, file in known.items() if file.present}
-    to_read, half_stamped, presence, found = [], [], {}, False
+    to_read, half_stamped, unnamed, presence, paths = [], [], [], {}, []
     for stamp in _walk(os.fsencode(folder), os.fsencode(catalogue.file.path.parent.resolve())):
-        found = True
+        paths.append(stamp.path)
         gone.discard(stamp.path)
         file = known.get(stamp.path)
         if not file or file.unreadable or not file.is_still(stamp):
@@ -43,21 +43,26 @@ def scan(catalogue: Catalogue, folder: Path, read_cap: float = 0, settle: float 
             continue
         if file.changed == UNKNOWN_TIME:
             half_stamped.append(stamp)
+        if not file.named:
+            unnamed.append(stamp.path)
         if not file.present:
             presence[stamp.path] = True
     presence |= dict.fromkeys(gone, False)
     if half_stamped:
         catalogue.files.complete_stamps(half_stamped)
 
+    found = bool(paths)
     last_scan, this_scan = catalogue.files.last_scan(folder), FolderScan(present=found, scanning=bool(to_read))
     if not found and (last_scan is None or last_scan.present):
         log.warning("%s is missing, unreadable or has no songs", folder)
     if presence or this_scan != last_scan:
         catalogue.files.note_scan(folder, this_scan, presence)
-    if not to_read:
+    if not to_read and not unnamed:
         return 0
-    settled = _settled(to_read, settle, own_clock=_same_disk(folder, catalogue.file.path))
-    _admit(catalogue, folder, settled, known, ReadCap(read_cap))
+    settled = _settled(to_read, settle, own_clock=_same_disk(folder, catalogue.file.path)) if to_read else []
+    changed = by_directory([*(stamp.path for stamp in settled), *unnamed])
+    directories = [siblings for directory, siblings in by_directory(paths).items() if directory in changed]
+    _admit(catalogue, folder, directories, {stamp.path: stamp for stamp in settled}, known, ReadCap(read_cap))
     catalogue.files.note_scan(folder, FolderScan(present=True, scanning=False), {})
     return len(to_read) - len(settled)
 
@@ -121,21 +126,33 @@ def _is_song(name: bytes, recorded: set[bytes]) -> bool:
     )
 
 
-def _admit(catalogue: Catalogue, folder: Path, files: list[FileStamp], known: Container[bytes], cap: ReadCap) -> None:
+def _admit(
+    catalogue: Catalogue,
+    folder: Path,
+    directories: list[list[bytes]],
+    new: Mapping[bytes, FileStamp],
+    known: Mapping[bytes, Known],
+    cap: ReadCap,
+) -> None:
+    """A new file can show its directory's pattern to be another, so the files beside it may be named anew."""
     has_sightings = catalogue.files.has_sightings()
-    root, batch, due = os.fsencode(folder), [], time.monotonic() + BATCH
-    for stamp in files:
-        path = as_path(stamp.path)
-        name = loose(os.fsdecode(stamp.path.removeprefix(root)) or path.name)
-        # A known file that has changed is read here, since the hub may have seen it before the change.
-        sighted = catalogue.files.sighted_as(name, stamp) if has_sightings and stamp.path not in known else ""
-        song, error = (sighted, None) if sighted else _identify(stamp, cap)
-        title, artist = title_and_artist(path)
-        batch.append(File(stamp, song, name, title, artist, search_key(title, artist, name), error))
-        if time.monotonic() > due:
-            catalogue.files.admit(folder, batch)
-            batch, due = [], time.monotonic() + BATCH
-    catalogue.files.admit(folder, batch)
+    batch, renamed, due = [], {}, time.monotonic() + BATCH
+    for siblings in directories:
+        unchanged = [path for path in siblings if path in known and path not in new]
+        earlier = catalogue.files.names_of(unchanged) if unchanged else {}
+        for path, names in names_of(siblings, reads_tags=not has_sightings).items():
+            if path in new:
+                name = name_within(folder, path)
+                # A known file that has changed is read here, since the hub may have seen it before the change.
+                sighted = catalogue.files.sighted_as(name, new[path]) if has_sightings and path not in known else ""
+                song, error = (sighted, None) if sighted else _identify(new[path], cap)
+                batch.append(File(new[path], song, name, naming_of(name, names), error))
+            elif path in known and earlier.get(path) != names:
+                renamed[path] = naming_of(name_within(folder, path), names)
+            if time.monotonic() > due:
+                catalogue.files.admit(folder, batch, renamed)
+                batch, renamed, due = [], {}, time.monotonic() + BATCH
+    catalogue.files.admit(folder, batch, renamed)
 
 
 def _identify(file: FileStamp, cap: ReadCap) -> tuple[str, str | None]:

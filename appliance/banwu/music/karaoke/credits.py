@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
-from banwu.music.karaoke.cues import IDEOGRAPHS, Cue, letters
+from banwu.music.karaoke.cues import IDEOGRAPHS, Cue
 from banwu.music.karaoke.voices import QUOTES_SPEECH, leading_mark
+from banwu.text import letters
 
 HEADING_SECONDS = 2.0  # a title stands before this time
 _ROLES = """

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from banwu.terms import LyricLine, Syllable
+from banwu.text import letters
 
 OPEN = math.inf  # the end of a syllable whose file gives none
 LARGEST = 2 << 20  # bytes of a lyric file; a song takes 2 to 30 KB
@@ -73,11 +74,6 @@ def joined(cues: list[Cue]) -> Cue:
             syllables += [Syllable(cue.start, cue.start, "\n")] if syllables else []
             syllables += cue.syllables
     return replace(cues[0], syllables=tuple(syllables))
-
-
-def letters(text: str) -> str:
-    """What is left to compare of a text without its spacing, punctuation and capitals."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def script_of(text: str) -> str:

@@ -9,11 +9,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from banwu.music.karaoke.credits import without_credits
-from banwu.music.karaoke.cues import HAN, IDEOGRAPHS, KANA, LONGEST_TEXT, OPEN, SAME_TIME, Cue, letters
+from banwu.music.karaoke.cues import HAN, IDEOGRAPHS, KANA, LONGEST_TEXT, OPEN, SAME_TIME, Cue
 from banwu.music.karaoke.layers import sung_layer
 from banwu.music.karaoke.redraws import drawn_once
 from banwu.music.karaoke.voices import with_singers, with_voices
 from banwu.terms import LyricLine, Syllable
+from banwu.text import letters
 from banwu.vectors import unit
 
 LAST_SYLLABLE = 1.0  # seconds that an open syllable lasts

@@ -4,8 +4,9 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from banwu.music.karaoke.cues import OPEN, SAME_TIME, Cue, joined, letters
+from banwu.music.karaoke.cues import OPEN, SAME_TIME, Cue, joined
 from banwu.terms import Syllable
+from banwu.text import letters
 
 HABIT = 0.4  # the share of cues that must do a thing before it is taken for the file's way, and not the song's
 RECENT = 8  # cues among which a copy is looked for
