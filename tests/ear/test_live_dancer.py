@@ -91,6 +91,17 @@ def test_a_new_brief_is_danced_within_a_few_bars():
     assert not {choice.move for choice in parts[-1].dance.plan} & set(banned)
 
 
+def test_a_dance_is_renewed_less_often_while_nothing_changes():
+    dancer = LiveDancer(starter_moves(), Brief(), mood(), 0, ())
+    for now in range(6):
+        dancer.renew(now, AT_120, mood(), Brief())
+    assert not dancer.is_due(6, AT_120, Brief())
+    assert dancer.is_due(7, AT_120, Brief())
+    assert dancer.is_due(6, Forecast(0.36, 0.5, 4, 1.0), Brief())
+    assert dancer.is_due(6, None, Brief())
+    assert dancer.is_due(6, AT_120, Brief(dancers=2))
+
+
 def test_she_starts_where_she_stands():
     (part,) = dances(1, places=[(0.8, 0.5)])
     assert poses_at(part.dance, -part.start).hips[0, ::2] == pytest.approx((0.8, 0.5), abs=0.12)

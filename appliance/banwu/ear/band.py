@@ -5,7 +5,7 @@ import numpy as np
 from banwu.ear.moments import Input
 from banwu.music.hearing.spectrogram import FPS, amplitude
 from banwu.music.live.forecast import Forecast, forecast
-from banwu.music.live.likelihoods import Likelihoods, TrailingNetwork
+from banwu.music.live.likelihoods import Likelihoods, RecentRhythm
 from banwu.music.live.mood import Mood, MoodFollower
 from banwu.music.live.recent import RecentSound
 from banwu.music.live.steady_pulse import SteadyPulse
@@ -17,7 +17,8 @@ STOP_DROP = 10 ** (-25 / 20)  # amplitude, against the loud parts of the seconds
 SONG_GAP = 3 * FPS  # frames without music, after which whatever comes is another song
 # A loud singer over a thin backing sounds like talk for a while, but talk has gaps with nothing in them.
 MUSIC_SPAN = round(1.5 * FPS)  # frames over which the likelihood of music is averaged
-PATIENT_SPAN = 4 * FPS  # frames likewise, for sound that has no gaps
+BRISK_SPAN = round(0.8 * FPS)  # likewise, for music to go on in sound with gaps; the network itself lags by a second
+PATIENT_SPAN = 4 * FPS  # likewise, in sound that has no gaps
 STARTS, GOES_ON = 0.65, 0.3  # that mean likelihood, for music to start and to go on
 GAP_DROP = 10 ** (-28 / 20)  # amplitude of a gap, against the loud parts around it
 
@@ -27,10 +28,9 @@ class Band:
         self.playing = False
         self._pulses = SteadyPulse()
         self._sound = RecentSound()
-        self._network = TrailingNetwork()
+        self._rhythm = RecentRhythm(since=0)  # from the first frame that may belong to this song
         self._moods = MoodFollower()
         self._mood: Mood | None = None
-        self._since = 0  # the frame from which the sound may belong to this song
         self._heard_at = self._mood_at = self._played_at = 0  # frames
 
     @property
@@ -42,6 +42,10 @@ class Band:
         """It costs little, and must be given all the sound."""
         self._sound.add(mono)
 
+    def note_known_song(self) -> None:
+        """If the song is then lost under a singer, its sound need not prove again that it is music."""
+        self.playing = True
+
     def follow(self, signal: Input) -> None:
         """Bring `playing` and `pulse` up to date."""
         now = self._sound.frames
@@ -49,10 +53,10 @@ class Band:
         if signal.silent or signal.humming or self._has_stopped():
             self.playing, self._pulses = False, SteadyPulse()
             if song_is_over:
-                self._since = now
+                self._rhythm = RecentRhythm(since=now)
         elif now - self._heard_at >= HEAR_EVERY:
             self._heard_at = now
-            self._judge(self._network.hear(self._sound, self._since))
+            self._judge(self._rhythm.hear(self._sound))
         if self.playing:
             if song_is_over:
                 self._moods, self._mood = MoodFollower(), None
@@ -64,7 +68,8 @@ class Band:
         if self._mood is None or now - self._mood_at >= MOOD_EVERY:
             tempo = 60 / self.pulse.period if self.pulse else 0.0
             in_three = self.pulse is not None and self.pulse.beats_per_bar == 3
-            self._mood = self._moods.look(self._sound.bands[self._since - now :], tempo, "3/4" if in_three else "4/4")
+            bands = self._sound.bands[self._rhythm.since - now :]
+            self._mood = self._moods.look(bands, tempo, "3/4" if in_three else "4/4")
             self._mood_at = now
         return self._mood
 
@@ -76,8 +81,8 @@ class Band:
         if not self.playing:
             self.playing = bool(heard.music[-MUSIC_SPAN:].sum() / MUSIC_SPAN > STARTS)
         else:
-            span = MUSIC_SPAN if self._has_gaps() else PATIENT_SPAN
-            self.playing = bool(max(heard.music[-MUSIC_SPAN:].mean(), heard.music[-span:].mean()) > GOES_ON)
+            span = BRISK_SPAN if self._has_gaps() else PATIENT_SPAN
+            self.playing = bool(max(heard.music[-BRISK_SPAN:].mean(), heard.music[-span:].mean()) > GOES_ON)
         self._pulses.consider(forecast(heard) if self.playing else None, heard.end)
 
     def _has_gaps(self) -> bool:

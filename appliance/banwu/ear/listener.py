@@ -88,6 +88,7 @@ class Listener:
         if not self._song or self._song.id != place.song:
             self._song = _Song(place.song, self._pulse_of(place.song))
         self._places = []
+        self._band.note_known_song()
         if now - self._live_at > HANDOVER:
             self._dancer = None
         if self._dancer or not self._song.pulse:
@@ -112,7 +113,7 @@ class Listener:
         try:
             if not self._dancer:
                 self._dancer = LiveDancer(self._moves(), self.brief, band.mood(), now, self._places)
-            if not self._dancer.is_due(now, band.pulse):
+            if not self._dancer.is_due(now, band.pulse, self.brief):
                 return None
             return self._dancer.renew(now, band.pulse, band.mood(), self.brief)
         except BanwuError as error:

@@ -23,9 +23,11 @@ from banwu.music.live.mood import Mood
 from banwu.terms import Section
 
 RENEW_EVERY = 0.95  # seconds, so with every tenth moment
+RENEW_STEADY = 1.95  # seconds likewise while nothing changes; baking is most of what listening costs
+IN_STEP = 0.025  # seconds by which the next count may miss the pulse, for nothing to have changed
 BEHIND = 1.2  # seconds that a dance reaches back: more than the operator's largest offset
 FINAL = 0.5  # seconds ahead that never change: longer than the box takes to fade from one dance to the next
-AHEAD = 3.2  # seconds that a dance reaches ahead, so that over two are left when the next one comes
+AHEAD = 4.0  # seconds that a dance reaches ahead, so that over two are left when the next one comes
 LOOK_PAST = 1.5  # seconds after that which the baker sees, so that the last steps know where they lead
 FIRST_COUNT = 0.6  # seconds from the start of the music to the groove's first count
 ORIGIN_STEP = 60  # seconds; a whole number of breaths, so that moving the plan's origin by it does not show
@@ -39,11 +41,23 @@ class LiveDancer:
         self._final: Piece | None = None  # the latest of the final frames
         self._recent: list[Track] = []  # each dancer's final frames, back to those of the last dance
         self._latest: LiveDance | None = None
-        self._renewed_at = now
+        self._renewed_at, self._brief = now, brief
 
-    def is_due(self, now: float, pulse: Forecast | None) -> bool:
+    def is_due(self, now: float, pulse: Forecast | None, brief: Brief) -> bool:
         has_found_beat = pulse is not None and not self._live.phrase.steady
-        return self._latest is None or has_found_beat or now - self._renewed_at >= RENEW_EVERY
+        if self._latest is None or has_found_beat:
+            return True
+        is_unchanged = brief == self._brief and self._is_in_step(now, pulse)
+        return now - self._renewed_at >= (RENEW_STEADY if is_unchanged else RENEW_EVERY)
+
+    def _is_in_step(self, now: float, pulse: Forecast | None) -> bool:
+        if pulse is None:
+            return not self._live.phrase.steady
+        counting = self._live.counting
+        if not counting.agrees_with(pulse, now + FINAL):
+            return False
+        next_count = float(counting.between(now + FINAL, np.inf).times[0])
+        return abs(pulse.time(pulse.nearest(next_count)) - next_count) < IN_STEP
 
     def places(self, now: float) -> list[Place]:
         """Where the dancers are."""
@@ -68,7 +82,8 @@ class LiveDancer:
         self._remember(self._final.dancers)
         start = live.origin + (self._final.frames.stop - len(self._recent[0])) / FPS
         tracks = tuple(Track.joined(pair) for pair in zip(self._recent, ahead.dancers, strict=True))
-        self._latest, self._renewed_at = LiveDance(start, self._dance(start, tracks)), now
+        self._latest = LiveDance(start, self._dance(start, tracks))
+        self._renewed_at, self._brief = now, brief
         return self._latest
 
     def _remember(self, fresh: Sequence[Track]) -> None:

@@ -46,5 +46,5 @@ class Moment:
     position: float | None = None  # seconds into that song
     rate: float | None = None  # seconds of that song for each second here
     beats: tuple[Beat, ...] = ()  # newly promised; each is at least 0.1 s ahead, and is never taken back
-    live_dance: LiveDance | None = None  # about once a second in `live`, and for the first seconds of `known` after it
+    live_dance: LiveDance | None = None  # every second or two in `live`, and for the first seconds of `known` after it
     barred: bool = False  # a recording that is never danced is playing, whatever the mode and the song

@@ -8,6 +8,8 @@ import pytest
 from banwu.music.hearing.decode import open_audio
 from banwu.music.hearing.spectrogram import BANDS, FPS, SAMPLE_RATE, spectrogram
 from banwu.music.live import past_features
+from banwu.music.live.likelihoods import RecentRhythm
+from banwu.music.live.recent import KEPT, RecentSound
 from banwu.music.live.rhythm import BAR_PHASE, BEAT, DOWNBEAT, MUSIC, LiveRhythm
 from banwu.music.pulse.beats import find_beats
 from tests.songs import FIRST_BEAT, write_song
@@ -47,6 +49,15 @@ def test_answers_do_not_depend_on_how_frames_are_grouped(bands, answers):
     network = LiveRhythm()
     pieces = [network.hear(bands[start:end]) for start, end in pairwise([0, 0, 1, 4, 9, 100])]
     assert np.array_equal(np.concatenate(pieces), answers[:100])
+
+
+def test_after_a_rest_the_network_catches_up_on_the_kept_sound(bands, answers):
+    sound, rhythm = RecentSound(), RecentRhythm(since=0)
+    for end in (50, len(bands)):
+        sound.bands, sound.frames = bands[:end][-KEPT:], end
+        heard = rhythm.hear(sound)
+    assert (heard.end, len(heard.beat)) == (pytest.approx(SECONDS), KEPT)
+    assert np.abs(heard.beat[-2 * FPS :] - answers[-2 * FPS :, BEAT]).mean() < 0.03
 
 
 def test_beats_and_bars_are_heard_as_they_come(answers):

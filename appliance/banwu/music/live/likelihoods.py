@@ -4,12 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from banwu.music.hearing import networks
-from banwu.music.hearing.spectrogram import FPS, compress, level
+from banwu.music.hearing.spectrogram import FPS
 from banwu.music.live.recent import KEPT, RecentSound
-
-HEARD = 8 * FPS  # frames that the network is given
-WARM_UP = 2 * FPS  # of those; the network has no past for them, so what it said of them before stands
+from banwu.music.live.rhythm import BEAT, DOWNBEAT, MUSIC, LiveRhythm
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,22 +23,20 @@ class Likelihoods:
         return self.start + len(self.beat) / FPS
 
 
-class TrailingNetwork:
-    """The rhythm network of whole songs, run on the last few seconds. Each run corrects the one before."""
+class RecentRhythm:
+    """What the live rhythm network has said of the last few seconds of one song."""
 
-    def __init__(self) -> None:
+    def __init__(self, since: int) -> None:
+        """The song's sound begins with frame number `since`."""
+        self.since = since
+        self._network = LiveRhythm()
         self._curves = np.zeros((0, 3), np.float32)
-        self._frames = 0
+        self._frames = since
 
-    def hear(self, sound: RecentSound, since: int) -> Likelihoods:
-        """Of the frames from number `since` on, as far as they are kept. There must be at least one."""
-        count = min(sound.frames - since, KEPT)
-        bands = sound.bands[-min(count, HEARD) :]
-        fresh = networks.shipped().rhythm(compress(bands, level(bands)))[:, :3]
-        new_frames = sound.frames - self._frames
-        if count > HEARD and new_frames <= HEARD - WARM_UP:
-            fresh = fresh[WARM_UP:]
-            earlier = self._curves[: max(len(self._curves) + new_frames - len(fresh), 0)]
-            fresh = np.concatenate([earlier, fresh])[-count:]
-        self._curves, self._frames = fresh, sound.frames
-        return Likelihoods((sound.frames - len(fresh)) / FPS, *fresh.T)
+    def hear(self, sound: RecentSound) -> Likelihoods:
+        """The network rests while nobody asks, and then catches up on as many frames as the sound has kept."""
+        missed = min(sound.frames - self._frames, len(sound.bands))
+        answers = self._network.hear(sound.bands[len(sound.bands) - missed :])
+        self._curves = np.concatenate([self._curves, answers[:, [BEAT, DOWNBEAT, MUSIC]]])[-KEPT:]
+        self._frames = sound.frames
+        return Likelihoods((sound.frames - len(self._curves)) / FPS, *self._curves.T)

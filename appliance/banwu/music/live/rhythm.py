@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from banwu.music.hearing import networks
-from banwu.music.hearing.spectrogram import BANDS, FPS, compress, level
+from banwu.music.hearing.spectrogram import BANDS, FPS, amplitude, compress, level
 from banwu.music.live import past_features
 
 if TYPE_CHECKING:
@@ -29,11 +29,11 @@ class LiveRhythm:
     def __init__(self, model: bytes | None = None) -> None:
         """Runs the shipped network, unless the bytes of another are given."""
         self._session = networks.session(model) if model else _shipped()
-        self._bands = np.zeros((LEVEL_FRAMES, BANDS), np.float32)
+        self._amplitudes = np.zeros((LEVEL_FRAMES, 1), np.float32)  # a ring of frames, each as a single band
         self._spectrum = np.zeros((past_features.HISTORY, BANDS), np.float32)
         self._block_inputs = np.zeros((2 * max(DILATIONS), len(DILATIONS), WIDTH), np.float32)  # a ring of steps
         self._answers = np.zeros((2, BAR_PHASE + 1), np.float32)
-        self._level = level(self._bands)
+        self._level = level(self._amplitudes)
         self._frames = 0
 
     def hear(self, bands: np.ndarray) -> np.ndarray:
@@ -42,25 +42,38 @@ class LiveRhythm:
         The first five columns are likelihoods, as `Models.rhythm` gives them. The last two say how much of the beat
         and of the bar has passed, from 0 to 1.
         """
-        return np.array([self._hear_frame(frame) for frame in bands], np.float32).reshape(len(bands), BAR_PHASE + 1)
+        numbers = range(self._frames, self._frames + len(bands))
+        self._frames += len(bands)
+        fresh = compress(bands.astype(np.float32) / self._levels(bands, numbers)[:, None], 1.0)
+        spectrum = np.concatenate([self._spectrum, fresh])
+        self._spectrum = spectrum[-past_features.HISTORY :]
+        planes, changes = past_features.planes(spectrum), past_features.chord_changes(spectrum)
 
-    def _hear_frame(self, frame: np.ndarray) -> np.ndarray:
-        step, half = divmod(self._frames, 2)
-        self._bands[self._frames % LEVEL_FRAMES] = frame
-        self._frames += 1
-        if half == 0:
-            self._level = level(self._bands)
-        self._spectrum = np.vstack([self._spectrum[1:], compress(frame.astype(np.float32), self._level)])
-        if half == 0:
-            self._answers = self._take_step(step)
-        return self._answers[half]
+        answers = np.empty((len(bands), BAR_PHASE + 1), np.float32)
+        for row, number in enumerate(numbers):
+            step, half = divmod(number, 2)
+            if half == 0:
+                end = past_features.HISTORY + row + 1
+                self._answers = self._take_step(step, planes[:, end - WINDOW_FRAMES : end], changes[end - 2 : end])
+            answers[row] = self._answers[half]
+        return answers
 
-    def _take_step(self, step: int) -> np.ndarray:
+    def _levels(self, bands: np.ndarray, numbers: range) -> np.ndarray:
+        """The level [frames] by which each frame is heard. It is measured anew at each step."""
+        levels = np.empty(len(bands), np.float32)
+        for row, (number, frame_amplitude) in enumerate(zip(numbers, amplitude(bands), strict=True)):
+            self._amplitudes[number % LEVEL_FRAMES] = frame_amplitude
+            if number % 2 == 0:
+                self._level = level(self._amplitudes)
+            levels[row] = self._level
+        return levels
+
+    def _take_step(self, step: int, planes: np.ndarray, changes: np.ndarray) -> np.ndarray:
         ring = self._block_inputs
         earlier_steps = step - np.outer(DILATIONS, (2, 1))
         inputs = {
-            "planes": past_features.planes(self._spectrum)[None, :, -WINDOW_FRAMES:],
-            "changes": past_features.chord_changes(self._spectrum)[None, -2:],
+            "planes": planes[None],
+            "changes": changes[None],
             "past": ring[earlier_steps % len(ring), np.arange(len(DILATIONS))[:, None]][None],
         }
         (outputs,), (ring[step % len(ring)],) = self._session.run(None, inputs)
