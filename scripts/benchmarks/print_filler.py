@@ -13,12 +13,13 @@ import numpy as np
 from sqlite_utils import Database
 
 from banwu.box.catalogue.database import CatalogueFile
+from banwu.music.prints.clusters import LATER_DENSITY, LATER_SECONDS, later_starts
 from banwu.music.prints.notes import BANDS, FPS, WIDEST_KEY
-from banwu.music.prints.songprint import CLUSTERS, ROW_BYTES, ROW_FPS, Print, print_amplitudes
+from banwu.music.prints.songprint import ROW_BYTES, ROW_FPS, Print, print_amplitudes
 
 PIECE_SECONDS, PIECES_A_SONG = 14, 17
 WIDEST_STRETCH = 1.5
-LATER_CLUSTERS = [(start, end, density) for start, end, density in CLUSTERS if start > PIECE_SECONDS]
+LATER_STARTS = later_starts(PIECES_A_SONG * PIECE_SECONDS)
 
 
 def made_up_prints(clips: Sequence[np.ndarray], songs: int) -> Iterator[tuple[str, Print]]:
@@ -81,9 +82,9 @@ def _transformed(clips: Sequence[np.ndarray], random: np.random.Generator) -> np
 def _joined(pieces: Sequence[Print]) -> Print:
     """The later pieces give only as many landmarks as a real song's later clusters hold."""
     landmarks = [pieces[0].landmarks]
-    for start, end, density in LATER_CLUSTERS:
+    for start in LATER_STARTS:
         number = round(start / PIECE_SECONDS)
-        cluster = pieces[number].landmarks[-(end - start) * density :].copy()
+        cluster = pieces[number].landmarks[-LATER_SECONDS * LATER_DENSITY :].copy()
         cluster["frame"] += number * PIECE_SECONDS * FPS
         landmarks.append(cluster)
     return Print((np.concatenate([piece.traces[0] for piece in pieces]),), np.concatenate(landmarks))

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -49,6 +51,26 @@ def test_a_song_is_found_under_as_loud_a_stranger_and_at_a_hundredth_of_its_leve
 
 def test_a_song_that_is_joined_halfway_is_found_by_a_later_cluster(finder):
     assert follows(play(finder, between(tune(3), 14, 24)), "song 3", 14, after=7)
+
+
+def test_a_long_song_is_found_near_its_end():
+    song = np.concatenate([tune(seed) for seed in range(1, 9)])
+    finder = SongFinder(MemoryLibrary({"long": print_sound([song])}))
+    assert follows(play(finder, between(song, 210, 228)), "long", 210, after=16)
+
+
+def test_a_song_that_is_drowned_again_and_again_is_given_up_only_once(finder):
+    sound = between(tune(1), 0, 22).copy()
+    for start in (6, 11, 16):
+        between(sound, start, start + 2)[:] = between(tune(99), start, start + 2)
+    is_named = [place is not None for place in play(finder, sound)[40:]]
+    assert sum(before and not now for before, now in pairwise(is_named)) == 1
+    assert is_named[-1]
+
+
+def test_a_song_that_is_sought_as_soon_as_it_is_found_is_found_again_between_its_clusters(finder):
+    play(finder, between(tune(1), 0, 4))
+    assert follows(play(finder, between(tune(1), 22, 28)), "song 1", 22)
 
 
 def test_an_unknown_song_noise_and_silence_are_never_named(finder):

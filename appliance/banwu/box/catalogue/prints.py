@@ -8,8 +8,9 @@ from pathlib import Path
 
 from banwu.box.catalogue.database import CatalogueError, CatalogueFile
 from banwu.errors import BanwuError
+from banwu.music.prints.clusters import read_landmarks
 from banwu.music.prints.index import LandmarkIndex
-from banwu.music.prints.songprint import FORMAT, Print, StoredPrint, read_landmarks
+from banwu.music.prints.songprint import FORMAT, Print, StoredPrint
 
 PAGE = 256  # songs whose landmarks are read at once
 RECENT = 128  # prints that stay in memory, since a lead comes up again for as long as its votes count

@@ -65,9 +65,10 @@ class Excerpt:
     def search(self, song: str, track: int, trace: np.ndarray, key: int, earliest: float, latest: float) -> "Found":
         """The best rate and place for the excerpt's end, from `earliest` to `latest` seconds into a song."""
         first, last = int(np.floor(earliest * ROW_FPS)), int(np.ceil(latest * ROW_FPS))
-        rows = signs(trace, first - SEARCH_ROWS + 1, last + 1).ravel()
-        stretches = sliding_window_view(rows, SEARCH_ROWS * PRINTED_BANDS)[::PRINTED_BANDS]
-        scores = np.ascontiguousarray(stretches) @ self._pattern(key).T
+        rows = signs(trace, first - SEARCH_ROWS + 1, last + 1)
+        # Each row of the song against each row of each pattern; a place's score is then the sum along a diagonal.
+        products = (rows @ self._pattern(key)).reshape(len(rows), SEARCH_ROWS, -1)
+        scores = np.einsum("trpr->tp", sliding_window_view(products, SEARCH_ROWS, axis=0))
         row, pattern = divmod(int(scores.argmax()), scores.shape[1])
         rate, half = divmod(pattern, len(HALF_ROWS))
         position = (first + row) / ROW_FPS + float(HALF_ROWS[half])
@@ -122,11 +123,15 @@ class Excerpt:
         return self._in_key[key].take(frames_ago, axis=0, mode="clip")
 
     def _pattern(self, key: int) -> np.ndarray:
-        """What SEARCH_ROWS rows of the song would hold, oldest first, for each of the RATES and HALF_ROWS."""
+        """What SEARCH_ROWS rows of the song would hold, oldest first, for each of the RATES and HALF_ROWS.
+
+        Its shape is [PRINTED_BANDS, rows × rates × halves].
+        """
         if key not in self._patterns:
-            ages = (np.arange(SEARCH_ROWS)[::-1] / ROW_FPS + HALF_ROWS[:, None]) / RATES[:, None, None]
-            heard = self.heard(np.rint(ages * FINE_FPS).astype(int), key).reshape(-1, SEARCH_ROWS * PRINTED_BANDS)
-            self._patterns[key] = heard / np.sqrt(np.maximum(np.mean(heard**2), FAINTEST_POWER)) / heard.shape[1]
+            ages = (np.arange(SEARCH_ROWS)[::-1, None, None] / ROW_FPS + HALF_ROWS) / RATES[:, None]
+            heard = self.heard(np.rint(ages * FINE_FPS).astype(int).ravel(), key)
+            scale = SEARCH_ROWS * PRINTED_BANDS * np.sqrt(max(float(np.mean(heard**2)), FAINTEST_POWER))
+            self._patterns[key] = heard.T / np.float32(scale)
         return self._patterns[key]
 
 

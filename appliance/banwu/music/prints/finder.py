@@ -31,8 +31,8 @@ class Chance(NamedTuple):
 
 
 SHORTEST_PROOF = 1.5  # seconds
-CHANCE_IN_LIBRARY = Chance(0.10, 0.29)
-CHANCE_IN_SONG = Chance(0.08, 0.23)
+CHANCE_ANYWHERE = Chance(0.10, 0.29)  # also elsewhere in the last song, whose drums the next one may share
+CHANCE_NEARBY = Chance(0.08, 0.23)  # near the place where the last song would be now, or where it was paused
 SHARED_AHEAD = 20 * ROW_FPS  # rows; two songs that both fit, and part within these, only share a jingle or a sample
 SAME_AHEAD = 0.25  # likeness of their traces over those rows, above which either song will do
 
@@ -42,13 +42,15 @@ STILL_THERE = 0.12  # likeness over the recent rows; chance seldom gives it at o
 SHARE_KEPT = 0.4  # of its likeness of late, which a song keeps too; clean sound is thus let go sooner
 BACK_AGAIN = 0.2  # likeness over the recent rows and twice as many, to take up a place
 GRACE = 0.6  # seconds for which a song is still named after it was last heard
+DROWNED_GRACE = 2.5  # seconds likewise, for a song that is drowned at times, or it would come and go
+DROWNED_FOR = 15.0  # seconds for which a song counts as drowned, after it was given up and yet had played on
 DOUBTFUL = 0.2  # likeness over the recent rows under which a better place is looked for at once
 BETTER = 0.05  # likeness by which another place must win, so that a repeated chorus does not make the place jump
 ROUTINE_STEPS = 8  # between looks for a better place when nothing is in doubt
 TEMPO_CHANGE_ROWS = 2 * ROW_FPS  # over which a change of tempo shows
 NEARBY = 0.5  # seconds by which a change of key, tempo or track may have moved the place
 LONGEST_COAST = 20.0  # seconds for which a song that cannot be heard is taken to go on
-EARNED = 5.0  # seconds for which a song must be followed before it is looked for again when it is lost
+PAUSE_DOUBT = 1.0  # seconds by which a song may seem to have been heard into a pause
 LONGEST_PAUSE = 600.0  # seconds for which all of the last song is still searched
 WIDEST_SEARCH = 300.0  # seconds of a song that one step searches
 
@@ -66,6 +68,7 @@ class _Followed:
     named_at: float  # on the listener's clock, as are the others
     fits_since: float
     heard_at: float
+    drowned_at: float = -np.inf
 
     @property
     def trace(self) -> np.ndarray:
@@ -81,8 +84,15 @@ class _Followed:
         if likeness[1] > likeness[0] + BETTER:
             self.alignment, self.fits_since = changed, excerpt.end - TEMPO_CHANGE_ROWS / ROW_FPS
 
-    def is_worth_seeking(self, now: float) -> bool:
-        return self.heard_at - self.named_at > EARNED and now - self.heard_at < LONGEST_PAUSE
+    def is_named(self, now: float) -> bool:
+        return now - self.heard_at < (DROWNED_GRACE if now - self.drowned_at < DROWNED_FOR else GRACE)
+
+    def is_near(self, other: Alignment) -> bool:
+        """Whether that is this song, played on or played again from a pause."""
+        played_on = self.alignment.position_at(other.time)
+        paused = self.alignment.position_at(self.heard_at)
+        is_resumed = -PAUSE_DOUBT < other.position - paused < LONGEST_ROWS / ROW_FPS
+        return other.song == self.alignment.song and (is_resumed or abs(other.position - played_on) < NEARBY)
 
 
 class _Claim(NamedTuple):
@@ -133,9 +143,11 @@ class SongFinder:
         excerpt = Excerpt(notes, end=(self._frames - 1) / FINE_FPS)
         self._look_first(excerpt)
         fit = self._keep_place(excerpt, self._followed) if self._followed else None
-        if self._followed and not self._is_heard and not self._followed.is_worth_seeking(excerpt.end):
+        if self._followed and excerpt.end - self._followed.heard_at > LONGEST_PAUSE:
             self._followed = None
-        if self._amplitudes[-FINE_FPS:].mean() < AUDIBLE:
+        loudness = self._amplitudes[PHASES - 1 :: PHASES].mean(axis=1)
+        self._library_search.note_gaps(loudness, excerpt.end)
+        if loudness[-FPS:].mean() < AUDIBLE:
             return
         rivals = self._search_song(excerpt, self._followed, fit) if self._followed else []
         is_settled = self._followed and self._is_heard and excerpt.end - self._followed.named_at > SECOND_THOUGHTS
@@ -157,7 +169,9 @@ class SongFinder:
         elif (was_heard and still_fits) or _fits_now(fit):
             followed.heard_at = excerpt.end
             followed.correct(excerpt)
-        self._is_heard = excerpt.end - followed.heard_at < GRACE
+            if not was_heard:
+                followed.drowned_at = excerpt.end
+        self._is_heard = followed.is_named(excerpt.end)
         return fit
 
     def _search_song(self, excerpt: Excerpt, followed: _Followed, fit: Fit | None) -> list[tuple[Found, Print]]:
@@ -190,7 +204,7 @@ class SongFinder:
         claims: list[_Claim] = []
         for found, printed in sorted(rivals, key=lambda rival: -rival[0].likeness)[:WORTH_REFINING]:
             if found.likeness > STILL_THERE:
-                chance = _chance(excerpt, found.alignment.song, last, is_held=held is not None)
+                chance = _chance(excerpt, found.alignment, last, is_held=held is not None)
                 claims += _claims(excerpt, found.alignment, printed, chance, held)
         if not claims:
             return
@@ -202,13 +216,14 @@ class SongFinder:
         self._is_heard = True
 
 
-def _chance(excerpt: Excerpt, song: str, last: _Followed | None, is_held: bool) -> Chance:
-    if not last or song != last.alignment.song:
-        return CHANCE_IN_LIBRARY
+def _chance(excerpt: Excerpt, alignment: Alignment, last: _Followed | None, is_held: bool) -> Chance:
+    if not last or alignment.song != last.alignment.song:
+        return CHANCE_ANYWHERE
+    chance = CHANCE_NEARBY if last.is_near(alignment) else CHANCE_ANYWHERE
     if is_held:
-        return CHANCE_IN_SONG
+        return chance
     # What was heard before a song was lost does not prove that it is back.
-    return CHANCE_IN_SONG._replace(rows=round((excerpt.end - last.heard_at) * ROW_FPS) + RECENT_ROWS // 2)
+    return chance._replace(rows=round((excerpt.end - last.heard_at) * ROW_FPS) + RECENT_ROWS // 2)
 
 
 def _claims(

@@ -6,25 +6,33 @@ from typing import NamedTuple
 
 import numpy as np
 
+from banwu.music.prints.clusters import BAND_BITS, FRAME_BITS, MOST_LANDMARKS, OPENING_SECONDS
 from banwu.music.prints.landmarks import NAMES, Triples, named_triples, spread
 from banwu.music.prints.notes import FPS, WIDEST_KEY
-from banwu.music.prints.songprint import MOST_LANDMARKS
 
 SLOWEST, FASTEST = 0.85, 1.15  # times a song's own tempo
 KEYS = 2 * WIDEST_KEY + 1
 # An entry is a song's number within its shard, a frame and a band.
-SONG_BITS, FRAME_BITS, BAND_BITS = 12, 14, 6
+SONG_BITS = 32 - FRAME_BITS - BAND_BITS
 SHARD_SONGS = 1 << SONG_BITS
 # A vote is a song's number and a key, the frame of the song at which the listener's clock began, and a weight.
 OFFSET_BITS, WEIGHT_BITS = 32, 4
 AGREEMENT = 9  # frames within which votes agree; at an unknown tempo, those of a few seconds drift so far apart
 FEWEST_VOTES = 3
-VOTES_AT_ONCE = 1 << 16
-# Openings are indexed apart, and get most of the work: songs start from the top, and the first seconds matter most.
-OPENING_FRAMES = 7 * FPS  # after a song's first landmark
-ENTRIES_READ = (250_000, 200_000)  # of openings and of the rest, for a second of sound, in a library of any size
+# Openings are indexed apart, since songs start from the top, and their first seconds deserve the most work.
+OPENING_FRAMES = OPENING_SECONDS * FPS  # after a song's first landmark
 BASE_WEIGHT = 5.5  # of a vote, to which the bits of its landmark's rarity are added
 FAINTNESS_COST = 0.5  # weight that a vote loses for each step of faintness
+
+
+class Effort(NamedTuple):
+    """How many entries may be read for a second of sound, in a library of any size."""
+
+    in_openings: int
+    later: int
+
+
+WHOLE_SONG_EFFORT = Effort(250_000, 200_000)  # for all of a song's own landmarks
 
 
 class Lead(NamedTuple):
@@ -63,12 +71,9 @@ def _end_of_opening(landmarks: np.ndarray) -> int:
 def _without_loners(ballots: Sequence[np.ndarray]) -> np.ndarray:
     """The votes in order, less the great majority that are far from any others, and would only cost memory."""
     votes = np.concatenate(ballots)
-    votes.sort()
+    votes.sort(kind="stable")  # it merges the ballots, which are each in order
     kept = np.zeros(len(votes), bool)
-    for start in range(0, len(votes), VOTES_AT_ONCE):
-        some = votes[start : start + VOTES_AT_ONCE + FEWEST_VOTES - 1] >> WEIGHT_BITS
-        firsts = start + _group_starts(some)
-        kept[firsts[:, None] + np.arange(FEWEST_VOTES)] = True
+    kept[_group_starts(votes >> WEIGHT_BITS)[:, None] + np.arange(FEWEST_VOTES)] = True
     return votes[kept]
 
 
@@ -95,13 +100,13 @@ class LandmarkIndex:
     def songs_like(self, landmarks: np.ndarray, most: int) -> list[str]:
         """The songs that share the most with a song's own landmarks, in its own key."""
         triples = named_triples(landmarks["name"], landmarks["frame"] / FPS, landmarks["band"] + WIDEST_KEY)
-        return [lead.song for lead in self.leads([self.votes(triples, seconds=1)], most) if lead.key == 0]
+        ballot = self.votes(triples, WHOLE_SONG_EFFORT, seconds=1)
+        return [lead.song for lead in self.leads([ballot], most) if lead.key == 0]
 
-    def votes(self, heard: Triples, seconds: float) -> np.ndarray:
-        """For `leads`, at the cost that so many seconds are allowed. Bands count from the lowest that is heard."""
-        return np.concatenate(
-            [self._votes(heard, part * NAMES, entries * seconds) for part, entries in enumerate(ENTRIES_READ)]
-        )
+    def votes(self, heard: Triples, effort: Effort, seconds: float) -> np.ndarray:
+        """A ballot for `leads`, from so many seconds of sound. Bands count from the lowest that is heard."""
+        parts = [self._votes(heard, part * NAMES, entries * seconds) for part, entries in enumerate(effort)]
+        return np.sort(np.concatenate(parts))
 
     def _votes(self, heard: Triples, first_name: int, most_entries: float) -> np.ndarray:
         """The clearest triples are the likeliest to be the song's own, so they are looked up first."""
@@ -130,7 +135,10 @@ class LandmarkIndex:
 
     def leads(self, ballots: Sequence[np.ndarray], most: int) -> list[Lead]:
         """The places on which the most weight of these votes agrees, best first, and one for each song and key."""
-        votes = _without_loners(ballots)
+        # One shard's songs are counted at a time, which needs a fraction of the memory.
+        shard_starts = np.arange(1, len(self._shards)) * SHARD_SONGS * KEYS << OFFSET_BITS + WEIGHT_BITS
+        by_shard = [np.split(ballot, np.searchsorted(ballot, shard_starts)) for ballot in ballots]
+        votes = np.concatenate([_without_loners(shares) for shares in zip(*by_shard, strict=True)])
         places = votes >> WEIGHT_BITS
         firsts = _group_starts(places)
         ends = np.searchsorted(places, places[firsts] + AGREEMENT, side="right")

@@ -30,9 +30,10 @@ class Onsets(NamedTuple):
     time: np.ndarray  # seconds
     band: np.ndarray  # with a fraction, so that intervals hold in any tuning
     rank: np.ndarray  # how many stronger onsets are near in time and pitch
+    strength: np.ndarray  # nepers of contrast
 
     def where(self, chosen: np.ndarray) -> "Onsets":
-        return Onsets(self.time[chosen], self.band[chosen], self.rank[chosen])
+        return Onsets(*(field[chosen] for field in self))
 
 
 class Triples(NamedTuple):
@@ -69,23 +70,32 @@ def find_onsets(contrast: np.ndarray) -> Onsets:
     onset, rival = _pairs_within(time, time, -RIVAL_SECONDS, RIVAL_SECONDS)
     outranked = (strength[rival] > strength[onset]) & (np.abs(fine_band[rival] - fine_band[onset]) < RIVAL_BANDS)
     rank = np.bincount(onset[outranked], minlength=len(time))
-    return Onsets(time, fine_band, rank)
+    return Onsets(time, fine_band, rank, strength)
 
 
-def form_triples(onsets: Onsets, ending_after: float = -np.inf) -> Triples:
-    time, band, rank = onsets
-    earlier, later = _pairs_within(time, time, SHORTEST_STEP, LONGEST_STEP)
-    interval = np.rint(band[later] - band[earlier]).astype(np.int64)
-    near = np.abs(interval) <= WIDEST_INTERVAL
-    earlier, later, interval = earlier[near], later[near], interval[near] + WIDEST_INTERVAL
-    closing = np.flatnonzero(time[later] > ending_after)
+def three_in_a_row(onsets: Onsets, ending_after: float) -> np.ndarray:
+    """The indices [3, triples] of the first, middle and last onset of each possible landmark."""
+    earlier, later = _pairs_within(onsets.time, onsets.time, SHORTEST_STEP, LONGEST_STEP)
+    near = np.abs(np.rint(onsets.band[later] - onsets.band[earlier])) <= WIDEST_INTERVAL
+    earlier, later = earlier[near], later[near]
+    closing = np.flatnonzero(onsets.time[later] > ending_after)
     first_step, second_step = _pairs_within(later, earlier[closing], 0, 0)
-    second_step = closing[second_step]
-    first, middle, last = earlier[first_step], later[first_step], later[second_step]
-    length = time[last] - time[first]
-    rhythm = np.rint(RHYTHMS * (time[middle] - time[first]) / length).astype(np.int64)
-    shape = (interval[first_step] * INTERVALS + interval[second_step]) * RHYTHMS + rhythm
-    return Triples(shape, length, time[last], band[middle], rank[first] + rank[middle] + rank[last])
+    return np.stack([earlier[first_step], later[first_step], later[closing[second_step]]])
+
+
+def measure(onsets: Onsets, members: np.ndarray) -> np.ndarray:
+    """The two intervals and the rhythm [3, triples] of those onsets. Rounded, they make a landmark's shape."""
+    (first, middle, last), bands = onsets.time[members], onsets.band[members]
+    return np.vstack([np.diff(bands, axis=0), RHYTHMS * (middle - first) / (last - first)])
+
+
+def form_triples(onsets: Onsets, members: np.ndarray) -> Triples:
+    """`members` are as `three_in_a_row` gives them."""
+    first, middle, last = members
+    rise, second_rise, rhythm = np.rint(measure(onsets, members)).astype(np.int64)
+    shape = ((rise + WIDEST_INTERVAL) * INTERVALS + second_rise + WIDEST_INTERVAL) * RHYTHMS + rhythm
+    length = onsets.time[last] - onsets.time[first]
+    return Triples(shape, length, onsets.time[last], onsets.band[middle], onsets.rank[members].sum(axis=0))
 
 
 def spread(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:

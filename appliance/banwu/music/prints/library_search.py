@@ -3,10 +3,19 @@
 from collections import deque
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from banwu.music.prints.excerpt import Excerpt, Found
-from banwu.music.prints.index import Lead
-from banwu.music.prints.landmarks import LONGEST_STEP, PEAK_FRAMES, RIVAL_SECONDS, Triples, find_onsets, form_triples
+from banwu.music.prints.index import Effort, Lead
+from banwu.music.prints.landmarks import (
+    LONGEST_STEP,
+    PEAK_FRAMES,
+    RIVAL_SECONDS,
+    Triples,
+    find_onsets,
+    form_triples,
+    three_in_a_row,
+)
 from banwu.music.prints.library import PrintLibrary
 from banwu.music.prints.notes import FPS
 from banwu.music.prints.songprint import Print
@@ -18,10 +27,15 @@ LEADS = 24  # that one look tries
 LEAD_REACH = 0.6  # seconds either side of a lead
 HOPELESS = 0.1  # likeness under which a lead is passed over by the next looks, in favour of lesser ones
 LOOKS_PASSED_OVER = 3
-# Work that is saved while a song is followed, or nothing sounds, is spent when the next one starts.
-BURST = 3  # times the usual work
-MOST_SAVED = 100.0  # seconds of usual work
-SAVING_RATE = 0.5  # seconds of usual work that are saved in a second without a look
+# A song that is known is nearly always found in its first seconds, so those get most of the work.
+EAGER_EFFORT, PATIENT_EFFORT = Effort(600_000, 500_000), Effort(100_000, 400_000)
+EAGER_FOR = 20.0  # seconds after a gap in the sound, or after the last song was lost
+PATIENT_INTERVAL = 0.9  # seconds between looks after that
+GAP_FRAMES = 4  # that are all quiet; the gap between two songs is longer
+GAP_DROP = 0.03  # amplitude of a gap, against the loudest of the last few seconds
+# Talk is full of gaps, and may go on all evening.
+MOST_SAVED = 100.0  # seconds of eager search
+SAVING_RATE = 0.25  # seconds of it that are saved in a second
 
 
 class LibrarySearch:
@@ -30,10 +44,19 @@ class LibrarySearch:
         self._votes: deque[tuple[float, np.ndarray]] = deque()  # with the time at which they were cast
         self._hopeless: deque[set[tuple[str, int]]] = deque(maxlen=LOOKS_PASSED_OVER)  # songs and keys
         self._looked_at = 0.0  # on the listener's clock
+        self._eager_until = EAGER_FOR
         self._saved = MOST_SAVED
+
+    def note_gaps(self, loudness: np.ndarray, now: float) -> None:
+        """`loudness` is the amplitude [frames at FPS] up to now. A song may start after any gap in it."""
+        latest = sliding_window_view(loudness[-FPS:], GAP_FRAMES).max(axis=1)
+        if latest.min() < GAP_DROP * loudness.max() or now - self._looked_at > VOTING_SECONDS:
+            self._eager_until = now + EAGER_FOR
 
     def look(self, excerpt: Excerpt, notes: np.ndarray) -> list[tuple[Found, Print]]:
         """The best place near each lead. `notes` is the contrast [frames at FPS, BANDS] up to the excerpt's end."""
+        if not self._is_eager(excerpt.end) and excerpt.end - self._looked_at < PATIENT_INTERVAL:
+            return []
         leads = self._leads(notes, excerpt.end)
         prints = self._library.prints_of({lead.song for lead in leads})
         found = []
@@ -45,14 +68,19 @@ class LibrarySearch:
         self._hopeless.append({(lead.song, lead.key) for lead in leads} - hopeful)
         return found
 
+    def _is_eager(self, now: float) -> bool:
+        return now < self._eager_until and self._saved > 0
+
     def _leads(self, notes: np.ndarray, now: float) -> list[Lead]:
         index, elapsed = self._library.index(), now - self._looked_at
         seconds = min(elapsed, VOTING_SECONDS / 2)
-        self._saved = min(self._saved + SAVING_RATE * (elapsed - seconds), MOST_SAVED)
-        extra = min((BURST - 1) * seconds, self._saved)
-        self._saved -= extra
+        self._saved = min(self._saved + SAVING_RATE * elapsed, MOST_SAVED)
+        effort = PATIENT_EFFORT
+        if self._is_eager(now):
+            effort = EAGER_EFFORT
+            self._saved -= seconds
         self._looked_at = now
-        self._votes.append((now, index.votes(_latest_triples(notes, now, seconds), seconds + extra)))
+        self._votes.append((now, index.votes(_latest_triples(notes, now, seconds), effort, seconds)))
         while self._votes[0][0] < now - VOTING_SECONDS + seconds / 2:
             self._votes.popleft()
         passed_over = set().union(*self._hopeless)
@@ -66,4 +94,5 @@ def _latest_triples(notes: np.ndarray, now: float, seconds: float) -> Triples:
     onsets = find_onsets(notes[-frames:])
     onsets = onsets._replace(time=onsets.time + now - (frames - 1) / FPS)
     known = (onsets.rank < HEARD_RANK) & (onsets.time <= now - ONSET_DELAY)
-    return form_triples(onsets.where(known), ending_after=now - ONSET_DELAY - seconds)
+    onsets = onsets.where(known)
+    return form_triples(onsets, three_in_a_row(onsets, ending_after=now - ONSET_DELAY - seconds))

@@ -42,8 +42,8 @@ class Semitones:
         window, bank = _filters()
         frames = sliding_window_view(self._pending, WINDOW)[:: self._hop]
         self._pending = self._pending[len(frames) * self._hop :]
-        spectrum = np.fft.rfft(frames * window, norm="forward")[:, : len(bank)]
-        return np.sqrt((spectrum.real**2 + spectrum.imag**2) @ bank)
+        parts = np.fft.rfft(frames * window, norm="forward").view(np.float32)[:, : len(bank)]
+        return np.sqrt(np.square(parts) @ bank)
 
 
 def semitones_of(blocks: Iterable[np.ndarray]) -> np.ndarray:
@@ -82,10 +82,13 @@ def _outline_remover() -> np.ndarray:
 
 @cache
 def _filters() -> tuple[np.ndarray, np.ndarray]:
-    """The window [WINDOW], and triangles [bins, BANDS] that are a semitone wide, or one bin where that is wider."""
+    """The window [WINDOW], and triangles that are a semitone wide, or one bin where that is wider.
+
+    The triangles [2 * bins, BANDS] have a row for each bin's real part and one for its imaginary part.
+    """
     centres = 440 * 2 ** ((LOWEST_PITCH + np.arange(BANDS) - 69) / 12)
     bin_width = SAMPLE_RATE / WINDOW
     widths = np.maximum(centres * (2 ** (1 / 12) - 1), bin_width)
     bins = np.arange(0, centres[-1] + widths[-1], bin_width)
     bank = np.maximum(1 - np.abs(bins[:, None] - centres) / widths, 0)
-    return (4 * np.hanning(WINDOW)).astype(np.float32), bank.astype(np.float32)
+    return (4 * np.hanning(WINDOW)).astype(np.float32), np.repeat(bank, 2, axis=0).astype(np.float32)
