@@ -1,4 +1,4 @@
-"""Dancing live by ear: promised beats beside aubio's, talk taken for music, and the cost of a long evening.
+"""Dancing live by ear: promised beats beside aubio's, and talk taken for music.
 
 aubio is under the GPL, so it runs only as a program: `apt install aubio-tools`. The talk is from `espeak-ng`.
 """
@@ -10,16 +10,14 @@ import subprocess
 import time
 import wave
 from collections.abc import Iterable, Iterator
-from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from banwu.box.songs.audio import sound_of
 from banwu.choreo.brief import Brief
 from banwu.ear.listener import Listener
-from banwu.ear.moments import MOMENTS_A_SECOND, Moment
+from banwu.ear.moments import Moment
 from banwu.library.starter import starter_moves
 from scripts.benchmarks.timing import heading, row, scratch
 from tests.judging import SHARED
@@ -28,7 +26,6 @@ RATE = 44_100  # Hz, as from a sound card; aubio's defaults are made for it too
 POP_LIKE = ("pop", "rock", "disco", "hiphop", "country")
 TOLERANCE = 0.07  # seconds
 SETTLED = 5.0  # seconds at the start of a clip, which published figures as a rule leave out
-EVENING = 20  # minutes
 TALK = {
     "en-us": "Has anyone seen the remote? I wanted the slow one next, and then we should order some more food.",
     "en+f3": "No, you sang that one last time. Let me have a look at the list, there must be something for all of us.",
@@ -52,7 +49,6 @@ def main() -> None:
     with scratch() as folder:
         beats(clips, folder)
         talk(folder)
-    evening(clips)
 
 
 def beats(clips: list[Path], folder: Path) -> None:
@@ -87,18 +83,6 @@ def talk(folder: Path) -> None:
         subprocess.run(["espeak-ng", "-v", voice, "-w", folder / "talk.wav", words], check=True)
         modes = [moment.mode for moment in _listen([_decoded(folder / "talk.wav")] * 2)]
         row(f"talk in the voice {voice}", f"{1 - modes.count('idle') / len(modes):.1%}")
-
-
-def evening(clips: list[Path]) -> None:
-    """The clips follow each other with no gap, so that one live dance lasts for as long as it can."""
-    heading("One long evening, with no song known", "memory", "of a core")
-    moments = _listen(block for clip in cycle(clips) for block in sound_of(clip, RATE))
-    for quarter in range(1, 5):
-        seconds, started = 60 * EVENING // 4, time.process_time()
-        for _ in islice(moments, seconds * MOMENTS_A_SECOND):
-            pass
-        memory, share = psutil.Process().memory_info().rss / 1e6, (time.process_time() - started) / seconds
-        row(f"after {quarter * EVENING // 4} minutes, decoding included", f"{memory:.0f} MB", f"{share:.1%}")
 
 
 def _decoded(path: Path) -> np.ndarray:

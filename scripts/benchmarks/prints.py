@@ -1,6 +1,6 @@
 """Finding songs by ear among 30,000, telling files of one recording, and what a print costs. It needs ../shared.
 
-The finder's numbers were chosen on every other song and backing. Only the rest are played here.
+Every other song and backing is played, on evenings that had no part in choosing the finder's numbers.
 """
 
 import json
@@ -15,24 +15,27 @@ import numpy as np
 import psutil
 
 from banwu.box.catalogue.database import CatalogueFile
-from banwu.box.catalogue.prints import CataloguePrints, open_print_library, read_prints
+from banwu.box.catalogue.prints import CataloguePrints, open_print_library
 from banwu.music.hearing.decode import open_audio
 from banwu.music.hearing.spectrogram import SAMPLE_RATE
+from banwu.music.prints.clusters import MOST_LANDMARKS, STORED_BYTES
 from banwu.music.prints.compare import offset_between
 from banwu.music.prints.finder import SongFinder
 from banwu.music.prints.notes import semitones_of
 from banwu.music.prints.songprint import Print, print_amplitudes, print_sound
-from scripts.benchmarks.print_filler import made_up_prints, store, synthetic_prints
+from scripts.benchmarks.print_filler import made_up_prints, store
 from scripts.benchmarks.timing import apart, cpu_seconds, heading, row, scratch, table
 from tests.judging import SHARED
 from tests.tunes import tune
 
-LIBRARY_SONGS, CROWDED_SONGS = 30_000, 300_000
+LIBRARY_SONGS = 30_000
 MUSIC, ROOM = SHARED / "data/music", SHARED / "tools/room.py"
 SONGS, BACKINGS = sorted(MUSIC.glob("songs/*/song.opus")), sorted(MUSIC.glob("mir1k/backing/*.opus"))
 PLAYED = SONGS[1::2]
 SUNG_OVER = {MUSIC / "mir1k" / backing.name: backing for backing in BACKINGS[1::2]}
+MICROPHONES = ("--seed", "201", "--microphones")
 BLOCK = SAMPLE_RATE // 10
+JOINED_BEFORE_END = 60  # seconds
 
 
 def main() -> None:
@@ -40,9 +43,9 @@ def main() -> None:
         cost(folder)
         one_recording(folder)
         fill(folder)
-        microphones = evening(folder / "microphones.wav", PLAYED, "--seed", "101", "--microphones")
-        line = evening(folder / "line.wav", PLAYED, "--seed", "102")
-        singers = evening(folder / "singers.wav", SUNG_OVER, "--seed", "103", "--whole")
+        microphones = evening(folder / "microphones.wav", PLAYED, *MICROPHONES)
+        line = evening(folder / "line.wav", PLAYED, "--seed", "202")
+        singers = evening(folder / "singers.wav", SUNG_OVER, "--seed", "203", "--whole")
         columns = {
             "line": apart(follow, folder, line),
             "microphones": apart(follow, folder, microphones),
@@ -51,15 +54,7 @@ def main() -> None:
         }
         table(f"Among {LIBRARY_SONGS:,} songs", columns)
         row("peak memory that the finder adds", f"{apart(memory, folder):.0f} MB")
-        crowd(folder)
-        table(f"Among {CROWDED_SONGS:,} songs", {"microphones": apart(follow, folder, microphones)})
-        row("peak memory that the finder adds", f"{apart(memory, folder):.0f} MB")
-
-
-def crowd(state: Path) -> None:
-    """Add synthetic prints to a filled catalogue, which then takes 6 GB."""
-    models = read_prints(CatalogueFile(state), [f"made up {number}" for number in range(5000)])
-    store(state, synthetic_prints(list(models.values()), CROWDED_SONGS - LIBRARY_SONGS))
+        joined_late(folder)
 
 
 def memory(state: Path) -> float:
@@ -67,8 +62,24 @@ def memory(state: Path) -> float:
     sound = tune(0, 15)
     before = psutil.Process().memory_info().rss
     SongFinder(open_print_library(state)).feed(sound)
-    peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
-    return (1024 * int(peak) - before) / 1e6
+    return (peak_memory() - before) / 1e6
+
+
+def peak_memory() -> int:
+    """In bytes, of this process."""
+    return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+
+
+def joined_late(state: Path) -> None:
+    library, waits = open_print_library(state), []
+    for song in PLAYED:
+        sound, finder = _samples(song)[-JOINED_BEFORE_END * SAMPLE_RATE :], SongFinder(library)
+        places = (finder.feed(sound[start : start + BLOCK]) for start in range(0, len(sound), BLOCK))
+        found = (number / 10 for number, place in enumerate(places, 1) if place and place.song == str(song.resolve()))
+        waits.append(next(found, np.inf))
+    heading(f"Joined {JOINED_BEFORE_END} s before the end", "")
+    row("found", f"{np.isfinite(waits).sum()} of {len(waits)}")
+    row("median and longest wait", f"{np.median(waits):.0f} s, {max(waits):.0f} s")
 
 
 def fill(state: Path) -> None:
@@ -124,10 +135,18 @@ def cost(folder: Path) -> None:
     printed = listen_and_print(song)[1]
     hearing, both = cpu_seconds(lambda: listen(song)), cpu_seconds(lambda: listen_and_print(song))
     stored = printed.to_stored()
+    two_tracks = [_size_with_backing(sung, backing) for sung, backing in SUNG_OVER.items()]
     heading(f"A print of a {printed.duration:.0f} s MP3", "")
     row("landmarks", f"{len(stored.landmarks) / 1000:.1f} KB")
-    row("the trace of each track", f"{len(stored.traces) / 1000:.1f} KB")
+    row("the trace", f"{len(stored.traces) / 1000:.1f} KB")
     row("CPU time beyond that of hearing", f"{both / hearing - 1:.0%} of {hearing:.2f} s")
+    row("four minutes with a singer and without, on average", f"{np.mean(two_tracks) / 1000:.1f} KB")
+
+
+def _size_with_backing(sung: Path, backing: Path) -> int:
+    """In bytes. The excerpts are short, so their traces' size is scaled up, and the most landmarks are assumed."""
+    printed = print_amplitudes([_semitones(sung), _semitones(backing)])
+    return MOST_LANDMARKS * STORED_BYTES + round(len(printed.to_stored().traces) * 240 / printed.duration)
 
 
 def one_recording(folder: Path) -> None:
