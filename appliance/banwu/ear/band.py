@@ -17,9 +17,9 @@ STOP_DROP = 10 ** (-25 / 20)  # amplitude, against the loud parts of the seconds
 SONG_GAP = 3 * FPS  # frames without music, after which whatever comes is another song
 # A loud singer over a thin backing sounds like talk for a while, but talk has gaps with nothing in them.
 MUSIC_SPAN = round(1.5 * FPS)  # frames over which the likelihood of music is averaged
-BRISK_SPAN = round(0.8 * FPS)  # likewise, for music to go on in sound with gaps; the network itself lags by a second
-PATIENT_SPAN = 4 * FPS  # likewise, in sound that has no gaps
-STARTS, GOES_ON = 0.65, 0.3  # that mean likelihood, for music to start and to go on
+LATEST_SPAN = round(0.8 * FPS)  # likewise; it is short, since the network itself lags by most of a second
+PATIENT_SPAN = 4 * FPS  # likewise, for sound that has no gaps
+STARTS, GOES_ON, GOES_ON_WITH_GAPS = 0.65, 0.3, 0.45  # that mean likelihood, for music to start and to go on
 GAP_DROP = 10 ** (-28 / 20)  # amplitude of a gap, against the loud parts around it
 
 
@@ -78,11 +78,13 @@ class Band:
         return bool(amplitudes[-STOP:].max() < STOP_DROP * np.percentile(amplitudes[-4 * STOP :], 90))
 
     def _judge(self, heard: Likelihoods) -> None:
+        latest = heard.music[-LATEST_SPAN:].mean()
         if not self.playing:
-            self.playing = bool(heard.music[-MUSIC_SPAN:].sum() / MUSIC_SPAN > STARTS)
+            self.playing = bool(min(latest, heard.music[-MUSIC_SPAN:].sum() / MUSIC_SPAN) > STARTS)
+        elif self._has_gaps():
+            self.playing = bool(latest > GOES_ON_WITH_GAPS)
         else:
-            span = BRISK_SPAN if self._has_gaps() else PATIENT_SPAN
-            self.playing = bool(max(heard.music[-BRISK_SPAN:].mean(), heard.music[-span:].mean()) > GOES_ON)
+            self.playing = bool(max(latest, heard.music[-PATIENT_SPAN:].mean()) > GOES_ON)
         self._pulses.consider(forecast(heard) if self.playing else None, heard.end)
 
     def _has_gaps(self) -> bool:
