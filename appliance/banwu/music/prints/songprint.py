@@ -117,7 +117,7 @@ def _with_shared_patches(trace: np.ndarray, first: np.ndarray) -> np.ndarray:
     """The trace, with the first track's bits in the patches where both sound and nearly agree."""
     rows = min(len(trace), len(first)) // ROW_FPS * ROW_FPS
     own, others = (each[:rows].reshape(-1, ROW_FPS, ROW_BYTES) for each in (trace, first))
-    both_sound = (own.any(axis=2) & others.any(axis=2)).all(axis=1)
+    both_sound = np.minimum(own.max(axis=2), others.max(axis=2)).min(axis=1) > 0
     nearly_agree = np.bitwise_count(own ^ others).sum(axis=1) <= SAME_PATCH
     is_shared = both_sound[:, None] & nearly_agree
     shared = np.where(is_shared[:, None], others, own)
