@@ -49,7 +49,7 @@ def weighed(likelihoods: Mapping[Style, float], genres: Iterable[str]) -> dict[S
 
 
 def is_genre(word: str) -> bool:
-    return all(name in _STYLES_BY_NAME or name in POP for name in _names_in(word))
+    return all(name in _STYLES_BY_NAME or name in POP for name in names_in(word))
 
 
 def genres_in_path(path: PurePath) -> list[str]:
