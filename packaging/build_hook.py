@@ -21,7 +21,7 @@ NO_NPM = (
 
 def build() -> dict[str, str]:
     """The folders that it has made, each with its place in the wheel."""
-    sys.path[:0] = [str(ROOT / "appliance"), str(ROOT / "motion_db")]  # banwu is not installed yet
+    sys.path[:0] = [str(ROOT / folder) for folder in ("appliance", "models", "motion_db")]  # banwu is not installed yet
     return {str(build_pages()): "banwu/web/dist", str(compile_moves()): "banwu_moves/compiled"}
 
 

@@ -1,6 +1,8 @@
 """The judge in ../shared/tools, which shares no code with banwu."""
 
 import importlib.util
+import json
+import subprocess
 import sys
 import tempfile
 from functools import cache
@@ -41,6 +43,17 @@ def verdict(dance: Dance, analysis: Analysis) -> tuple[dict[str, float | None], 
     figures = {name: check.figure(seen) for name, check in checks.items()}
     failed = {n: c.group for n, c in checks.items() if figures[n] is not None and not c.low <= figures[n] <= c.high}
     return figures, failed
+
+
+def unlifelike(dance: Dance, analysis: Analysis) -> dict[str, float]:
+    """The figures by which lifelike.py finds the dance unlike a person's."""
+    with tempfile.TemporaryDirectory() as folder:
+        bvh, summary = Path(folder, "dance.bvh"), Path(folder, "song.json")
+        export(dance, bvh)
+        summary.write_text(json.dumps(analysis.summary()))
+        command = [sys.executable, "-B", SHARED / "tools" / "lifelike.py", bvh, summary, "--json"]
+        found = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    return {name: found["figures"][name] for name in found["failed"]}
 
 
 def every_section_is_on_the_beat(dance: Dance, analysis: Analysis) -> bool:

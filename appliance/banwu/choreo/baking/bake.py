@@ -14,6 +14,7 @@ from banwu.choreo.baking.breath_and_face import enliven
 from banwu.choreo.baking.performing import perform
 from banwu.choreo.baking.seams import lay_out
 from banwu.choreo.baking.stage_limits import pull_back
+from banwu.choreo.baking.variation import Performer
 from banwu.choreo.dance import FPS
 from banwu.choreo.groups.spacing import STRIDE, give_way
 from banwu.choreo.plan import Plan
@@ -43,6 +44,7 @@ class Piece:
     frames: range  # of the song, at FPS
     dancers: tuple[Track, ...]  # those frames of each dancer, the lead first
     handovers: tuple[Handover, ...]
+    danced: int  # frames in all, up to its end; more than `frames.stop` once a live plan has moved its time 0 forward
 
 
 def bake(plan: Plan, *, until: float = math.inf, after: Piece | None = None) -> Piece:
@@ -58,14 +60,15 @@ def bake(plan: Plan, *, until: float = math.inf, after: Piece | None = None) -> 
         raise BanwuError(f"there is nothing to bake from {first / FPS:.2f} s to {min(until, plan.duration):.2f} s")
     window = range(_margin_start(first), min(end + MARGIN, total))
     earlier = dict(enumerate(after.handovers)) if after else {}
+    forgotten = after.danced - first if after else 0
 
     tracks, handovers = [], []
-    for dancer, (track, owed) in enumerate(_bake_window(plan, window, earlier)):
+    for dancer, (track, owed) in enumerate(_bake_window(plan, window, earlier, forgotten / FPS)):
         own = track[first - window.start : end - window.start]
         tracks.append(_faded_in(earlier[dancer].overrun, own) if dancer in earlier else own)
         overrun = track[np.arange(end, min(end + FADE, total)) - window.start]
         handovers.append(Handover(overrun, owed[_margin_start(end) - window.start].copy()))
-    return Piece(range(first, end), tuple(tracks), tuple(handovers))
+    return Piece(range(first, end), tuple(tracks), tuple(handovers), forgotten + end)
 
 
 def bake_in_pieces(plan: Plan) -> Iterator[Piece]:
@@ -86,9 +89,11 @@ def _margin_start(frame: int) -> int:
     return max(frame - MARGIN, 0) // STRIDE * STRIDE
 
 
-def _bake_window(plan: Plan, frames: range, earlier: dict[int, Handover]) -> Iterator[tuple[Track, np.ndarray]]:
+def _bake_window(
+    plan: Plan, frames: range, earlier: dict[int, Handover], seconds_before: float
+) -> Iterator[tuple[Track, np.ndarray]]:
     """For each dancer, the track, and what the feet owe in each frame of it."""
-    laid = [lay_out(plan.library, part, frames) for part in plan.parts]
+    laid = [lay_out(plan.library, part, frames, Performer(n, seconds_before)) for n, part in enumerate(plan.parts)]
     places = np.stack([each.rig.hips[:, ::2] for each in laid], 1)
     has_captures = any(plan.library[choice.move].window for choice in plan.parts[0])
     room = give_way(places)

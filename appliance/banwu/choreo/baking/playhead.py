@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from banwu.choreo.baking.variation import Habits, RenditionMix, attack, carriage
 from banwu.choreo.plan import Choice
 from banwu.choreo.planning.steering import stances
 from banwu.library.move import FRAMES_PER_COUNT, MoveLibrary, frames_at
-from banwu.motion.rig import Rig, between_frames
+from banwu.library.renditions import VARIED
+from banwu.motion import quaternion as q
+from banwu.motion.rig import TURN, Rig, between_frames
 
 LONE_STEP = 0.5  # seconds; stands in for the tempo of a choice with one step
 LONGEST_SLERP, LONGEST_BIARC = 1.6, 3.0  # steps that a seam may last; a longer wait is a held pose
@@ -21,10 +24,12 @@ class Playhead:
     A step is a count, except in a move that steps once a bar.
     """
 
-    def __init__(self, library: MoveLibrary, choices: Sequence[Choice], place: np.ndarray) -> None:
+    def __init__(self, library: MoveLibrary, choices: Sequence[Choice], place: np.ndarray, habits: Habits) -> None:
         """`place` is the point (x, z) on which the first choice starts."""
         moves = [library[choice.move] for choice in choices]
         self._library = library
+        self._habits = habits
+        self._varies = np.array([move.role != "idle" for move in moves])  # an idle must loop exactly
         self._mirrored = np.array([choice.mirrored for choice in choices])
         self._lead_in_frames = frames_at(moves, (choice.first_count - 1 for choice in choices))
         self._last_step_frames = frames_at(moves, (choice.last_count for choice in choices))
@@ -33,6 +38,7 @@ class Playhead:
         self.starts = np.array([choice.start for choice in choices])
         self.ends = np.array([choice.end for choice in choices])
         self.periods = np.array([steps[-1] - steps[-2] if len(steps) > 1 else LONE_STEP for steps in self.steps])
+        self._tempi = np.array([_tempo(steps) for steps in self.steps])
 
         # A seam starts on the last step. Where the next move is long in coming, the pose is held and the seam is late.
         last_steps = np.array([steps[-1] for steps in self.steps])
@@ -53,11 +59,12 @@ class Playhead:
 
     def playing(self, times: np.ndarray) -> Rig:
         """The poses of the moves themselves, with no seam blended."""
-        return self._poses(self.choice_at(times), np.interp(times, self._knot_times, self._knot_frames))
+        return self._poses(self.choice_at(times), np.interp(times, self._knot_times, self._knot_frames), times)
 
     def leading_in(self, seams: np.ndarray, shares: np.ndarray | float) -> Rig:
         """The move after each seam, at a share of its lead-in."""
-        return self._poses(seams + 1, self._lead_in_frames[seams + 1] + float(FRAMES_PER_COUNT) * shares)
+        times = self.seam_starts[seams] + shares * (self.ends - self.seam_starts)[seams]
+        return self._poses(seams + 1, self._lead_in_frames[seams + 1] + float(FRAMES_PER_COUNT) * shares, times)
 
     def _knots(self, held: np.ndarray) -> tuple[list[float], list[float]]:
         """Times, and the library's frame at each. Between two knots the frames run evenly."""
@@ -71,12 +78,25 @@ class Playhead:
             frames.append(frames[-1] + FRAMES_PER_COUNT * lead_out)
         return times, frames
 
-    def _poses(self, choices: np.ndarray, frames: np.ndarray) -> Rig:
-        """For each choice's index, its pose on the stage at a fractional frame of the library."""
+    def _poses(self, choices: np.ndarray, frames: np.ndarray, times: np.ndarray) -> Rig:
+        """For each choice's index, its pose on the stage at a fractional frame of the library, danced at a time."""
+        habits = self._habits.at(times) * self._varies[choices, None]
+        frames = frames + attack(habits, (frames - self._lead_in_frames[choices]) / FRAMES_PER_COUNT)
         before = np.minimum(frames.astype(int), self._last_step_frames[choices] + FRAMES_PER_COUNT - 1)
         earlier = self._library.poses(before, mirrored=False)
         later = self._library.poses(before + 1, mirrored=False)
+        is_written = before < len(self._library.frames)
+        if is_written.any():
+            mix, rows = RenditionMix(habits[is_written], self._tempi[choices[is_written]]), np.flatnonzero(is_written)
+            for poses, frame in ((earlier, before[rows]), (later, before[rows] + 1)):
+                poses.values[rows[:, None], VARIED] += mix.changes(self._library.frames, frame)
         rig = between_frames(earlier, later, frames - before)
+        rig.turns[:, TURN["spine"]] = q.unit(q.multiply(rig.turns[:, TURN["spine"]], carriage(habits)))
         rig.mirror(self._mirrored[choices])
         rig.shift(self._origins[choices])
         return rig
+
+
+def _tempo(steps: Sequence[float]) -> float:
+    """Steps a minute. It is taken from the first two, so that it stays the same when a choice is cut short."""
+    return 60 / (steps[1] - steps[0] if len(steps) > 1 else LONE_STEP)

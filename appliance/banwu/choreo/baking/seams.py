@@ -12,6 +12,7 @@ import numpy as np
 
 from banwu.choreo.baking.playhead import INSTANT, Playhead
 from banwu.choreo.baking.seam_feet import change_feet
+from banwu.choreo.baking.variation import Habits, Performer
 from banwu.choreo.dance import FPS
 from banwu.choreo.plan import Choice
 from banwu.choreo.planning.steering import stances, steered
@@ -35,11 +36,11 @@ class LaidOut:
     counts: np.ndarray  # frames on which counts land; those just before the first frame are negative
 
 
-def lay_out(library: MoveLibrary, part: Sequence[Choice], frames: range) -> LaidOut:
+def lay_out(library: MoveLibrary, part: Sequence[Choice], frames: range, performer: Performer) -> LaidOut:
     """Some frames of one dancer's whole part."""
     times = np.arange(frames.start, frames.stop) / FPS
     choices, place = _choices_around(library, part, times[0], times[-1])
-    playhead = Playhead(library, choices, place)
+    playhead = Playhead(library, choices, place, Habits(performer, choices[0].start, choices[-1].end))
     rig = playhead.playing(times)
     biarcs = [seam for seam, choice in enumerate(choices[:-1]) if choice.biarc]
     jumps = _blend_seams(rig, playhead, times, biarcs)

@@ -7,12 +7,15 @@ from contextlib import contextmanager
 import numpy as np
 
 from banwu.library.authoring.arms import Arm
-from banwu.library.authoring.curves import FEELS, MARGIN, Feel, through, timeline
+from banwu.library.authoring.body.dancing import trunk_additions, with_addition
+from banwu.library.authoring.body.hands import Hands
+from banwu.library.authoring.curves import FEELS, INSIDE, Feel, through, timeline
 from banwu.library.authoring.footwork import dance_feet
 from banwu.library.authoring.move_file import Definitions, Face, Names, WrittenMove
 from banwu.library.authoring.rows import Keyframe, keys_of, read_row, with_holds
 from banwu.library.authoring.trunk import body_curve, pose_trunk
-from banwu.library.move import FRAMES_PER_COUNT, Tags
+from banwu.library.move import Tags
+from banwu.library.renditions import RigWithRenditions
 from banwu.motion.rig import Rig
 from banwu.motion.skeleton import CHANNEL
 from banwu.terms import BEATS_PER_BAR
@@ -21,7 +24,7 @@ _ROWS = ("feet", "facing", "groove", "body", "head", "arms", "face")
 _FACE = [CHANNEL[name] for name in ("smile", "mouth", "leftBlink", "rightBlink")]
 
 
-def compile_move(name: str, written: WrittenMove, definitions: Definitions) -> tuple[Tags, Rig]:
+def compile_move(name: str, written: WrittenMove, definitions: Definitions) -> tuple[Tags, RigWithRenditions]:
     """Raises ValueError, naming the row at fault."""
     cells = {}
     for row in _ROWS:
@@ -55,9 +58,12 @@ def compile_move(name: str, written: WrittenMove, definitions: Definitions) -> t
     with keys("face") as row_keys:
         rig.channels[:, _FACE] = _face(row_keys, definitions.faces, at, feel)
 
-    rig = rig[MARGIN * FRAMES_PER_COUNT : -MARGIN * FRAMES_PER_COUNT]
-    rig.shift(-rig.between_feet()[0])
-    return written.tags(name, counts), rig
+    rig.shift(-rig[INSIDE].between_feet()[0])
+    renditions = [with_addition(rig, added, facing) for added in trunk_additions(name, written, rig, facing, at)]
+    hands = Hands(rig, arms, at)
+    for rendition in renditions:
+        hands.restore(rendition)
+    return written.tags(name, counts), RigWithRenditions.of(rig[INSIDE], [each[INSIDE] for each in renditions])
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion.smoothing import filtered, interpolated
 
 MARGIN = 2  # counts that are worked out beyond each end of a move, so that its filters have settled
+INSIDE = slice(MARGIN * FRAMES_PER_COUNT, -MARGIN * FRAMES_PER_COUNT)  # a timeline's frames without those margins
 PASSING_PULSE = 0.6  # in a row that passes through counts, so that those too are seen
 
 

@@ -1,4 +1,4 @@
-"""The `groove`, `body` and `head` rows, and what a dancer's trunk does unasked in answer to the feet and arms."""
+"""The `groove`, `body` and `head` rows, and a sketch of the trunk's answer to the limbs, which `body` fills out."""
 
 import numpy as np
 from msgspec.structs import astuple
@@ -52,15 +52,13 @@ def pose_trunk(
     """Set the hips, spine, head and knees, given the wrists [frames, 2, 3] on the body at rest. Returns the shrug."""
     turned = q.about(q.Y, facing)
     weight = delayed(feet.weight[:, None], WEIGHT_LAG)[:, 0]
-    ahead = sprung(q.rotate(q.inverse(turned), feet.balls[:, 0] - feet.balls[:, 1])[:, 2], feel, CHEST_LAG)
-    middle, apart = wrists.mean(1), wrists[:, 0] - wrists[:, 1]
-    raised, none = middle[:, 1] - _FLOOR_TO_CHEST, np.zeros(len(rig))
+    ahead = q.rotate(q.inverse(turned), feet.balls[:, 0] - feet.balls[:, 1])[:, 2]
+    middle, none = wrists.mean(1), np.zeros(len(rig))
 
-    hips = body[:, _HIPS] + np.stack([none, HIP_LEAD * ahead, HIP_TILT * weight], 1)
-    twist = SHOULDER_LEAD * ahead + REACH_TWIST * apart[:, 2] + REACH_TURN * middle[:, 0]
-    bend = SHOULDER_TILT * weight + REACH_BEND * (apart[:, 1] - middle[:, 0] / 2)
-    chest = sprung(body[:, _CHEST] + np.stack([REACH_ARCH * np.maximum(raised, 0), twist, bend], 1), feel, CHEST_LAG)
-    gaze = np.stack([GAZE_UP * np.maximum(raised, 0), GAZE_ASIDE * middle[:, 0], none], 1)
+    sketched_hips, sketched_chest = sketch(weight, ahead, wrists, feel)
+    hips = body[:, _HIPS] + sketched_hips
+    chest = sprung(body[:, _CHEST] + sketched_chest, feel, CHEST_LAG)
+    gaze = np.stack([GAZE_UP * _raised(wrists), GAZE_ASIDE * middle[:, 0], none], 1)
     head = sprung(body[:, _HEAD] + gaze - HEAD_STEADY * (hips + chest) * (0.4, 1, 1), feel, HEAD_LAG)
 
     shift = body[:, _SHIFT] / 100 + np.stack([HIP_SWING * weight, none + OFFSETS[0, 1] - SOFT_KNEES, none], 1)
@@ -73,3 +71,22 @@ def pose_trunk(
             rig.turns[:, TURN[bone]] = q.from_angles(np.radians(angles * share))
     rig.knees[:] = np.radians(body[:, _KNEES])
     return np.radians(body[:, _SHRUG])
+
+
+def sketch(weight: np.ndarray, ahead: np.ndarray, wrists: np.ndarray, feel: Feel) -> tuple[np.ndarray, np.ndarray]:
+    """Degrees [frames, 3] of the hips, and of the chest against them, that give a pose its line.
+
+    The standing hip rises and the chest bends into a reach. The captures are too few to teach that.
+    `weight` is 1 on the left foot and -1 on the right, and `ahead` is how far the left foot is before the right.
+    """
+    ahead = sprung(ahead, feel, CHEST_LAG)
+    middle, apart = wrists.mean(1), wrists[:, 0] - wrists[:, 1]
+    hips = np.stack([np.zeros(len(weight)), HIP_LEAD * ahead, HIP_TILT * weight], 1)
+    twist = SHOULDER_LEAD * ahead + REACH_TWIST * apart[:, 2] + REACH_TURN * middle[:, 0]
+    bend = SHOULDER_TILT * weight + REACH_BEND * (apart[:, 1] - middle[:, 0] / 2)
+    return hips, np.stack([REACH_ARCH * _raised(wrists), twist, bend], 1)
+
+
+def _raised(wrists: np.ndarray) -> np.ndarray:
+    """[frames]: metres that the hands are above the chest."""
+    return np.maximum(wrists[..., 1].mean(1) - _FLOOR_TO_CHEST, 0)
