@@ -25,7 +25,7 @@ SETS = ("aistpp-retargeted", "aistpp-original", "cmu-salsa", "cmu-solo")  # thei
 FACING_COUNTS = 4  # either way, over which the hips' heading is averaged into the way that the dancer faces
 
 Split = Literal["train", "validation", "test"]
-_SPLITS: tuple[Split, ...] = ("test", "test", "validation", *["train"] * 7)
+_HELD_OUT: dict[int, Split] = {0: "test", 1: "test", 2: "validation"}  # by the last digit of a routine's hash
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class CountedCapture:
 
     @property
     def split(self) -> Split:
-        return _SPLITS[zlib.crc32(self.routine.encode()) % len(_SPLITS)]
+        return _HELD_OUT.get(zlib.crc32(self.routine.encode()) % 10, "train")
 
     def facing(self) -> np.ndarray:
         return blurred(np.unwrap(headings(self.rig)), FACING_COUNTS * FRAMES_PER_COUNT)

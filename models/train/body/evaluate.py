@@ -16,7 +16,13 @@ from .captures import CountedCapture
 from .lessons import PHRASE, Phrases
 
 AVERAGED = 12  # renditions
-METHODS = ("the keys alone", "the sketch (release 0.1)", f"mean of {AVERAGED} renditions", "one rendition", "sketch and rendition")
+METHODS = (
+    "the keys alone",
+    "the sketch (release 0.1)",
+    f"mean of {AVERAGED} renditions",
+    "one rendition",
+    "sketch and rendition",
+)
 HEADS = ("pelvis error", "spine error", "pelvis speed", "lean speed")
 NARROWEST_STANCE, UPPER_CHEST_HEIGHT = 0.17, 1.2  # metres
 _SPEED_GROUPS = [2, 3]  # of `cues.GROUPS`

@@ -91,7 +91,9 @@ def _blend_seams(rig: Rig, playhead: Playhead, times: np.ndarray, biarcs: list[i
     seam_share = (time - starts[seam]) / (ends - starts)[seam]  # negative where the body sets off early
     blend_share = (time - blend_starts[seam]) / (ends - blend_starts)[seam]
     incoming = playhead.leading_in(seam, np.maximum(seam_share, 0))
-    blended = crossfade(rig[frames], incoming, ease(blend_share))
+    outgoing = rig[frames]
+    blended = crossfade(outgoing, incoming, ease(blend_share))
+    blended.turns[:, 0] = _pelvis_between(outgoing.turns[:, 0], incoming.turns[:, 0], seam, ease(blend_share))
 
     # The body may set off early, but the feet are the old move's until its last count.
     blended.feet[:] = rig.feet[frames]
@@ -107,6 +109,17 @@ def _blend_seams(rig: Rig, playhead: Playhead, times: np.ndarray, biarcs: list[i
         _follow_biarc(blended, inside, playhead, time[inside], blend_starts[curved], ends[curved])
     rig.values[frames] = blended.values
     return jumps[:-1].cumsum(0)
+
+
+def _pelvis_between(old: np.ndarray, new: np.ndarray, seam: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Blend the pelvis the same way round throughout each seam: the way that is shorter at its end.
+
+    Where two moves turn against each other, the shorter way of each frame would change sides half way.
+    """
+    apart = q.continuous(q.multiply(q.inverse(old), new))
+    last_frames = np.searchsorted(seam, seam, "right") - 1
+    apart = np.where(apart[last_frames, 3:] < 0, -apart, apart)
+    return q.multiply(old, q.slerp(q.IDENTITY, apart, weight[:, None]))
 
 
 def _blend_starts(playhead: Playhead, leaving: Rig, arriving: Rig) -> np.ndarray:

@@ -39,7 +39,7 @@ from banwu.terms import BEATS_PER_BAR
 LIVELY_SPEEDS = np.array([0.40, 0.18, *np.radians([62, 46, 36])])  # metres or radians a second
 LIVELY_SPREADS = np.array([0.08, 0.028, *np.radians([13, 12, 8])])  # metres or radians RMS
 USUAL_LIMB_SPEED = 0.2  # metres a count, of the mean elbow, wrist and foot in a middling move
-FOLLOWS_LIMBS, SIZES = 0.4, (0.85, 1.25)  # the trunk's speed grows with this power of the limbs', within these limits
+FOLLOWS_LIMBS, SIZES = 0.5, (0.8, 1.25)  # the trunk's speed grows with this power of the limbs', within these limits
 FLOWING = 0.75  # times the speed, in a move whose feel is smooth
 # Times the speed; other roles have it all. A gesture is danced over another move's trunk.
 BY_ROLE = {"gesture": 0, "idle": 0.05, "bow": 0.1, "entrance": 0.7, "ending": 0.7}
@@ -69,15 +69,15 @@ def trunk_additions(name: str, written: WrittenMove, rig: Rig, facing: np.ndarra
     trunk, limbs = trunk_of(rig, facing), limbs_of(rig, facing)
     random = np.random.default_rng(zlib.crc32(name.encode()))
     manners = random.standard_normal((MANNERS, network.MANNER_SIZE))
-    grooves = _grooves(written, size_of(limbs[INSIDE]))
+    grooves = _grooves(written, size_of(limbs[INSIDE], written.every))
     return np.concatenate([danced(network.shipped(), trunk, limbs, at, INSIDE, each, manners) for each in grooves])
 
 
-def size_of(limbs: np.ndarray) -> float:
+def size_of(limbs: np.ndarray, counts_per_step: int = 1) -> float:
     """How much livelier than usual the trunk is, under limbs that move this much."""
     joints = limbs[:, ARMS.start : FEET.stop].reshape(len(limbs), -1, 3)
     speed = FRAMES_PER_COUNT * q.length(np.diff(joints, axis=0)).mean()
-    return float(np.clip((speed / USUAL_LIMB_SPEED) ** FOLLOWS_LIMBS, *SIZES))
+    return float(np.clip((speed / USUAL_LIMB_SPEED / np.sqrt(counts_per_step)) ** FOLLOWS_LIMBS, *SIZES))
 
 
 def danced(
@@ -107,7 +107,9 @@ def danced(
     answers = network.additions(weights, by_step, by_rendition)
 
     lingering = pulsed(at * groove.beats_per_count, LINGER) / groove.beats_per_count
-    added = np.stack([through(steps, filtered(answer, STEADIED), lingering, FEELS["smooth"]) for answer in answers]).astype(np.float32)
+    added = np.stack(
+        [through(steps, filtered(answer, STEADIED), lingering, FEELS["smooth"]) for answer in answers]
+    ).astype(np.float32)
     added = blurred(added.swapaxes(0, 1), 1).swapaxes(0, 1)
     added -= added[:, inside].mean(1, keepdims=True)
     per_frame = per_beat * groove.beats_per_count / FRAMES_PER_COUNT
