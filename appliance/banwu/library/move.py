@@ -105,7 +105,7 @@ class Move(Tags, frozen=True, kw_only=True):
 @dataclass(frozen=True, eq=False)
 class MoveLibrary:
     moves: tuple[Move, ...]
-    frames: np.ndarray  # [frames, rig COLUMNS], float16, mapped from disk
+    frames: np.ndarray  # [frames, rig COLUMNS and then those of `renditions`], float16, mapped from disk
     version: str  # changes with any move
     # The frames of every .clip file, in fixed point. They are mapped from disk too.
     captured_frames: np.ndarray = field(default_factory=lambda: np.zeros((0, COLUMNS), np.int16))
@@ -135,10 +135,10 @@ class MoveLibrary:
         """Whole frames of the library, each mirrored or not. Captured moves' frames are numbered on from `frames`."""
         authored = frames < len(self.frames)
         if authored.all():
-            rig = Rig(self.frames[frames].astype(np.float32))
+            rig = Rig(self.frames[frames, :COLUMNS].astype(np.float32))
         else:
             rig = Rig.blank(len(frames))
-            rig.values[authored] = self.frames[frames[authored]]
+            rig.values[authored] = self.frames[frames[authored], :COLUMNS]
             rig.values[~authored] = self._captured(frames[~authored]).values
         rig.mirror(mirrored)
         return rig

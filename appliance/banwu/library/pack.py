@@ -21,10 +21,12 @@ from banwu.errors import FileError
 from banwu.files import replacing, stamp_of
 from banwu.fingerprint import code_fingerprint, fingerprint
 from banwu.library import clip_file, pin_file
+from banwu.library.authoring.body import network
 from banwu.library.authoring.compiler import compile_move
 from banwu.library.authoring.move_file import Definitions
 from banwu.library.measure import measure
 from banwu.library.move import Move, MoveLibrary, Pin, Tags
+from banwu.library.renditions import RigWithRenditions
 from banwu.motion.rig import COLUMNS, Rig
 from banwu.text import read_limited
 
@@ -111,11 +113,11 @@ def compile_file(path: Path) -> MoveLibrary:
     return assemble(_compile(_with_vocabulary([path])), "")
 
 
-def assemble(rigs: Iterable[tuple[Tags, Rig]], version: str) -> MoveLibrary:
+def assemble(rigs: Iterable[tuple[Tags, RigWithRenditions]], version: str) -> MoveLibrary:
     moves, frames, filled = [], [], 0
     for tags, rig in rigs:
         moves.append(measure(tags, rig, filled))
-        frames.append(rig.values.astype(np.float16))
+        frames.append(rig.stored())
         filled += len(rig)
     return MoveLibrary(tuple(moves), np.concatenate(frames) if frames else Rig.blank(0).values, version)
 
@@ -182,7 +184,7 @@ def _spill(cache: Path) -> BinaryIO:
 
 
 def _code() -> bytes:
-    return code_fingerprint(*PACK_CODE).encode()
+    return fingerprint([code_fingerprint(*PACK_CODE).encode(), network.model_bytes()]).encode()
 
 
 def _files(folder: Path) -> list[str]:
@@ -207,7 +209,7 @@ def _defined_in(texts: dict[Path, bytes]) -> Definitions:
     return definitions
 
 
-def _compile(texts: dict[Path, bytes]) -> Iterable[tuple[Tags, Rig]]:
+def _compile(texts: dict[Path, bytes]) -> Iterable[tuple[Tags, RigWithRenditions]]:
     definitions = _defined_in(texts)
     for name, (path, written) in definitions.moves.items():
         try:
