@@ -56,11 +56,11 @@ def rest_turns(rest):
     return turns
 
 
-def write_bvh(path, joints=MIXAMO, unit=100, axes=None, rest=0, orders=("ZXY",), fps=30, t_pose=False):
-    """`rest` is the degrees by which the arms hang at rest, or "along x"."""
+def write_bvh(path, joints=MIXAMO, unit=100, axes=None, rest=0, orders=("ZXY",), fps=30, t_pose=False, tilt=None):
+    """`rest` is the degrees by which the arms hang at rest, or "along x". `tilt` turns the dance and not the rest."""
     axes, poses = axes or Rotation.identity(), sample(track(), np.arange(0, len(track()) - 1, 30 / fps))
     to_rest = [axes * turn for turn in rest_turns(rest)]
-    own = forward(poses)[1]
+    own, axes = forward(poses)[1], axes * (tilt or Rotation.identity())
     world = [axes * Rotation.from_quat(own[:, bone]) * to_rest[bone].inv() for bone in range(len(BONES))]
     lines, columns = ["HIERARCHY"], [unit * axes.apply(poses.hips)]
 

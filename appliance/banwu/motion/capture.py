@@ -28,6 +28,7 @@ class Capture:
     bones: Mapping[str, int] = field(default_factory=dict)  # our bones' joints, where the file names them
     start: float | None = None  # the time in its music of the first frame
     tempo: float | None = None
+    face: Mapping[str, np.ndarray] = field(default_factory=dict)  # [frames] for each of our channels that it moves
 
 
 def check_size(frames: float, joints: int, fps: float | None) -> None:

@@ -3,14 +3,18 @@
 import io
 import zipfile
 from collections.abc import Mapping
+from dataclasses import replace
 from tokenize import TokenError
 
 import numpy as np
 
 from banwu.motion import quaternion as q
-from banwu.motion.capture import Capture, articulate, check_size
+from banwu.motion.capture import Capture, check_size
+from banwu.motion.formats.faces import face_channels
+from banwu.motion.formats.humanoid import JOINTS, finger_bones
+from banwu.motion.formats.own_skeleton import on_our_skeleton
 from banwu.motion.formats.plain_pickle import load_plain
-from banwu.motion.skeleton import BONES, OFFSETS, PARENTS
+from banwu.motion.skeleton import SIDES
 from banwu.zips import read_member
 
 AIST_FPS = 60
@@ -26,7 +30,22 @@ _COCO = [
     "nose", "leftEye", "rightEye", "leftEar", "rightEar", "leftShoulder", "rightShoulder", "leftElbow", "rightElbow",
     "leftWrist", "rightWrist", "leftHip", "rightHip", "leftKnee", "rightKnee", "leftAnkle", "rightAnkle",
 ]  # fmt: skip
-_UNNAMED = {17: _COCO, 22: _SMPL, 24: [*_SMPL, "leftPalm", "rightPalm"]}  # the usual joints, by their number
+_PALMS = ["leftPalm", "rightPalm"]
+_FINGERS = [
+    bone
+    for side in SIDES
+    for finger in ("Index", "Middle", "Little", "Ring", "Thumb")
+    for bone in finger_bones(side, finger)
+]
+_UNNAMED = {17: _COCO, 22: _SMPL, 24: _SMPL + _PALMS}  # the usual joints, by their number
+# By the numbers in a pose: the body alone, SMPL, SMPL-H and SMPL-X.
+_LAYOUTS = {
+    66: _SMPL,
+    72: _SMPL + _PALMS,
+    156: _SMPL + _FINGERS,
+    165: [*_SMPL, "jaw", "leftEye", "rightEye", *_FINGERS],
+}
+_OPEN_JAW = 0.35  # radians, of a mouth that is wide open
 _SMPL_LEG = 0.815 / 0.77  # the mean SMPL body's leg over ours
 
 _POSES, _TRAVEL = ("smpl_poses", "poses", "pose"), ("smpl_trans", "trans", "transl", "root_trans")
@@ -76,25 +95,23 @@ def _captures_in(fields: Mapping[str, np.ndarray | None]) -> list[Capture]:
         return None if value is None else float(value.flat[0])
 
     fps = number(*_RATES) or (AIST_FPS if arrays.keys() & {"smpl_poses", "keypoints3d"} else None)
-    turns = rest = None
     poses = find(_POSES)
     if poses is not None:
-        check_size(len(poses), len(BONES), fps)
+        check_size(len(poses), len(JOINTS), fps)
         travel = find(_TRAVEL)
         scale = (number("smpl_scaling") or 1) * _SMPL_LEG
-        places, turns = _smpl(poses, np.zeros(3) if travel is None else travel.reshape(-1, 3) / scale)
-        joints, parents, rest = BONES, PARENTS, articulate(PARENTS, OFFSETS, np.tile(q.IDENTITY, (len(BONES), 1)))[0]
+        capture = _smpl(poses, np.zeros(3) if travel is None else travel.reshape(-1, 3) / scale, fps)
     else:
         shaped = tuple(key for key in (*_PLACES, *arrays) if key in arrays and arrays[key].shape[2:] == (3,))
         points = find(shaped)
         if points is None:
             raise ValueError(f"it has neither SMPL poses nor positions [frames, joints, 3], only {', '.join(arrays)}")
         check_size(len(points), points.shape[1], fps)
-        places, parents = points.astype(np.float32), ()
+        places = points.astype(np.float32)
         at_origin = ~places.any(2)  # where trackers put what they have lost; a root may stay there throughout
         places[at_origin & ~at_origin.all(0)] = np.nan
-        joints = _joint_names(find(_NAMES, "US"), points.shape[1])
-    return [Capture(joints, places, fps, turns, rest, parents, start=number("start"), tempo=number("bpm", "tempo"))]
+        capture = Capture(_joint_names(find(_NAMES, "US"), points.shape[1]), places, fps)
+    return [replace(capture, start=number("start"), tempo=number("bpm", "tempo"))]
 
 
 def _joint_names(names: np.ndarray | None, count: int) -> tuple[str, ...]:
@@ -105,11 +122,11 @@ def _joint_names(names: np.ndarray | None, count: int) -> tuple[str, ...]:
     return tuple(names.astype(str).tolist())
 
 
-def _smpl(poses: np.ndarray, travel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _smpl(poses: np.ndarray, travel: np.ndarray, fps: float | None) -> Capture:
     vectors = poses.reshape(len(poses), -1).astype(np.float32)
-    if vectors.shape[1] not in (66, 72, 156, 165):  # the body alone, SMPL, SMPL-H, SMPL-X
+    if vectors.shape[1] not in _LAYOUTS:
         raise ValueError(f"its poses have {vectors.shape[1]} numbers a frame, and SMPL's axis-angles have 72")
-    vectors = vectors.reshape(len(poses), -1, 3)[:, [_SMPL.index(bone) for bone in BONES]]
-    offsets = np.tile(OFFSETS, (len(poses), 1, 1))
-    offsets[:, 0] = travel
-    return articulate(PARENTS, offsets, q.about(q.unit(vectors), q.length(vectors)[..., 0]))
+    named = dict(zip(_LAYOUTS[vectors.shape[1]], vectors.reshape(len(poses), -1, 3).swapaxes(0, 1), strict=True))
+    turns = {name: q.about(q.unit(each), q.length(each)[..., 0]) for name, each in named.items() if name in JOINTS}
+    face = face_channels({"jawOpen": named["jaw"][:, 0] / _OPEN_JAW}) if "jaw" in named else {}
+    return replace(on_our_skeleton(turns, np.broadcast_to(travel, (len(poses), 3)), fps), face=face)

@@ -7,6 +7,7 @@ import numpy as np
 
 from banwu.motion import quaternion as q
 from banwu.motion.capture import Capture, articulate, check_size, repeated_pose
+from banwu.motion.formats.frame_rate import frame_rate
 from banwu.text import encoding_of
 
 HEAD = 1 << 18  # bytes that tell the encoding: the names of a thousand joints
@@ -34,10 +35,7 @@ def read_bvh(content: bytes) -> list[Capture]:
     if not motion:
         raise ValueError("it has no MOTION with Frames and Frame Time")
     joints = _hierarchy(text[: motion.start()])
-    frames, frame_time = int(motion[1]), float(motion[2].replace(",", "."))
-    fps = 1 / frame_time if frame_time > 0 else None
-    if fps and abs(fps - round(fps)) < 0.0005 * fps:  # 0.0333 means 30; 29.97 is twice as far from it
-        fps = round(fps)
+    frames, fps = int(motion[1]), frame_rate(float(motion[2].replace(",", ".")))
     check_size(frames, len(joints), fps)
     values = _values(text[motion.end() :], frames, sum(len(joint.channels) for joint in joints))
     check_size(len(values), len(joints), fps)

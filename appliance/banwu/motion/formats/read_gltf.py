@@ -6,9 +6,10 @@ import numpy as np
 
 from banwu.motion import quaternion as q
 from banwu.motion.capture import MOST_POSES, Capture, articulate, check_size, repeated_pose
+from banwu.motion.formats.faces import MOST_MORPHS, face_channels, moves_the_face
 from banwu.motion.formats.glb_header import MAGIC
 from banwu.motion.formats.gltf import Gltf
-from banwu.motion.skeleton import BONE
+from banwu.motion.formats.humanoid import JOINTS
 
 FPS = 30  # at which the curves are sampled
 BAKED = 2e-4  # seconds; keys this near the frames are the frames, but for the rounding of 32-bit times
@@ -36,7 +37,8 @@ def read_gltf(content: bytes) -> list[Capture]:
     stretch = np.where(np.less(parents, 0), 1, scales[parents])[:, None]
     rest, rest_turns = articulate(parents, offsets * stretch, turns)
     names = tuple(str(node.get("name", "")) for node in nodes)
-    bones = {bone: joint_of[node] for bone, node in _humanoid(gltf.tree).items() if bone in BONE}
+    bones = {bone: joint_of[node] for bone, node in _humanoid(gltf.tree).items() if bone in JOINTS}
+    expressions = _expressions(gltf.tree)
 
     captures: list[Capture] = []
     keys_read = 0
@@ -44,7 +46,7 @@ def read_gltf(content: bytes) -> list[Capture]:
         samplers = {}
         for channel in animation["channels"]:
             target = channel["target"]
-            if target["path"] in ("translation", "rotation") and "node" in target:
+            if target["path"] in ("translation", "rotation", "weights") and "node" in target:
                 samplers[target["path"], target["node"]] = animation["samplers"][channel["sampler"]]
         accessors = [gltf.tree["accessors"][each[end]] for each in samplers.values() for end in ("input", "output")]
         keys_read += sum(abs(accessor["count"]) for accessor in accessors)
@@ -56,13 +58,21 @@ def read_gltf(content: bytes) -> list[Capture]:
         check_size(frames, len(nodes), FPS)
         times = first + np.arange(round(frames)) / FPS
         posed = {"translation": repeated_pose(offsets, len(times)), "rotation": repeated_pose(turns, len(times))}
+        morphs: dict[str, np.ndarray] = {}
         for (path, node), sampler, keys in curves:
-            values = _sample(keys, _accessor(gltf, sampler["output"]), sampler.get("interpolation"), times)
-            posed[path][:, joint_of[node]] = values
+            values, interpolation = _accessor(gltf, sampler["output"]), sampler.get("interpolation")
+            if path != "weights":
+                posed[path][:, joint_of[node]] = _sample(keys, values, interpolation, times)
+                continue
+            for morph, weights in _face_weights(gltf.tree, node, values):
+                if morph not in morphs and len(morphs) < MOST_MORPHS:
+                    morphs[morph] = np.broadcast_to(_sample(keys, weights, interpolation, times), (len(times), 1))[:, 0]
+        morphs |= {name: posed["translation"][:, joint_of[node], 0] for name, node in expressions.items()}
         places, world = articulate(parents, posed["translation"] * stretch, q.unit(posed["rotation"]))
         name = str(animation.get("name") or number) if len(gltf.tree["animations"]) > 1 else ""
         from_rest = q.multiply(world, q.inverse(rest_turns))
-        captures.append(Capture(names, places, FPS, from_rest, rest, tuple(parents), name, q.Y, bones))
+        face = face_channels(morphs)
+        captures.append(Capture(names, places, FPS, from_rest, rest, tuple(parents), name, q.Y, bones, face=face))
     return captures
 
 
@@ -92,6 +102,23 @@ def _humanoid(tree: dict[str, Any]) -> dict[str, int]:
     extensions = tree.get("extensions", {})
     vrm = extensions.get("VRMC_vrm_animation") or extensions.get("VRMC_vrm") or {}
     return {bone: entry["node"] for bone, entry in vrm.get("humanoid", {}).get("humanBones", {}).items()}
+
+
+def _expressions(tree: dict[str, Any]) -> dict[str, int]:
+    """The nodes of a .vrma that keep the weight of one of the face's expressions in their X."""
+    listed = tree.get("extensions", {}).get("VRMC_vrm_animation", {}).get("expressions", {})
+    entries = listed.get("preset", {}) | listed.get("custom", {})
+    return {name: entry["node"] for name, entry in entries.items() if moves_the_face(name)}
+
+
+def _face_weights(tree: dict[str, Any], node: int, values: np.ndarray) -> list[tuple[str, np.ndarray]]:
+    """Of a mesh's morphs, those that move the face, each with its own keys' values [keys, 1]."""
+    mesh = tree["nodes"][node].get("mesh")
+    extras = tree["meshes"][mesh].get("extras") if mesh is not None else None
+    names = extras.get("targetNames", ()) if isinstance(extras, dict) else ()
+    if not names or len(values) % len(names):
+        return []
+    return [(name, values[place :: len(names)]) for place, name in enumerate(map(str, names)) if moves_the_face(name)]
 
 
 def _accessor(gltf: Gltf, index: int) -> np.ndarray:

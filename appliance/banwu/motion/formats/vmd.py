@@ -40,6 +40,15 @@ def write_vmd(track: Track, path: Path) -> None:
         file.write(b"".join(struct.pack("<20s?", name, False) for name in solvers))
 
 
+def finger_names(side: str) -> dict[str, str]:
+    """Our finger bones by MMD's names."""
+    names: dict[str, str] = {}
+    for finger, name in _FINGERS.items():
+        numbers = "０１２" if finger == "Thumb" else "１２３"
+        names |= zip((PREFIXES[side] + name + number for number in numbers), finger_bones(side, finger), strict=True)
+    return names
+
+
 def _bones(track: Track) -> dict[str, np.ndarray]:
     """Each bone's [frames, 7]: how far it has moved from its rest, and its rotation."""
     positions, world = forward(track)
@@ -60,9 +69,7 @@ def _bones(track: Track) -> dict[str, np.ndarray]:
         turns |= {prefix + name: own[side + part] for part, name in _PLAIN.items()}
         turns[prefix + "腕"] = multiply(own[side + "UpperArm"], inverse(slope))
         sloped = {prefix + name: side + part for part, name in _SLOPED.items()}
-        for finger, name in _FINGERS.items():
-            numbers = "０１２" if finger == "Thumb" else "１２３"
-            sloped |= zip((prefix + name + number for number in numbers), finger_bones(side, finger), strict=True)
+        sloped |= finger_names(side)
         turns |= {name: multiply(multiply(slope, own[bone]), inverse(slope)) for name, bone in sloped.items()}
         # For players that ignore the switch and solve the legs anyway.
         shifts[prefix + "足ＩＫ"], turns[prefix + "足ＩＫ"] = moved(side + "Foot"), world[:, BONE[side + "Foot"]]

@@ -43,7 +43,7 @@ def match_bones(capture: Capture, mapping: Mapping[str, str]) -> dict[str, int]:
     mapped = {bone: index[_spelling(name)] for bone, name in mapping.items() if _spelling(name) in index}
     found = {**capture.bones, **mapped}
     wanted = [(side + part, side, names) for side in SIDES for part, names in _LIMB_NAMES.items()]
-    known = _joints_by_name(capture.joints)
+    known = joints_by_name(capture.joints)
     for bone, side, names in [*wanted, *((bone, "", names) for bone, names in _TRUNK_NAMES.items())]:
         spellings = [key for name in names.split() for key in ((side, name), ("", side + name), ("", side[:1] + name))]
         free = (joint for key in spellings for joint in known.get(key, ()) if joint not in found.values())
@@ -72,7 +72,7 @@ def _spelling(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def _joints_by_name(joints: tuple[str, ...]) -> dict[tuple[str, str], list[int]]:
+def joints_by_name(joints: tuple[str, ...]) -> dict[tuple[str, str], list[int]]:
     """By side and bare name: without namespace, numbers, or a prefix that most joints share."""
     bare = (unicodedata.normalize("NFKC", re.split("[:|]", name)[-1]) for name in joints)
     words = [[word.lower() for word in _WORD.findall(name)] for name in bare]

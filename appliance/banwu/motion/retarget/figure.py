@@ -1,17 +1,18 @@
 """A capture on our axes, at our size and by our bones' names, with its own proportions still."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from banwu.motion import quaternion as q
 from banwu.motion.capture import Capture
 from banwu.motion.legs import LEG
+from banwu.motion.retarget.axes import LIMBS, across, both, height, is_mirrored, nearest_axis, right_handed, true_up
 from banwu.motion.retarget.bones import ancestry
+from banwu.motion.retarget.fingers import hand_channels
 from banwu.motion.skeleton import BONE, BONES, OFFSETS, SIDES
 
-LIMBS = (("UpperArm", "LowerArm", "Hand"), ("UpperLeg", "LowerLeg", "Foot"))
 WILDEST, FARTHEST = 1e9, 1000.0  # in any unit, and in metres: a marker that is farther off was lost
 STANDING = 0.85  # the least cosine between a rest pose's trunk and legs, or its hips and shoulders
 
@@ -22,17 +23,13 @@ class Figure:
     turns: np.ndarray | None  # [frames, BONES, 4], on the stage, from our T-pose
     known: frozenset[str]
     fps: float
+    channels: Mapping[str, np.ndarray] = field(default_factory=dict)  # [frames] for those that the capture moves
 
     def __len__(self) -> int:
         return len(self.places)
 
     def __getitem__(self, bone: str) -> np.ndarray:
         return self.places[:, BONE[bone]]
-
-
-def both(places: np.ndarray, part: str) -> np.ndarray:
-    """[..., (left, right), n] of an array [..., BONES, n]."""
-    return places[..., [BONE[side + part] for side in SIDES], :]
 
 
 def swing(start: np.ndarray, end: np.ndarray) -> np.ndarray:
@@ -48,22 +45,34 @@ def frame_of(left: np.ndarray, up: np.ndarray) -> np.ndarray:
 
 
 def figure_of(capture: Capture, bones: Mapping[str, int], fps: float) -> Figure:
+    places, seen = _sightings(capture, bones)
+    leg = np.median(sum(q.length(both(seen, a) - both(seen, b)) for a, b in zip(LIMBS[1], LIMBS[1][1:], strict=False)))
+    if not leg > 0:
+        raise ValueError("its legs have no length")
+    axis = nearest_axis(height(seen).mean(0)) if capture.up is None else capture.up
+    if not axis.any():
+        raise ValueError("its body has no height")
+    if is_mirrored(seen, bones):
+        capture = right_handed(capture, seen, axis)
+        places, seen = _sightings(capture, bones)
+    up = true_up(seen / leg, bones, axis, fps)
+    onto_y = q.about(q.X, np.array(np.pi, np.float32)) if axis[1] < -0.5 else swing(axis, q.Y)
+    righting = q.multiply(onto_y, swing(up, axis))
+    places = q.rotate(righting, (places - np.median(seen[:, 0], 0)) * np.float32(LEG / leg))
+    places[np.abs(places) > FARTHEST] = np.nan
+    known = frozenset(bones) | ({"head"} if {"leftEar", "rightEar"} <= bones.keys() else set())
+    turns = None if capture.turns is None else q.multiply(righting, _turns(capture, bones, up))
+    return Figure(places, turns, known, fps, {**capture.face, **hand_channels(capture, bones)})
+
+
+def _sightings(capture: Capture, bones: Mapping[str, int]) -> tuple[np.ndarray, np.ndarray]:
+    """The places of our bones in every frame, and in the frames that have them all."""
     places = _by_bone(capture.places, bones)
     places[np.abs(places) > WILDEST] = np.nan
     seen = places[np.isfinite(places).all((1, 2))]
     if len(seen) < 2:
         raise ValueError("it has no two frames with the whole body in them")
-    leg = np.median(sum(q.length(both(seen, a) - both(seen, b)) for a, b in zip(LIMBS[1], LIMBS[1][1:], strict=False)))
-    if not leg > 0:
-        raise ValueError("its legs have no length")
-    up = _nearest_axis(_height(seen).mean(0)) if capture.up is None else capture.up
-    righting = q.about(q.X, np.array(np.pi, np.float32)) if up[1] < -0.5 else swing(up, q.Y)
-    places = q.rotate(righting, (places - np.median(seen[:, 0], 0)) * np.float32(LEG / leg))
-    places[np.abs(places) > FARTHEST] = np.nan
-    known = frozenset(bones) | ({"head"} if {"leftEar", "rightEar"} <= bones.keys() else set())
-    if capture.turns is None:
-        return Figure(places * np.array([1, 1, -1 if _is_mirrored(places) else 1], np.float32), None, known, fps)
-    return Figure(places, q.multiply(righting, _turns(capture, bones, up)), known, fps)
+    return places, seen
 
 
 def _by_bone(places: np.ndarray, bones: Mapping[str, int]) -> np.ndarray:
@@ -76,30 +85,11 @@ def _by_bone(places: np.ndarray, bones: Mapping[str, int]) -> np.ndarray:
     return np.stack([middle, *columns], -2).astype(np.float32)
 
 
-def _height(places: np.ndarray) -> np.ndarray:
-    return (both(places, "UpperArm") - both(places, "Foot")).mean(-2)
-
-
-def _across(places: np.ndarray, part: str) -> np.ndarray:
-    return q.unit(places[..., BONE["left" + part], :] - places[..., BONE["right" + part], :])
-
-
-def _nearest_axis(direction: np.ndarray) -> np.ndarray:
-    axis = np.abs(direction).argmax()
-    return np.eye(3, dtype=np.float32)[axis] * np.sign(direction[axis])
-
-
-def _is_mirrored(places: np.ndarray) -> bool:
-    """Left-handed axes, such as Unity's, make knees bend backward."""
-    hip, knee, ankle = (both(places, part) for part in LIMBS[1])
-    return bool(np.nanmean(q.dot(np.cross(knee - hip, ankle - knee), _across(places, "UpperLeg")[:, None])) < 0)
-
-
 def _standing(places: np.ndarray) -> np.ndarray:
     """1 for a pose with straight legs under a straight trunk; less as it bends or twists."""
     hip, knee, ankle = (both(places, part) for part in LIMBS[1])
     trunk = q.unit((both(places, "UpperArm") - hip).mean(-2, keepdims=True))
-    square = q.dot(_across(places, "UpperLeg"), _across(places, "UpperArm"))[..., None, :]
+    square = q.dot(across(places, "UpperLeg"), across(places, "UpperArm"))[..., None, :]
     cosines = [q.dot(trunk, q.unit(hip - knee)), q.dot(trunk, q.unit(knee - ankle)), square]
     return np.nan_to_num(np.concatenate(cosines, -2).min((-2, -1)))
 
@@ -110,13 +100,14 @@ def _turns(capture: Capture, bones: Mapping[str, int], up: np.ndarray) -> np.nda
     assert capture.rest is not None
     turns, rest = _turns_by_bone(capture, capture.turns, bones), _by_bone(capture.rest, bones)
     if _standing(rest) > STANDING:
-        axis = _nearest_axis(_height(rest))
-        up = axis if q.dot(axis, q.unit(_height(rest))) > 0.95 else _height(rest)
+        upright = q.unit(height(rest))
+        axis = max(nearest_axis(upright), up, key=lambda each: each @ upright)  # the rest may be tilted with the floor
+        up = axis if axis @ upright > 0.95 else upright
     else:  # some tools rest with every bone along one axis; the frame that stands straightest serves instead
         places = _by_bone(capture.places, bones)
-        frame = (_standing(places) + np.nan_to_num(q.unit(_height(places)) @ up)).argmax()
+        frame = (_standing(places) + np.nan_to_num(q.unit(height(places)) @ up)).argmax()
         turns, rest = q.multiply(turns, q.inverse(turns[frame])), places[frame]
-    to_rest = np.tile(frame_of(_across(rest, "UpperLeg"), up), (len(BONES), 1))
+    to_rest = np.tile(frame_of(across(rest, "UpperLeg"), up), (len(BONES), 1))
     for side in SIDES:
         for limb in LIMBS:
             first, second, end = (BONE[side + part] for part in limb)

@@ -3,12 +3,13 @@
 import numpy as np
 
 from banwu.motion import quaternion as q
-from banwu.motion.retarget.figure import LIMBS, Figure, both, frame_of, swing
+from banwu.motion.retarget.axes import LIMBS, both
+from banwu.motion.retarget.figure import Figure, frame_of, swing
 from banwu.motion.rig import BALL, TURN, UPPER_BONES, Rig
 from banwu.motion.skeleton import BONE, BONES, CHANNEL, OFFSETS, PARENTS, SIDES
 from banwu.motion.smoothing import blurred
 
-SMILE = 0.6  # captures have no face
+SMILE = 0.6  # where a capture has none
 MOST_TURN = {"Hand": np.radians(100), "Shoulder": np.radians(45), "neck": np.radians(70), "head": np.radians(70)}
 MOST_TWIST = np.radians(115)
 NEARLY_STRAIGHT = 0.12  # sine of a bend, below which it no longer shows which way an elbow or knee points
@@ -40,6 +41,8 @@ def pose(figure: Figure) -> Rig:
     _place_legs(rig, figure)
     rig.turns[:] = q.continuous(rig.turns)
     rig.channels[:, CHANNEL["smile"]] = SMILE
+    for channel, curve in figure.channels.items():
+        rig.channels[:, CHANNEL[channel]] = np.clip(curve, 0, 1)
     return rig
 
 

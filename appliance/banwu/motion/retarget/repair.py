@@ -59,7 +59,9 @@ def repaired(figure: Figure, junk: int) -> tuple[Figure, np.ndarray, int]:
         turns[kept] = q.continuous(turns[kept])
         turns = q.unit(resampled(_bridged(turns, whole_frames), frames))
     lost = np.concatenate([broken[np.diff(broken)[:, 0] > LONGEST_GAP], teleports])
-    return replace(figure, places=resampled(places, frames), turns=turns, fps=FPS), lost, int(spiked.any(1).sum())
+    channels = {name: resampled(curve[junk:], frames) for name, curve in figure.channels.items()}
+    mended = replace(figure, places=resampled(places, frames), turns=turns, fps=FPS, channels=channels)
+    return mended, lost, int(spiked.any(1).sum())
 
 
 def resampled(values: np.ndarray, frames: np.ndarray) -> np.ndarray:
