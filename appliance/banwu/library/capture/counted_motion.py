@@ -14,7 +14,7 @@ from banwu.motion import quaternion as q
 from banwu.motion.kinematics import forward
 from banwu.motion.legs import solve
 from banwu.motion.placing import headings, place
-from banwu.motion.retarget.figure import both
+from banwu.motion.retarget.axes import both
 from banwu.motion.rig import Rig
 from banwu.motion.shins import shin_gaps
 from banwu.motion.smoothing import blurred, runs
