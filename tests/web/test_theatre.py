@@ -5,6 +5,7 @@ from io import BytesIO
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.ndimage import distance_transform_edt
 
 from banwu.motion.formats.gltf import Gltf
 from banwu.motion.kinematics import forward
@@ -187,6 +188,34 @@ def test_chinese_lyrics_are_wiped_from_the_left_in_the_pages_own_font(page):
     assert page.evaluate(
         "[...document.fonts].some((face) => face.status === 'loaded' && /U\\+6708/.test(face.unicodeRange))"
     )
+
+
+def overlay_picture(browser, box, query):
+    with visit(browser, f"{box.url}/?{query}", (640, 360), STOPPED) as page:
+        draw_frames(page, drill(), [0])
+        return picture(page).astype(int)
+
+
+def test_an_overlaid_dancer_has_a_pale_rim_inside_a_soft_shadow_unless_she_is_to_be_keyed(browser, box):
+    keyed, overlaid = (overlay_picture(browser, box, query) for query in ("overlay=green", "overlay"))
+    distance = distance_transform_edt((keyed[..., :3] == (0, 255, 0)).all(axis=-1))  # pixels from the keyed dancer
+    light, opacity = overlaid[..., :3].mean(axis=-1) / 255, overlaid[..., 3] / 255
+    on_black, on_white = light * opacity, light * opacity + 1 - opacity
+    assert on_black[distance == 1].mean() > 0.15
+    assert on_white[distance == 3].mean() < 0.85
+    assert not opacity[distance > 8].any()
+
+
+def test_a_lead_who_is_small_on_a_slow_screen_wears_the_light_mesh(browser, box):
+    def triangles(level):
+        page.evaluate("(level) => { theatre.quality = level }", level)
+        for _ in range(2):  # the first asks for the other file
+            draw_frames(page, drill(), [0])
+        return page.evaluate("theatre.draw(theatre.moment), theatre.report().triangles")
+
+    with visit(browser, f"{box.url}/?overlay", pace=STOPPED) as page:
+        wait_for(page, "!!window.theatre")
+        assert triangles(2) < 0.6 * triangles(1)
 
 
 @pytest.mark.parametrize(("query", "background"), [("overlay", (0, 0, 0, 0)), ("overlay=green", (0, 255, 0, 255))])

@@ -6,6 +6,8 @@ import { CAPTION_SHARE, Captions } from "./captions";
 import { Cast } from "./cast";
 import type { Dancer } from "./dancer";
 import { type Area, Director } from "./director";
+import { Edges } from "./edges";
+import { drawsInSoftware } from "./gpu";
 import { Lighting } from "./lighting";
 import { MOST_DANCERS } from "./looks";
 import { QUALITIES, type Quality } from "./quality";
@@ -14,12 +16,14 @@ import { Shadows } from "./shadows";
 import { KEY_LIGHT } from "./toon";
 
 const MOST_REFLECTED = 4; // dancers; the reflections of more would break the budget of triangles
+const LIGHT_LEAD_BELOW = 520; // pixels of height for the dancers, in which the lead's finer mesh hardly shows
 const RIM = 0.8; // how much of the stage's colour the dancers' edges catch
 const WHOLE: Area = { left: 0.03, right: 0.97, top: 0.025, bottom: 0.94 };
 const ABOVE_CAPTIONS: Area = { ...WHOLE, bottom: 1.01 - CAPTION_SHARE };
 
 export interface Staging {
   overlay?: Area; // dancers alone, in this part of the screen, on no background
+  halo?: boolean; // an overlay has one unless this is false, as it must be before a colour that is keyed out
   lyrics?: boolean;
 }
 
@@ -38,13 +42,21 @@ export class Theatre {
   private readonly scene = new Scene();
   private readonly scenery = new Scenery(this.lighting);
   private readonly shadows = new Shadows(MOST_DANCERS);
+  private readonly multisampled = !drawsInSoftware(); // on a CPU it more than doubles the cost of a frame
+  private readonly edges: Edges;
   private size = "";
 
   constructor(
     readonly skeleton: Skeleton,
     private readonly staging: Staging,
   ) {
-    this.renderer = new WebGLRenderer({ antialias: true, alpha: true, powerPreference: "high-performance" });
+    this.renderer = new WebGLRenderer({
+      antialias: this.multisampled,
+      alpha: true,
+      powerPreference: "high-performance",
+    });
+    this.renderer.info.autoReset = false; // a frame is several passes
+    this.edges = new Edges(this.renderer);
     const canvas = this.renderer.domElement;
     canvas.style.cssText = "display:block;width:100%;height:100%";
     // Chromium paints a canvas that has lost its context white, with a sad face.
@@ -74,7 +86,12 @@ export class Theatre {
 
   draw(moment: Moment): void {
     this.advance(moment);
+    this.renderer.info.reset();
     this.renderer.render(this.scene, this.director.camera);
+    this.edges.finish(this.dancers, this.director.camera, {
+      smooth: !this.multisampled && QUALITIES[this.quality].smoothing,
+      halo: Boolean(this.staging.overlay) && this.staging.halo !== false,
+    });
     this.captions.draw(moment.time);
   }
 
@@ -91,18 +108,16 @@ export class Theatre {
     this.cast.rim.value
       .copy(this.lighting.second.value)
       .multiplyScalar(this.staging.overlay ? 0 : RIM * this.lighting.energy.value);
+    const area = this.staging.overlay ?? (this.captions.any ? ABOVE_CAPTIONS : WHOLE);
+    const isSmall = this.renderer.domElement.height * (area.bottom - area.top) < LIGHT_LEAD_BELOW;
+    this.cast.hasLightLead = isSmall && !quality.fineMesh;
     this.dancers = this.cast.call(poses.length).flatMap((dancer, place) => {
       dancer?.dress(quality);
       dancer?.pose(poses[place], seconds, poses.length === 1);
       return dancer ?? [];
     });
     this.shadows.cast(this.dancers);
-    this.director.film(
-      this.dancers,
-      moment.time,
-      this.staging.overlay ?? (this.captions.any ? ABOVE_CAPTIONS : WHOLE),
-      seconds,
-    );
+    this.director.film(this.dancers, moment.time, area, seconds);
   }
 
   /** What the last frame cost. */
@@ -123,6 +138,7 @@ export class Theatre {
       return [Math.round(width * scale), Math.round(height * scale)];
     }
     this.renderer.setSize(...within(pixels), false);
+    this.edges.resize(...within(pixels));
     this.captions.resize(...within(Math.max(pixels, QUALITIES[2].pixels))); // words stay sharp for longer
     this.director.camera.aspect = width / height;
   }

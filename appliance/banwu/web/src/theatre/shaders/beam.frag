@@ -1,3 +1,5 @@
+varying vec3 place;
+
 void main() {
   float across = abs(place.x) / (.03 + place.y * .55);
   float light = (1. - smoothstep(.45, 1., across)) * (1. - smoothstep(0., 1., place.y));

@@ -1,4 +1,6 @@
 // A beam is a fan that swings from a lamp behind the dancers. `position` is (across, along, which lamp from -1 to 1).
+varying vec3 place;
+
 void main() {
   float lamp = position.z;
   float lean = -lamp * .28 + sin(drift * TURN * 16. + abs(lamp) * 3.) * (.12 + .2 * energy) * sign(lamp);

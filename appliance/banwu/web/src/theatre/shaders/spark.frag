@@ -1,3 +1,5 @@
+varying vec3 place;
+
 void main() {
   vec2 corner = sqrt(abs(place.xy));
   float light = 1. - smoothstep(.75, 1., corner.x + corner.y) + .3 * max(1. - length(place.xy), 0.);

@@ -1,4 +1,6 @@
 // Stars that float up behind the dancers. `position` is (corner, corner, which star).
+varying vec3 place;
+
 void main() {
   float star = position.z, rise = fract(chance(star) + drift * (4. + floor(chance(star + .3) * 5.)));
   vec3 world = vec3((chance(star + .1) - .5) * 9. * size, rise * 4. * size, -2.9 - chance(star + .2) * 1.4);
