@@ -7,7 +7,9 @@ import psutil
 import pytest
 
 from banwu.errors import BanwuError
-from banwu.stage.headless import BROWSERS, film
+from banwu.stage.camera import Setup, film
+from banwu.stage.export import export
+from banwu.stage.headless import BROWSERS
 from banwu.stage.video import write_video
 from banwu.terms import LyricLine, Syllable
 from tests.songs import RATE, write_audio
@@ -22,7 +24,7 @@ def test_a_word_and_a_click_at_one_moment_share_a_frame_of_the_video(program, tm
     sound[round(moment * RATE) :][:20] = 30_000
     song = write_audio(tmp_path / "click.flac", sound)
     dance = drill(frames / fps, lyrics=(LyricLine((Syllable(moment - 0.002, moment - 0.001, "国国国国"),)),))
-    write_video(replace(dance, style="lyrical"), fps, tmp_path / "x.mp4", song, size=(320, 180))
+    write_video(replace(dance, style="lyrical"), fps, tmp_path / "x.mp4", song, Setup((320, 180)))
 
     with av.open(tmp_path / "x.mp4") as file:
         pictures = list(file.decode(video=0))
@@ -48,7 +50,7 @@ def kill_chromium(part):
 def test_a_film_goes_on_after_a_crash_with_the_same_frames(program):
     program(*BROWSERS)
     dance = drill(2, lyrics=(LyricLine((Syllable(0, 2, "国国国国"),)),))
-    job, crashes = (dance, (np.arange(16) / 10).tolist(), (160, 90)), {3: "gpu-process", 9: "renderer"}
+    job, crashes = (dance, (np.arange(16) / 10).tolist(), Setup((160, 90))), {3: "gpu-process", 9: "renderer"}
     undisturbed, pictures = list(film(*job)), []
     for index, picture in enumerate(film(*job)):
         pictures.append(picture)
@@ -64,14 +66,14 @@ def test_a_film_goes_on_after_a_crash_with_the_same_frames(program):
 
 def test_a_gpu_that_keeps_crashing_ends_the_film_with_no_blank_frame(program, monkeypatch):
     program(*BROWSERS)
-    monkeypatch.setattr("banwu.stage.headless.MOST_STARTS", 2)
+    monkeypatch.setattr("banwu.stage.camera.MOST_STARTS", 2)
 
     def watch(pictures):
         for picture in pictures:
             assert picture.any()
             kill_chromium("gpu-process")
 
-    pictures = film(drill(1), [0.0] * 1000, (160, 90))
+    pictures = film(drill(1), [0.0] * 1000, Setup((160, 90)))
     with closing(pictures), pytest.raises(BanwuError, match=r"failed 2 times .* GPU process"):
         watch(pictures)
 
@@ -79,4 +81,4 @@ def test_a_gpu_that_keeps_crashing_ends_the_film_with_no_blank_frame(program, mo
 def test_a_missing_chromium_is_named_with_its_install_line(monkeypatch, tmp_path):
     monkeypatch.setattr("banwu.stage.headless.BROWSERS", ["no-such-browser"])
     with pytest.raises(BanwuError, match="apt install chromium"):
-        write_video(drill(1), 30, tmp_path / "x.mp4")
+        export(drill(1), tmp_path / "x.mp4")

@@ -1,63 +1,62 @@
-"""A dance as an MP4: the stage's own pictures, with frame n at n / fps seconds of the song, and the song's sound."""
+"""A dance as a video file: the stage's own pictures, and the song's sound."""
 
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from fractions import Fraction
 from pathlib import Path
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace
 from rich.console import Console
 from rich.progress import track
 
 from banwu.choreo.dance import Dance
 from banwu.music.hearing.decode import open_audio
-from banwu.stage.headless import film
+from banwu.stage.camera import Setup, film
+from banwu.stage.encoding import Codecs, Encoder
 
-SIZE = (1280, 720)
+LANDSCAPE, PORTRAIT = (1280, 720), (720, 1280)
 SAMPLE_RATE = 48_000
-# Players take an untagged picture's colours from its size, and phones need 4:2:0.
-H264 = {"crf": "19", "preset": "veryfast", "x264-params": "colorprim=bt709:transfer=bt709:colormatrix=bt709"}
+SOUND_PIECE = 512  # samples; short pieces let the sound end with the pictures
+LEAD_UP = 2  # seconds before a later start in which the hair, the lights and the camera settle
+_VP9 = {"crf": "24", "b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1"}
+CODECS = {  # by the file's suffix, and by whether it is transparent; ProRes takes its profile from the pixel format
+    (".mp4", False): Codecs(  # phones need 4:2:0
+        "mp4", "libx264", "yuv420p", "aac", {"crf": "19", "preset": "veryfast"}, {"movflags": "faststart"}
+    ),
+    (".webm", False): Codecs("webm", "libvpx-vp9", "yuv420p", "libopus", _VP9),
+    (".webm", True): Codecs("webm", "libvpx-vp9", "yuva420p", "libopus", _VP9),
+    (".mov", False): Codecs("mov", "prores_ks", "yuv422p10le", "pcm_s16le"),
+    (".mov", True): Codecs("mov", "prores_ks", "yuva444p10le", "pcm_s16le"),
+}
 
 
-def write_video(dance: Dance, fps: int, path: Path, song: Path | None = None, size: tuple[int, int] = SIZE) -> None:
-    """Without a song the video is silent. Progress shows where standard error is a terminal."""
-    times = np.arange(max(1, math.ceil(dance.duration * fps))) / fps
+def write_video(
+    dance: Dance, fps: int, path: Path, song: Path | None, setup: Setup, start: float = 0.0, end: float | None = None
+) -> None:
+    """Frame n is at `start` + n / fps seconds of the song. Progress shows where standard error is a terminal."""
+    codecs = CODECS[path.suffix.lower(), setup.transparent]
+    seconds = (dance.duration if end is None else end) - start
+    count = max(1, math.ceil(round(seconds * fps, 6)))
+    unseen = int(min(start, LEAD_UP) * fps)
+    times = start + np.arange(-unseen, count) / fps
     with ExitStack() as stack:
-        sound = _sound(stack.enter_context(open_audio(song)).blocks(SAMPLE_RATE)) if song else None
-        file = stack.enter_context(av.open(path, "w", "mp4", options={"movflags": "faststart"}))
-        video = file.add_stream("libx264", fps, options=H264, width=size[0], height=size[1], pix_fmt="yuv420p")
-        audio = file.add_stream("aac", SAMPLE_RATE, layout="stereo", bit_rate=192_000) if sound else None
-        pictures = stack.enter_context(closing(film(dance, times.tolist(), size)))
+        sound = _pieces(stack.enter_context(open_audio(song)).blocks(SAMPLE_RATE, start=start)) if song else iter(())
+        file = stack.enter_context(av.open(path, "w", codecs.container, options=codecs.container_options))
+        encoder = Encoder(file, codecs, setup.size, fps, SAMPLE_RATE if song else None)
+        pictures = stack.enter_context(closing(film(dance, times.tolist(), setup, unseen)))
         console = Console(stderr=True)
-        samples_written = 0
-        shown = track(pictures, "Filming", len(times), console=console, transient=True, disable=not console.is_terminal)
-        for index, pixels in enumerate(shown):
-            picture = av.VideoFrame.from_ndarray(pixels, "rgba")
-            picture = picture.reformat(
-                format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
-            )
-            picture.pts, picture.time_base = index, Fraction(1, fps)
-            file.mux(video.encode(picture))
-            samples_due = (index + 1) * SAMPLE_RATE / fps
-            while sound and audio and samples_written < samples_due:
-                block = next(sound, None)
-                if block is None:
+        shown = track(pictures, "Filming", count, console=console, transient=True, disable=not console.is_terminal)
+        for number, pixels in enumerate(shown):
+            encoder.add_picture(number, pixels)
+            while encoder.samples_written < (number + 1) * SAMPLE_RATE / fps:
+                piece = next(sound, None)
+                if piece is None:
                     break
-                block.pts = samples_written
-                samples_written += block.samples
-                file.mux(audio.encode(block))
-        file.mux(video.encode())
-        if audio:
-            file.mux(audio.encode())
+                encoder.add_sound(piece)
+        encoder.finish()
 
 
-def _sound(blocks: Iterator[np.ndarray]) -> Iterator[av.AudioFrame]:
-    """Short blocks, so that the sound ends with the pictures."""
+def _pieces(blocks: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
     for block in blocks:
-        for piece in np.array_split(block, math.ceil(block.shape[1] / 512), axis=1):
-            frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(piece), "fltp", "stereo")
-            frame.sample_rate, frame.time_base = SAMPLE_RATE, Fraction(1, SAMPLE_RATE)
-            yield frame
+        yield from np.array_split(block, math.ceil(block.shape[1] / SOUND_PIECE), axis=1)

@@ -1,10 +1,11 @@
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from banwu.cli.options.box import state_option
-from banwu.cli.options.export import chosen_moves, fps_option, pack_option
+from banwu.cli.options.export import chosen_moves, export_options, fps_option, pack_option
 from banwu.terms import MOST_DANCERS, SELECTORS, STYLES, Selector, Style
 
 
@@ -18,6 +19,7 @@ from banwu.terms import MOST_DANCERS, SELECTORS, STYLES, Selector, Style
 @click.option("--selector", type=click.Choice(SELECTORS), help="[default: bars, or fill where there is no beat]")
 @click.option("--explain", is_flag=True, help="Print each choice with its costs.")
 @fps_option
+@export_options
 @state_option
 def dance(
     song: Path,
@@ -30,6 +32,7 @@ def dance(
     explain: bool,
     fps: int,
     state: Path,
+    **choices: Any,
 ) -> None:
     """Make a song's dance, as a control file or an export."""
     from banwu.box.decisions.store import Store
@@ -39,10 +42,11 @@ def dance(
     from banwu.choreo.choreographer import choreograph
     from banwu.choreo.explain import explain_plan
     from banwu.music.song import analyze
-    from banwu.stage.export import check_suffix, export
+    from banwu.stage.export import export
+    from banwu.stage.export_options import ExportOptions
 
     output = output or Path(f"{song.stem}.dance")
-    check_suffix(output)
+    ExportOptions(**choices).check(output)
     moves = chosen_moves(packs, state)
     file = SongFile(song)
     decided = decided_for_file(file, Store(state))
@@ -58,5 +62,5 @@ def dance(
         moves = replace(moves, pins=(*moves.pins, *pins_by_print(moves, file.id, aliases, print_song(song))))
     brief = Brief(style=style, dancers=dancers, seed=seed, selector=selector, song=file.id, aliases=aliases)
     made = choreograph(analysis, brief, moves)
-    export(made, output, fps, song)
+    export(made, output, fps, song, **choices)
     click.echo(explain_plan(made) if explain else click.format_filename(output))

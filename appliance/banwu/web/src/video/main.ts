@@ -1,56 +1,79 @@
-/** Draws the frames that banwu/stage/video.py sends, one at a time, and sends their pixels back. */
+/** Draws the frames that banwu/stage/camera.py sends, one at a time, and sends their pixels back. */
 import "../base.css";
 import { decode } from "@msgpack/msgpack";
 import type { Timeline } from "../box/schema";
 import { type Moment, openSocket, type Skeleton } from "../box/wire";
 import { el } from "../dom";
+import type { Area } from "../theatre/director";
 import { Theatre } from "../theatre/theatre";
 
-interface Job {
+const ALONE: Area = { left: 0.02, right: 0.98, top: 0.02, bottom: 0.98 };
+
+interface Setup {
+  type: "setup";
   skeleton: Skeleton;
-  timeline: Timeline;
+  timeline: Timeline | null;
   dancers: number;
   width: number;
   height: number;
-  filmed: number; // frames that an earlier browser drew; they only bring hair, lights and camera to where they were
+  avatar: string;
+  transparent: boolean;
+  quality: number;
 }
 
-/** Get ready, and return what turns a moment into RGBA rows, the top one first. */
-async function prepare(job: Job): Promise<(moment: Moment) => ImageData | void> {
-  const { skeleton, timeline, dancers, width, height, filmed } = job;
-  const theatre = new Theatre(skeleton, { lyrics: true });
-  theatre.element.style.cssText = `position:relative;width:${width}px;height:${height}px;visibility:hidden`;
-  document.body.append(theatre.element);
-  Object.assign(window, { theatre });
-  await Promise.all([theatre.follow(timeline), theatre.cast.assemble(dancers)]);
-  if (!theatre.cast.call(dancers).every(Boolean)) throw new Error("an avatar did not load");
-  const sheet = el("canvas", { width, height }).getContext("2d", { willReadFrequently: true })!;
-  let frame = 0;
-  return (moment) => {
-    if (frame++ < filmed) return theatre.advance(moment);
-    theatre.draw(moment);
-    const captions = theatre.captions.canvas;
-    const strip = (captions.height * width) / captions.width;
-    sheet.clearRect(0, 0, width, height);
-    sheet.drawImage(theatre.renderer.domElement, 0, 0, width, height);
-    sheet.drawImage(captions, 0, height - strip, width, strip);
-    const pixels = sheet.getImageData(0, 0, width, height);
-    // The wall is opaque. WebGL owns up to a crash only a frame or two after it has stopped drawing.
-    if (pixels.data[3] === 0) throw new Error("its GPU process crashed or ran out of memory");
-    return pixels;
-  };
-}
+type Order = Setup | { type: "pass" | "draw"; moment: Moment };
 
 const socket = openSocket(`/frames${location.search}`);
-let painter: ReturnType<typeof prepare> | undefined;
+const sheet = el("canvas").getContext("2d", { willReadFrequently: true })!;
+let theatre: Theatre;
+let isTransparent = false;
+let obeyed = Promise.resolve();
+
+function open({ skeleton, transparent }: Setup): Theatre {
+  const opened = new Theatre(skeleton, transparent ? { overlay: ALONE, halo: false } : { lyrics: true });
+  isTransparent = transparent;
+  document.body.append(opened.element);
+  Object.assign(window, { theatre: opened });
+  return opened;
+}
+
+async function setUp(setup: Setup): Promise<void> {
+  const { width, height, dancers } = setup;
+  theatre ??= open(setup);
+  theatre.element.style.cssText = `position:relative;width:${width}px;height:${height}px;visibility:hidden`;
+  theatre.quality = setup.quality;
+  Object.assign(sheet.canvas, { width, height });
+  theatre.cast.choose(setup.avatar);
+  await Promise.all([theatre.follow(setup.timeline), theatre.cast.assemble(dancers)]);
+  const [lead, ...others] = theatre.cast.call(dancers);
+  if (!lead && setup.avatar) socket.send("avatar: is no VRM avatar that the stage can load");
+  else if (!lead || !others.every(Boolean)) throw new Error("an avatar did not load");
+  else socket.send(new Uint8Array());
+}
+
+/** RGBA rows, the top one first. */
+function draw(moment: Moment): ImageData {
+  const { width, height } = sheet.canvas;
+  theatre.draw(moment);
+  const captions = theatre.captions.canvas;
+  const strip = (captions.height * width) / captions.width;
+  sheet.clearRect(0, 0, width, height);
+  sheet.drawImage(theatre.renderer.domElement, 0, 0, width, height);
+  if (theatre.captions.any) sheet.drawImage(captions, 0, height - strip, width, strip);
+  const pixels = sheet.getImageData(0, 0, width, height);
+  // WebGL owns up to a crash only a frame or two after it has stopped drawing. A wall is opaque, and so is a dancer.
+  const isDrawn = isTransparent ? new Uint32Array(pixels.data.buffer).some(Boolean) : pixels.data[3] > 0;
+  if (!isDrawn) throw new Error("its GPU process crashed or ran out of memory");
+  return pixels;
+}
+
+async function obey(order: Order): Promise<void> {
+  if (order.type === "setup") await setUp(order);
+  else if (order.type === "pass") theatre.advance(order.moment);
+  else socket.send(draw(order.moment).data);
+}
+
 socket.onclose = () => close(); // the browser then quits, even if the exporter was killed
 socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
-  const message = decode(data);
-  if (!painter) painter = prepare(message as Job);
-  else {
-    painter
-      .then((paint) => paint(message as Moment))
-      .then((pixels) => pixels && socket.send(pixels.data))
-      .catch((error: unknown) => socket.send(String(error))); // text, where pixels were due, is a failure
-  }
+  obeyed = obeyed.then(() => obey(decode(data) as Order)).catch((error: unknown) => socket.send(String(error)));
 };
