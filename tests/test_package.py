@@ -17,9 +17,11 @@ DEB = ROOT / "packaging/deb"
 
 def test_systemd_accepts_every_unit(program, tmp_path):
     for unit in (DEB / "units").iterdir():  # its programs are not installed here
-        text = re.sub(r"/usr/bin/banwu|/usr/lib/banwu/kiosk|chvt", "/bin/true", unit.read_text())
-        (tmp_path / unit.name.replace("@", "@sdb1")).write_text(text)
-    command = [program("systemd-analyze"), "verify", "--man=no", *tmp_path.iterdir()]
+        text = re.sub(r"/usr/bin/banwu|/usr/lib/banwu/(kiosk|bin/python)|chvt", "/bin/true", unit.read_text())
+        for name in (unit.name, unit.name.replace("@", "@sdb1")):  # a socket looks for its service's template
+            (tmp_path / name).write_text(text)
+    units = [file for file in tmp_path.iterdir() if "@." not in file.name]
+    command = [program("systemd-analyze"), "verify", "--man=no", *units]
     verdict = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "banwu" not in verdict.stdout + verdict.stderr
 

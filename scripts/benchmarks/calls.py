@@ -9,13 +9,13 @@ from banwu.music.hearing.decode import open_audio
 from banwu.music.hearing.hear import Hearing
 from banwu.music.hearing.spectrogram import SAMPLE_RATE
 from banwu.music.song import listen
-from banwu.stage.export import SUFFIXES
+from banwu.stage.export_options import SUFFIXES, VIDEOS
 from banwu.terms import MOST_DANCERS, SELECTORS
 from scripts.benchmarks import peers
 from scripts.benchmarks.inputs import Input, timed_songs
 from scripts.benchmarks.timing import cpu_seconds, scratch, span, table
 
-QUICK_SUFFIXES = [suffix for suffix in SUFFIXES if suffix != ".mp4"]  # `stage` times that one by the frame
+QUICK_SUFFIXES = [suffix for suffix in SUFFIXES if suffix not in VIDEOS]  # `stage` times a video by the frame
 
 
 def main() -> None:

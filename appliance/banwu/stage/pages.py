@@ -14,5 +14,9 @@ def built(name: str) -> Path:
     return BUILT / name
 
 
+def built_in_avatars() -> list[str]:
+    return sorted(file.name.removesuffix(".lite.vrm") for file in BUILT.glob("avatars/*.lite.vrm"))
+
+
 def default_avatar() -> bytes:
     return built("avatars/tao.vrm").read_bytes()

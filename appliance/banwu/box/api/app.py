@@ -28,6 +28,7 @@ from banwu.box.api.routes import (
     playing,
     previews,
     songs,
+    stream,
 )
 from banwu.box.catalogue.database import CatalogueError
 from banwu.box.live.show import NoSong
@@ -35,6 +36,7 @@ from banwu.box.songs.locator import Missing, Outside
 from banwu.box.songs.titles import readable
 from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import Devices, NoSuchDevice
+from banwu.box.stream.relay import Relay
 from banwu.box.system.status import VERSION
 from banwu.errors import BanwuError, Conflict, NotStored
 from banwu.stage.pages import BUILT
@@ -61,6 +63,7 @@ def make_app(parts: Parts) -> ASGIApp:
     app.state.parts = parts
     app.state.access = Access(Devices(parts.state))
     app.state.invitations = Invitations()
+    app.state.relay = Relay()
     if BUILT.is_dir():
         app.router.default = StaticFiles(directory=BUILT)
     return Guard(app, app.state.access, parts.network.host_names, parts.demo)
@@ -70,7 +73,7 @@ def make_api() -> FastAPI:
     """The routes alone, which is enough to describe them."""
     app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     of_songs = (songs, previews, corrections, learnt)
-    for module in (playing, demo_sound, *of_songs, operating, avatars, pairing, devices, history, hub, pages):
+    for module in (playing, demo_sound, *of_songs, operating, avatars, pairing, devices, history, hub, stream, pages):
         app.include_router(module.router)
     for kind, (status, code) in ERRORS.items():
         app.add_exception_handler(kind, partial(_refuse, status, code))

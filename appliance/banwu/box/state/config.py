@@ -87,6 +87,7 @@ class NetworkConfig(Struct, frozen=True):
     zmq: str
     zmq_remote: bool
     vmc: tuple[str, ...]
+    stream: bool
 
 
 class PlayerConfig(Struct, frozen=True):

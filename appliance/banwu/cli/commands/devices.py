@@ -50,11 +50,14 @@ def list_(state: Path, as_json: bool) -> None:
 @state_option
 def add(name: str, role: "Role", state: Path) -> None:
     """Make a credential for the device NAME, and print its secret. It is shown only this once."""
+    from banwu.box.api.access.credentials import ticket_of
     from banwu.box.state.devices import Devices
     from banwu.box.state.folder import make_state_dir
 
     make_state_dir(state)
     device, secret = Devices(state).add(name, role)
+    if role == "screen":
+        click.echo(f"With network.stream on, it can play /api/stream?ticket={ticket_of(device)}", err=True)
     click.echo(f"Added {device.name} ({device.role}) with the id {device.id}. Its secret is shown only now:", err=True)
     click.echo(secret)
 

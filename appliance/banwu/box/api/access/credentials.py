@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def ticket_of(device: Device) -> str:
-    """Stands for the credential in the address of a song's sound, since an `<audio>` element can send no header."""
+    """Stands for the credential in the address of a song's sound or of the stream, whose players send no header."""
     return f"{device.id}.{hmac.new(device.digest.encode(), b'audio', 'sha256').hexdigest()}"
 
 
@@ -60,6 +60,16 @@ class Access:
             if device.id == id and hmac.compare_digest(ticket_of(device).encode(), ticket.encode(errors="replace")):
                 return device
         return None
+
+    async def still_holds(self, device: Device) -> bool:
+        """An open WebSocket or stream counts as use."""
+        try:
+            current = (await self.holding()).get(device.digest)
+        except DevicesUnreadable:
+            return False
+        if current:
+            self.note_use(current)
+        return current is not None
 
     async def all(self) -> list[Device]:
         """With last uses that have not reached the disk yet."""

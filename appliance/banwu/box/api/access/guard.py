@@ -125,7 +125,7 @@ class Guard:
     async def _serve_until_revoked(self, device: Device, scope: Scope, receive: Receive, send: Send) -> None:
         serving = asyncio.ensure_future(self._app(scope, receive, send))
         try:
-            while await self._still_holds(device):
+            while await self._access.still_holds(device):
                 await asyncio.wait([serving], timeout=RECHECK)
                 if serving.done():
                     return serving.result()
@@ -135,16 +135,6 @@ class Guard:
         with suppress(TimeoutError, OSError, RuntimeError):  # it is stalled, or has just closed by itself
             await asyncio.wait_for(send(CLOSE), FAREWELL)
         return None
-
-    async def _still_holds(self, device: Device) -> bool:
-        """An open WebSocket counts as use."""
-        try:
-            current = (await self._access.holding()).get(device.digest)
-        except DevicesUnreadable:
-            return False
-        if current:
-            self._access.note_use(current)
-        return current is not None
 
     def _is_ours(self, host: str) -> bool:
         """An address is always ours: rebinding needs a name."""

@@ -10,13 +10,14 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 _AUDIO = "GET /api/songs/[^/]+/audio"
+_STREAM = "GET /api/stream"
 
 # The pages hold no data, and must load for a browser that has yet to pair.
 PAGES = _any_of(r"(GET|HEAD) /(|console|pair|\w+\.html|licences\.txt|favicon\.ico|(assets|avatars)/[^/]+)")
 PAIRING = _any_of("POST /api/pair")
-BY_TICKET = _any_of(_AUDIO)
+BY_TICKET = _any_of(_AUDIO, _STREAM)
 
-_STAGE = _any_of("GET /ws", "GET /api/stage", "GET /api/now", "GET /api/avatars/[^/]+")
+_STAGE = _any_of("GET /ws", "GET /api/stage", "GET /api/now", "GET /api/avatars/[^/]+", _STREAM)
 _DEMO_STAGE = _any_of("GET /api/songs", "(GET|POST) /api/queue", "POST /api/playback", _AUDIO)  # it is the player
 _HUB = _any_of("(GET|POST) /api/hub/.+")
 

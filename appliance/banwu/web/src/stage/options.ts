@@ -18,6 +18,7 @@ export function readOptions(query: URLSearchParams) {
   return {
     overlay: overlay === undefined ? undefined : area,
     chroma: overlay && (/^[0-9a-f]{6}$/.test(overlay) ? `#${overlay}` : CHROMA[overlay]),
+    halo: !overlay, // it would spoil a chroma key
     lyrics: overlay === undefined && query.get("lyrics") !== "0",
     quality: number("quality", QUALITIES.length - 1),
     stats: query.has("stats"),

@@ -17,6 +17,7 @@ interface Role {
 export class Cast {
   readonly object = new Group();
   readonly rim = { value: new Color() }; // the stage's colour, on the edges of built-in avatars
+  hasLightLead = false; // a built-in lead then uses the backing dancers' lighter file too
   private readonly roles: Role[] = [];
   private lead = LOOKS[0];
   private unloadable = "";
@@ -33,8 +34,9 @@ export class Cast {
     const lead = this.lead === this.unloadable ? LOOKS[0] : this.lead;
     const others = LOOKS.filter((look) => look !== lead);
     for (const { dancer } of this.roles.slice(count)) dancer?.leave();
+    const builtIn = `/avatars/${lead}${this.hasLightLead ? ".lite" : ""}.vrm`;
     return Array.from({ length: count }, (_, place) => {
-      if (place === 0) return this.fill(0, LOOKS.includes(lead) ? `/avatars/${lead}.vrm` : `/api/avatars/${lead}`);
+      if (place === 0) return this.fill(0, LOOKS.includes(lead) ? builtIn : `/api/avatars/${lead}`);
       const pair = Math.floor((place - 1) / 2);
       return this.fill(place, `/avatars/${others[pair % others.length]}.lite.vrm`);
     });
