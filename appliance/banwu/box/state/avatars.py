@@ -1,7 +1,10 @@
 """The VRM avatars that an operator has added."""
 
 import hashlib
+import os
 import shutil
+import subprocess
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -15,10 +18,12 @@ from banwu.box.state.json_file import JsonFile
 from banwu.errors import BanwuError
 from banwu.files import replacing
 from banwu.motion.formats.glb_header import JSON_START, GlbHeader
+from banwu.stage.portrait import REFUSED
 
 LARGEST = 100 << 20  # bytes
 LARGEST_JSON = 8 << 20  # bytes; a rich avatar's description is under 1 MB
 MOST = 50
+LONGEST_LOADING = 60  # seconds; a rich avatar takes a few on a small box
 ID_DIGITS, LONGEST_NAME = 16, 100
 
 
@@ -64,6 +69,15 @@ class Avatars:
             raise Missing(f"there is no avatar {id[:40]!r}")
         return path
 
+    def picture(self, id: str) -> Path:
+        """An avatar that has no picture, as after a restore, gets one now."""
+        picture = self.file(id).with_suffix(".png")
+        if not picture.is_file():
+            with self._lock, self.file(id).open("rb") as file:
+                if not picture.is_file():
+                    _store(picture, _load_and_draw(file))
+        return picture
+
     def add(self, upload: IO[bytes], name: str = "") -> Avatar:
         """The same file added twice is one avatar."""
         size = upload.seek(0, 2)
@@ -75,16 +89,20 @@ class Avatars:
             index = self._load() | {id: avatar}
             if len(index) > MOST:
                 raise BanwuError(f"a box holds at most {MOST} avatars: remove one first")
+            picture = _load_and_draw(upload)
             self._folder.mkdir(exist_ok=True)
             upload.seek(0)
             with replacing(self._folder / f"{id}.vrm") as scratch, scratch.open("wb") as file:
                 shutil.copyfileobj(upload, file)
+            _store(self._folder / f"{id}.png", picture)
             self._index.save(index)
         return avatar
 
     def remove(self, id: str) -> None:
         with self._lock:
-            self.file(id).unlink()
+            file = self.file(id)
+            file.with_suffix(".png").unlink(missing_ok=True)
+            file.unlink()
             self._index.save({key: avatar for key, avatar in self._load().items() if key != id})
 
     def _load(self) -> dict[str, Avatar]:
@@ -97,6 +115,27 @@ class Avatars:
                     vrm, name = _describe(file, size)
                     index[path.stem] = Avatar(path.stem, (name or path.stem)[:LONGEST_NAME], vrm, size)
         return index
+
+
+def _store(path: Path, content: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def _load_and_draw(vrm: IO[bytes]) -> bytes:
+    """An open file's picture as a PNG. A process of its own makes it, so that no file can stall or bloat the show."""
+    vrm.seek(0)
+    command = [sys.executable, "-P", "-m", "banwu.stage.portrait"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"}
+    try:
+        done = subprocess.run(command, input=vrm.read(), capture_output=True, timeout=LONGEST_LOADING, env=environment)
+    except subprocess.TimeoutExpired as error:
+        raise BanwuError(f"this VRM file takes more than {LONGEST_LOADING} s to load") from error
+    if done.returncode == REFUSED:
+        raise BanwuError(f"this VRM file cannot be shown: {done.stdout.decode(errors='replace')}")
+    if done.returncode != 0:
+        raise BanwuError("this VRM file could not be loaded: it may need more memory than the box has")
+    return done.stdout
 
 
 def _describe(upload: IO[bytes], size: int) -> tuple[Literal["0", "1"], str]:

@@ -14,15 +14,18 @@ from banwu.box.state.avatars import Avatar, Avatars
 from banwu.errors import FileError
 from banwu.stage.pages import BUILT
 
-VRM = "model/gltf-binary"
+VRM, PNG = "model/gltf-binary", "image/png"
 
 router = api_router()
 
 
 def avatar_file(added: Avatars, id: str) -> Path:
     """One that comes with the stage, or one that was added. It raises if there is neither."""
-    built_in = {path.stem: path for path in BUILT.glob("avatars/*.vrm")}
-    return built_in.get(id) or added.file(id)
+    return _built_in(id, "vrm") or added.file(id)
+
+
+def _built_in(id: str, suffix: str) -> Path | None:
+    return {path.stem: path for path in BUILT.glob(f"avatars/*.{suffix}")}.get(id)
 
 
 @router.get("/api/avatars")
@@ -45,6 +48,12 @@ async def add_avatar(request: Request, added: AvatarsDep, state: StateFolder, na
 @router.get("/api/avatars/{id}", response_class=Response, responses=sends(VRM))
 def avatar(id: str, added: AvatarsDep) -> Response:
     return FileResponse(avatar_file(added, id), media_type=VRM)
+
+
+@router.get("/api/avatars/{id}/picture", response_class=Response, responses=sends(PNG))
+def avatar_picture(id: str, added: AvatarsDep) -> Response:
+    """A square portrait of an avatar, whether it is built in or added."""
+    return FileResponse(_built_in(id, "png") or added.picture(id), media_type=PNG)
 
 
 @router.delete("/api/avatars/{id}")

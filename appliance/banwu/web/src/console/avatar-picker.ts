@@ -2,19 +2,28 @@ import { api, reply } from "../box/api";
 import type { Avatar } from "../box/schema";
 import { el } from "../dom";
 import { LOOKS } from "../theatre/looks";
+import "./avatar-picker.css";
 import { attempt, button, card, check, chip, view } from "./widgets";
 import { type Phrase, say } from "./words";
 
 export function avatarPicker(choose: (avatar: string) => void) {
   let chosen = "";
-  const chips = el("div", { className: "chips" });
-  const showAdded = view(chips, (added: Avatar[]) => [
+  const chips = el("div", { className: "avatars" });
+  const drawChips = view(chips, (added: Avatar[]) => [
     ...LOOKS.map((look) => {
       const id = look === LOOKS[0] ? "" : look; // the settings call the default avatar ""
-      return chip("avatar", id, () => pick(id), el("i", { className: `swatch ${look}` }), say(look as Phrase));
+      return chip("avatar", id, () => pick(id), picture(look), say(look as Phrase));
     }),
-    ...added.map(({ id, name }) => chip("avatar", id, () => pick(id), name)),
+    ...added.map((avatar) => {
+      const { id, name } = avatar;
+      const choice = chip("avatar", id, () => pick(id), picture(id), name);
+      return el("div", {}, choice, removeButton(avatar));
+    }),
   ]);
+  function showAdded(added: Avatar[]): void {
+    drawChips(added);
+    check(chips, chosen);
+  }
   const list = async () => showAdded(await reply(api.GET("/api/avatars")));
 
   const file = el("input", { type: "file", hidden: true, onchange: () => attempt(upload()) }); // phones know no .vrm to accept
@@ -40,11 +49,18 @@ export function avatarPicker(choose: (avatar: string) => void) {
       add.disabled = false;
     }
   }
-  const remove = button("removeAvatar", async () => {
-    if (!confirm(say("sure"))) return;
-    showAdded(await reply(api.DELETE("/api/avatars/{id}", { params: { path: { id: chosen } } })));
-    show("");
-  });
+
+  /** It deletes the avatar that it lies under and names, whichever leads by then. */
+  function removeButton({ id, name }: Avatar): HTMLElement {
+    const remove = button("removeAvatar", async () => {
+      if (!confirm(`${name}\n${say("sure")}`)) return;
+      const left = await reply(api.DELETE("/api/avatars/{id}", { params: { path: { id } } }));
+      if (chosen === id) chosen = "";
+      showAdded(left);
+    });
+    remove.setAttribute("aria-label", `${say("removeAvatar")} ${name}`);
+    return remove;
+  }
 
   function pick(avatar: string): void {
     show(avatar);
@@ -53,8 +69,17 @@ export function avatarPicker(choose: (avatar: string) => void) {
   function show(avatar: string): void {
     chosen = avatar === LOOKS[0] ? "" : avatar;
     check(chips, chosen);
-    remove.hidden = !chosen || LOOKS.includes(chosen);
   }
   show("");
-  return { list, show, element: card("avatar", chips, el("div", { className: "row wrap" }, add, remove, file)) };
+  return { list, show, element: card("avatar", chips, el("div", { className: "row wrap" }, add, file)) };
+}
+
+/** Fetched by script, since an image's own request carries no credential. Without it, the name is enough. */
+function picture(id: string): HTMLElement {
+  const image = el("img", { alt: "", onload: () => URL.revokeObjectURL(image.src) });
+  reply(api.GET("/api/avatars/{id}/picture", { params: { path: { id } }, parseAs: "blob" })).then(
+    (png) => (image.src = URL.createObjectURL(png)),
+    (error: unknown) => console.warn(`the avatar ${id} has no picture`, error),
+  );
+  return image;
 }
