@@ -8,9 +8,8 @@ from banwu.stage.avatar.body import body
 from banwu.stage.avatar.face import face
 from banwu.stage.avatar.head import head
 from banwu.stage.avatar.looks import LOOKS
-from banwu.stage.avatar.outfit import outfit
 from banwu.stage.avatar.rig import REST
-from banwu.stage.avatar.vrm import FULL, LITE, model
+from banwu.stage.avatar.vrm import CLOTHES, FULL, LITE, model
 from banwu.stage.pages import built
 
 
@@ -34,13 +33,24 @@ def test_an_avatar_has_the_dances_own_bones_and_may_be_shown_by_a_business():
     assert vrm["meta"]["commercialUsage"] == "corporation"
 
 
-def test_the_flesh_ends_where_moves_expect_it_to():
-    skull = np.linalg.norm(head(FULL).points - REST["head"] - (0, SKULL_CENTRE, 0), axis=-1)
+def triangles(name):
+    tree = Gltf.from_bytes(built(f"avatars/{name}").read_bytes()).tree
+    return sum(tree["accessors"][mesh["primitives"][0]["indices"]]["count"] for mesh in tree["meshes"]) // 3
+
+
+@pytest.mark.parametrize("kind", [".vrm", ".lite.vrm"])
+def test_no_avatar_has_more_triangles_than_the_default_for_which_the_stage_is_budgeted(kind):
+    assert max(triangles(look.name + kind) for look in LOOKS) == triangles(LOOKS[0].name + kind)
+
+
+@pytest.mark.parametrize("look", {look.troupe: look for look in LOOKS}.values(), ids=lambda look: look.troupe)
+def test_the_flesh_ends_where_moves_expect_it_to(look):
+    skull = np.linalg.norm(head(look, FULL).points - REST["head"] - (0, SKULL_CENTRE, 0), axis=-1)
     assert skull.max() < SKULL_RADIUS + 0.003
-    assert points_of(body(LOOKS[0], FULL))[:, 0].max() == pytest.approx(
+    assert points_of(body(look, FULL))[:, 0].max() == pytest.approx(
         REST["leftHand"][0] + TIPS["leftHand"][0], abs=0.002
     )
-    clothes = points_of(outfit(LOOKS[0], FULL))
+    clothes = points_of(CLOTHES[look.troupe](look, FULL)[0])
     assert clothes[:, 1].min() == 0
     assert clothes[clothes[:, 1] < 0.1, 2].max() == pytest.approx(REST["leftToes"][2] + TIPS["leftToes"][2], abs=0.005)
 

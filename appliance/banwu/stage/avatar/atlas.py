@@ -41,12 +41,16 @@ class Tile:
     ) -> None:
         self.size, self.spans, self.shade, self.outline = np.array(size), np.array([u, v]), shade, outline
         pixels = [(np.arange(side * OVERSAMPLING) + 0.5) / OVERSAMPLING for side in size]
-        shares = (np.stack(np.meshgrid(*pixels), axis=-1) - MARGIN) / (self.size - 2 * MARGIN)
-        self.u, self.v = np.moveaxis(self.spans[:, 0] + shares * np.diff(self.spans).T, -1, 0)
-        self.pixels = np.broadcast_to(rgb(colour), (*self.u.shape, 3)).copy()
+        shares = [(along - MARGIN) / (side - 2 * MARGIN) for along, side in zip(pixels, size, strict=True)]
+        self.u, self.v = np.meshgrid(
+            *(low + along * (high - low) for along, (low, high) in zip(shares, (u, v), strict=True))
+        )
+        self.pixels = np.broadcast_to(rgb(colour), (*self.u.shape, 3)).astype(np.float32)
 
     def paint(self, colour: Colour, mask: np.ndarray) -> Self:
-        self.pixels += (rgb(colour) - self.pixels) * np.clip(mask, 0, 1)[..., None]
+        """`colour` is one colour, and `mask` has its strength at each pixel."""
+        touched = np.nonzero(mask > 0)
+        self.pixels[touched] += (rgb(colour) - self.pixels[touched]) * np.minimum(mask[touched], 1)[:, None]
         return self
 
     def stripe(self, colour: Colour, low: float, high: float) -> Self:
@@ -78,7 +82,7 @@ class Atlas:
         """PNGs of the lit colour, the shaded colour and the width of the outline."""
         layers = [Image.new("RGB", (SIZE, SIZE), "white") for _ in range(3)]
         for tile, corner in self.corners.items():
-            shaded = tile.pixels**SHADE_GAMMA * rgb(tile.shade)
+            shaded = tile.pixels**SHADE_GAMMA * rgb(tile.shade).astype(np.float32)
             for layer, pixels in zip(layers, (tile.pixels, shaded, np.full_like(shaded, tile.outline)), strict=True):
                 layer.paste(Image.fromarray((pixels * 255).round().astype(np.uint8)).reduce(OVERSAMPLING), corner)
         files = [BytesIO() for _ in layers]

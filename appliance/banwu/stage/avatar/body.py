@@ -5,7 +5,7 @@ import numpy as np
 from banwu.motion.formats.humanoid import FINGERS, finger_bones
 from banwu.motion.quaternion import X, Y, Z
 from banwu.stage.avatar.atlas import WARM_SHADE, Tile
-from banwu.stage.avatar.looks import BLUSH, NAVY, SKIN, SKIN_SHADOW, Look
+from banwu.stage.avatar.looks import BLUSH, NAVY, Look
 from banwu.stage.avatar.rig import REST
 from banwu.stage.avatar.surface import POINT, Detail, Surface, Weights, by_height, column, handover, ramp, strand, tube
 
@@ -14,9 +14,14 @@ HIP, KNEE, ANKLE = (REST["left" + bone] for bone in ("UpperLeg", "LowerLeg", "Fo
 
 
 def body(look: Look, detail: Detail) -> list[Surface]:
-    hand_skin = Tile(SKIN, shade=WARM_SHADE, outline=0.55)
-    left = [_arm(detail), _palm(hand_skin, detail), *_fingers(look, detail), _leg(detail)]
-    return [_neck(detail), *(twin for part in left for twin in part.pair())]
+    """Only what the troupe's clothes leave bare."""
+    skin = look.features.skin
+    left = [_palm(Tile(skin, shade=WARM_SHADE, outline=0.55), detail), *_fingers(look, detail)]
+    if look.troupe != "street":
+        left.append(_arm(skin, detail))
+    if look.troupe == "idol":
+        left.append(_leg(skin, detail))
+    return [_neck(look, detail), *(twin for part in left for twin in part.pair())]
 
 
 def round_arm(rings: np.ndarray, sides: int, squareness: float = 2) -> np.ndarray:
@@ -34,21 +39,22 @@ def leg_weights(points: np.ndarray) -> Weights:
     return handover(-points[..., 1], "hips", *joints)
 
 
-def _neck(detail: Detail) -> Surface:
+def _neck(look: Look, detail: Detail) -> Surface:
     rings = [
         (1.32, 0.034, 0.028, -0.038),
         (1.36, 0.026, 0.022, -0.030),
         (1.40, 0.026, 0.022, -0.031),
         (1.45, 0.034, 0.03, -0.04),
     ]
-    points = column(detail.spline(rings, 6), detail.sides(12))
-    tile = Tile(SKIN, v=(1.32, 1.45), shade=WARM_SHADE, outline=0.7)
-    tile.paint(SKIN_SHADOW, ramp(tile.v + 0.008 * np.cos(tile.u), 1.390, 1.394))
+    features = look.features
+    points = column(detail.spline(rings, 6), detail.sides(12)) * (features.neck, 1, features.neck)
+    tile = Tile(features.skin, v=(1.32, 1.45), shade=WARM_SHADE, outline=0.7)
+    tile.paint(features.skin_shadow, ramp(tile.v + 0.008 * np.cos(tile.u), 1.390, 1.394))
     weights = handover(points[..., 1], "upperChest", ("neck", 1.345, 0.02), ("head", 1.41, 0.025))
     return Surface(points, tile, weights, by_height(points))
 
 
-def _arm(detail: Detail) -> Surface:
+def _arm(skin: str, detail: Detail) -> Surface:
     elbow, wrist = ELBOW[0], WRIST[0]
     rings = [
         (SHOULDER[0] + 0.04, 0.034, 0.034),
@@ -62,7 +68,7 @@ def _arm(detail: Detail) -> Surface:
     ]
     points = round_arm(detail.spline(rings, 14), detail.sides(12))
     weights = handover(points[..., 0], "leftUpperArm", ("leftLowerArm", elbow, 0.028))
-    return Surface(points, Tile(SKIN, shade=WARM_SHADE), weights)
+    return Surface(points, Tile(skin, shade=WARM_SHADE), weights)
 
 
 def _palm(skin: Tile, detail: Detail) -> Surface:
@@ -79,8 +85,9 @@ def _palm(skin: Tile, detail: Detail) -> Surface:
 
 
 def _fingers(look: Look, detail: Detail) -> list[Surface]:
-    tile = Tile(SKIN, (64, 64), shade=WARM_SHADE, outline=0.5)
-    tile.paint(BLUSH, 0.25 * ramp(tile.v, 0.6, 1)).paint(look.dress, tile.oval(0, 0.9, 0.8, 0.075) < 1)
+    tile = Tile(look.features.skin, (64, 64), shade=WARM_SHADE, outline=0.5)
+    if look.features.make_up:
+        tile.paint(BLUSH, 0.25 * ramp(tile.v, 0.6, 1)).paint(look.dress, tile.oval(0, 0.9, 0.8, 0.075) < 1)
     fingers = []
     for finger, (knuckle, direction, lengths) in FINGERS.items():
         first, second, tip = np.cumsum(lengths)
@@ -94,7 +101,7 @@ def _fingers(look: Look, detail: Detail) -> list[Surface]:
     return fingers
 
 
-def _leg(detail: Detail) -> Surface:
+def _leg(skin: str, detail: Detail) -> Surface:
     knee = KNEE[1]
     rings = [
         (0.91, 0.035, 0.045, -0.05),
@@ -108,6 +115,6 @@ def _leg(detail: Detail) -> Surface:
         (knee - 0.10, 0.040, 0.036, -0.048),
     ]
     points = column(detail.spline(rings, 16), detail.sides(14), x=HIP[0])
-    tile = Tile(SKIN, (64, 256), v=(0.35, 0.92), shade=WARM_SHADE)
+    tile = Tile(skin, (64, 256), v=(0.35, 0.92), shade=WARM_SHADE)
     tile.paint(BLUSH, 0.3 * ramp(tile.oval(0, knee + 0.01, 0.9, 0.045), 1, 0)).stripe(NAVY, 0.69, 1)  # shorts
     return Surface(points, tile, leg_weights(points), by_height(points))

@@ -53,8 +53,8 @@ _BUN_TAIL = [
 _COWLICK = [(0, 1.640, 0.02), (0.004, 1.672, 0.028), (0.022, 1.692, 0.04), (0.046, 1.690, 0.05), (0.058, 1.674, 0.052)]
 
 
-def hair(look: Look, detail: Detail) -> tuple[list[Surface], list[Spring]]:
-    builder = _HairBuilder(look, detail)
+def idol_hair(look: Look, detail: Detail) -> tuple[list[Surface], list[Spring]]:
+    builder = HairBuilder(look, detail)
     builder.crown(long=look.hairdo == "bob")
     match look.hairdo:
         case "twin tails":
@@ -64,10 +64,7 @@ def hair(look: Look, detail: Detail) -> tuple[list[Surface], list[Spring]]:
             builder.tail("tail", _PONYTAIL, 0.040)
             builder.tie((0, 1.655, -0.075), (0, 0.35, 1), 0.095)
         case "buns":
-            builder.add(
-                Surface(ball((0.098, 1.622, -0.025), 0.050, detail.sides(14)), builder.scalp_tile, {"head": 1.0}),
-                twins=True,
-            )
+            builder.bun((0.098, 1.622, -0.025), 0.050, twins=True)
             builder.tail("leftTail", _BUN_TAIL, 0.013)
             builder.tie((0.112, 1.590, 0.030), (0.7, 0.3, 1), 0.036, twins=True)
         case "bob":
@@ -75,7 +72,7 @@ def hair(look: Look, detail: Detail) -> tuple[list[Surface], list[Spring]]:
     return builder.parts, builder.springs
 
 
-def _scalp(around: ArrayLike, down: ArrayLike, lift: ArrayLike = 0) -> np.ndarray:
+def scalp(around: ArrayLike, down: ArrayLike, lift: ArrayLike = 0) -> np.ndarray:
     """Below the ears hair leaves the skull and falls, curving gently in."""
     turn, drop = np.radians(around), np.radians(down)
     fall = np.maximum(drop - np.pi / 2, 0)
@@ -96,10 +93,11 @@ def _hair_tile(
     tile.paint(deepen(look.hair, 0.7), 0.55 * ramp(tile.v, shine, v[0]))
     tile.paint(deepen(look.hair, 0.9), 0.6 * ramp(np.abs(np.sin(across)), 0.86, 1) * ramp(tile.v, v[0], shine * 1.3))
     glint = np.abs(tile.v - shine + 0.01 * length * np.cos(across * 3)) / length < 0.014 + 0.012 * np.cos(across * 7)
-    return tile.paint(rgb(look.hair) * 0.3 + 0.7, 0.85 * glint)
+    sheen = min(0.7, rgb(look.hair).max() - 0.1)  # a white band would look like paint on dark hair
+    return tile.paint(rgb(look.hair) * (1 - sheen) + sheen, 0.85 * glint)
 
 
-class _HairBuilder:
+class HairBuilder:
     def __init__(self, look: Look, detail: Detail) -> None:
         self.detail = detail
         self.lock_tile = _hair_tile(look, (128, 256), (0, 175), 58, 85, 1)
@@ -112,33 +110,36 @@ class _HairBuilder:
     def add(self, part: Surface, *, twins: bool = False) -> None:
         self.parts += part.pair() if twins else [part]
 
-    def crown(self, *, long: bool) -> None:
+    def cover(self, hairline: ArrayLike) -> None:
+        """Cover the scalp down to a line through rows of (degrees round, degrees down), on both sides."""
         around = np.degrees(angles(self.detail.sides(24)))
-        hairline = np.interp(np.abs(around), [0, 45, 75, 120, 180], [66, 72, 118, 142, 146])
-        down = np.linspace(0.5, hairline, self.detail.rows(10))
-        cap = _scalp(around, down, -0.003 - 0.02 * ramp(down, 100, 140))
-        self.add(
-            Surface(
-                cap, self.scalp_tile, {"head": 1.0}, np.stack(np.broadcast_arrays(np.radians(around), down), axis=-1)
-            )
-        )
+        down = np.linspace(0.5, np.interp(np.abs(around), *np.transpose(hairline)), self.detail.rows(10))
+        points = scalp(around, down, -0.003 - 0.02 * ramp(down, 100, 140))
+        uv = np.stack(np.broadcast_arrays(np.radians(around), down), axis=-1)
+        self.add(Surface(points, self.scalp_tile, {"head": 1.0}, uv))
+
+    def bun(self, centre: ArrayLike, radii: ArrayLike, *, twins: bool = False) -> None:
+        self.add(Surface(ball(centre, radii, self.detail.sides(14)), self.scalp_tile, {"head": 1.0}), twins=twins)
+
+    def crown(self, *, long: bool) -> None:
+        self.cover([(0, 66), (45, 72), (75, 118), (120, 142), (180, 146)])
         for index, (brow, tip, length, width) in enumerate(_FRINGE):
             lift = 0.003 - 0.0005 * index
             self.add(
-                self._lock([(brow * 0.8, 6, -0.003), (brow, 40, lift), (brow, 72, lift), (tip, length, -0.007)], width)
+                self.lock([(brow * 0.8, 6, -0.003), (brow, 40, lift), (brow, 72, lift), (tip, length, -0.007)], width)
             )
 
-        side = Spring("leftLock", "head", _scalp([68, 66], [95, 165]), 1.6)
+        side = Spring("leftLock", "head", scalp([68, 66], [95, 165]), 1.6)
         self.springs += side.pair()
         self.add(
-            self._lock([(66, 10, -0.002), (68, 60, 0.005), (71, 116, 0.001), (58, 172, 0.002)], 0.027, side), twins=True
+            self.lock([(66, 10, -0.002), (68, 60, 0.005), (71, 116, 0.001), (58, 172, 0.002)], 0.027, side), twins=True
         )
-        back = Spring("leftNape", "head", _scalp([125, 125], [95, 160]), 2.2)
+        back = Spring("leftNape", "head", scalp([125, 125], [95, 160]), 2.2)
         self.springs += back.pair() if long else []
         for turn in (86, 107, 128, 149, 170):
             length, flare = (163 + turn % 3 * 4, 0.014) if long else (143 + turn % 3 * 3, -0.010)
             keys = [(turn, 5, -0.003), (turn, 52, 0.003), (turn, 102, 0.004 + flare / 2), (turn - 5, length, flare)]
-            self.add(self._lock(keys, 0.031, back if long else None), twins=True)
+            self.add(self.lock(keys, 0.031, back if long else None), twins=True)
 
         cowlick = Spring("cowlick", "head", np.array(_COWLICK)[[0, 2]], 1.4, 0.3)
         self.springs.append(cowlick)
@@ -147,14 +148,14 @@ class _HairBuilder:
         taper = 0.0055 * np.sin(np.pi * (0.15 + 0.85 * along))
         self.add(Surface(strand(path, taper, taper * 0.6, Z, 4), self.tail_tile, cowlick.weights(along[:, None])))
 
-    def _lock(self, keys: ArrayLike, width: float, spring: Spring | None = None) -> Surface:
+    def lock(self, keys: ArrayLike, width: float, spring: Spring | None = None, thickness: float = 0.0042) -> Surface:
         """A lock that lies along the scalp through keys of (round, down, lift), and ends in a point."""
         even = np.linspace(0, 1, self.detail.rows(11))
         along = 1 - (1 - even) ** 1.25
         around, down, lift = spline(keys, 101)[np.round(along * 100).astype(int)].T
-        path = _scalp(around, down, lift)
+        path = scalp(around, down, lift)
         taper = np.sin(np.radians(np.minimum(down, 90))) ** 0.7 * (1 - along**4)
-        points = strand(path, width * taper, 0.0042 * taper, unit(path - CENTRE), 4)
+        points = strand(path, width * taper, thickness * taper, unit(path - CENTRE), 4)
         uv = np.stack(np.meshgrid(angles(4), down), axis=-1)
         weights: Weights = spring.weights(ramp(down, 85, 170)[:, None] * 0.3) if spring else {"head": 1.0}
         return Surface(points, self.lock_tile, weights, uv)

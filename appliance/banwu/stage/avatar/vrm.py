@@ -10,15 +10,22 @@ from banwu.motion.formats.humanoid import JOINTS, rest_positions
 from banwu.stage.avatar.atlas import SIZE, Atlas
 from banwu.stage.avatar.body import body
 from banwu.stage.avatar.face import MORPHS, face
-from banwu.stage.avatar.hair import hair
+from banwu.stage.avatar.hair import idol_hair
+from banwu.stage.avatar.hanfu import hanfu
+from banwu.stage.avatar.hanfu_hair import hanfu_hair
 from banwu.stage.avatar.head import head
 from banwu.stage.avatar.looks import LOOKS, Look
-from banwu.stage.avatar.outfit import SKIRT_SPRINGS, outfit
 from banwu.stage.avatar.rig import COLLIDERS, Spring
+from banwu.stage.avatar.stage_dress import stage_dress
+from banwu.stage.avatar.street import street_clothes
+from banwu.stage.avatar.street_hair import street_hair
 from banwu.stage.avatar.surface import Detail, Surface
+from banwu.stage.portrait.picture import portrait
 
 FULL, LITE = Detail(1), Detail(0.58)  # one full dancer and six lite ones fit the stage's budget of triangles
 BONES_PER_VERTEX = 4
+CLOTHES = {"idol": stage_dress, "street": street_clothes, "hanfu": hanfu}
+HAIR = {"idol": idol_hair, "street": street_hair, "hanfu": hanfu_hair}
 _PRESETS: dict[str, dict[str, float]] = {
     "blink": {"blinkLeft": 1, "blinkRight": 1},
     "blinkLeft": {"blinkLeft": 1},
@@ -35,14 +42,17 @@ _PRESETS: dict[str, dict[str, float]] = {
 def write_avatars(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for look in LOOKS:
-        (folder / f"{look.name}.vrm").write_bytes(model(look, FULL).to_bytes())
+        full = model(look, FULL).to_bytes()
+        (folder / f"{look.name}.vrm").write_bytes(full)
+        (folder / f"{look.name}.png").write_bytes(portrait(full))
         (folder / f"{look.name}.lite.vrm").write_bytes(model(look, LITE).to_bytes())
 
 
 def model(look: Look, detail: Detail) -> Gltf:
-    locks, hair_springs = hair(look, detail)
-    springs = [*hair_springs, *SKIRT_SPRINGS]
-    meshes = {"figure": [head(detail), *body(look, detail), *outfit(look, detail), *locks], "face": face(look, detail)}
+    locks, hair_springs = HAIR[look.troupe](look, detail)
+    clothes, cloth_springs = CLOTHES[look.troupe](look, detail)
+    springs = [*hair_springs, *cloth_springs]
+    meshes = {"figure": [head(look, detail), *body(look, detail), *clothes, *locks], "face": face(look, detail)}
     atlas = Atlas(part.tile for parts in meshes.values() for part in parts)
     joints = JOINTS | {name: joint for spring in springs for name, joint in spring.joints().items()}
 

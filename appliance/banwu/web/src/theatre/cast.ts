@@ -2,7 +2,7 @@ import { Color, Group } from "three";
 import type { Skeleton } from "../box/wire";
 import { loadAvatar } from "./avatar-file";
 import { Dancer } from "./dancer";
-import { LOOKS } from "./looks";
+import { LOOKS, TROUPES } from "./looks";
 import { simplifyShading } from "./toon";
 
 const RETRY_MS = 10_000;
@@ -13,7 +13,7 @@ interface Role {
   loading: Promise<void>;
 }
 
-/** Who dances: the chosen avatar leads, and light built-in ones back it in matching pairs. */
+/** Who dances: the chosen avatar leads, and light built-in ones of its troupe back it in matching pairs. */
 export class Cast {
   readonly object = new Group();
   readonly rim = { value: new Color() }; // the stage's colour, on the edges of built-in avatars
@@ -32,7 +32,8 @@ export class Cast {
   /** The first `count` dancers. One that is still loading is missing, or stays as it was. */
   call(count: number): (Dancer | undefined)[] {
     const lead = this.lead === this.unloadable ? LOOKS[0] : this.lead;
-    const others = LOOKS.filter((look) => look !== lead);
+    const troupe = TROUPES.find((looks) => looks.includes(lead)) ?? TROUPES[0];
+    const others = troupe.filter((look) => look !== lead);
     for (const { dancer } of this.roles.slice(count)) dancer?.leave();
     const builtIn = `/avatars/${lead}${this.hasLightLead ? ".lite" : ""}.vrm`;
     return Array.from({ length: count }, (_, place) => {

@@ -2,24 +2,13 @@
 
 import numpy as np
 
-from banwu.motion.quaternion import X, Y, Z
+from banwu.motion.quaternion import X
 from banwu.stage.avatar.atlas import Tile, deepen
-from banwu.stage.avatar.body import ANKLE, HIP, SHOULDER, WRIST, leg_weights, round_arm
+from banwu.stage.avatar.body import HIP, SHOULDER, WRIST, leg_weights, round_arm
+from banwu.stage.avatar.garments import front_and_back, shoe, top_weights, trunk_weights
 from banwu.stage.avatar.looks import GOLD, NAVY, WHITE, Look
-from banwu.stage.avatar.rig import REST, Spring
-from banwu.stage.avatar.surface import (
-    POINT,
-    Detail,
-    Surface,
-    Weights,
-    by_height,
-    column,
-    handover,
-    ramp,
-    share,
-    spline,
-    tube,
-)
+from banwu.stage.avatar.rig import Spring
+from banwu.stage.avatar.surface import POINT, Detail, Surface, Weights, by_height, column, handover, ramp, spline
 from banwu.stage.avatar.trimmings import bow, gather, ribbon_tile
 
 WAIST, HEM = 1.005, 0.685
@@ -66,13 +55,12 @@ _HEM_SPRINGS = [
     )
     for name, z in (("Front", 1), ("Back", -1))
 ]
-SKIRT_SPRINGS = [twin for spring in _HEM_SPRINGS for twin in spring.pair()]
 
 
-def outfit(look: Look, detail: Detail) -> list[Surface]:
+def stage_dress(look: Look, detail: Detail) -> tuple[list[Surface], list[Spring]]:
     left = [_sleeve(look, detail), _cuff(look, detail), _boot_leg(look, detail), _shoe(look, detail)]
     ribbon = ribbon_tile(look.ribbon)
-    return [
+    parts = [
         _bodice(look, detail),
         _collar(look, detail),
         *_skirts(look, detail),
@@ -80,24 +68,12 @@ def outfit(look: Look, detail: Detail) -> list[Surface]:
         *bow((0, WAIST + 0.015, -0.082), (0, 0.5, -1), 0.098, ribbon, "spine", detail),
         *(twin for part in left for twin in part.pair()),
     ]
-
-
-def _trunk_weights(points: np.ndarray) -> Weights:
-    joints = [(bone, REST[bone][1], 0.055) for bone in ("spine", "chest", "upperChest")]
-    return handover(points[..., 1], "hips", *joints)
+    return parts, [twin for spring in _HEM_SPRINGS for twin in spring.pair()]
 
 
 def _bodice(look: Look, detail: Detail) -> Surface:
     points = column(detail.spline(_TRUNK, 19), detail.sides(24), squareness=2.2)
-    weights = _trunk_weights(points)
-    for side, sign in (("left", 1), ("right", -1)):
-        weights = share(
-            weights, side + "Shoulder", ramp(sign * points[..., 0], 0.05, 0.14) * ramp(points[..., 1], 1.2, 1.29)
-        )
-
-    x, y, z = np.moveaxis(points, -1, 0)
-    behind = z < z.mean(axis=1, keepdims=True)
-    return Surface(points, _waistcoat(look), weights, np.stack([np.where(behind, 2 * SEAM - abs(x), abs(x)), y], -1))
+    return Surface(points, _waistcoat(look), top_weights(points), front_and_back(points, SEAM))
 
 
 def _waistcoat(look: Look) -> Tile:
@@ -132,7 +108,7 @@ def _skirt_weights(points: np.ndarray) -> Weights:
     swing = THIGH_PULL * ramp(y, 0.95, 0.78) * (0.55 + 0.45 * ramp(z, -0.1, 0.1))
     flutter = ramp(y, 0.90, HEM)
     left, front = ramp(x, -0.10, 0.10), ramp(z, -0.09, 0.09)
-    weights: Weights = {bone: pull * (1 - swing) for bone, pull in _trunk_weights(points).items()}
+    weights: Weights = {bone: pull * (1 - swing) for bone, pull in trunk_weights(points).items()}
     for side, pull in (("left", swing * left), ("right", swing * (1 - left))):
         weights[side + "UpperLeg"] = pull * (1 - flutter)
         weights[side + "SkirtFront0"] = pull * flutter * front
@@ -202,7 +178,6 @@ def _boot_leg(look: Look, detail: Detail) -> Surface:
 
 
 def _shoe(look: Look, detail: Detail) -> Surface:
-    toes = REST["leftToes"][2]
     keys = [
         (-0.048, 0.008, 0.05),
         (-0.038, 0.028, 0.085),
@@ -213,10 +188,7 @@ def _shoe(look: Look, detail: Detail) -> Surface:
         (0.172, 0.023, 0.042),
         (0.181, POINT, 0.022),
     ]
-    z, width, top = detail.spline(keys, 11).T[..., None]
-    points = tube(ANKLE[0] * X + top * 0.4 * Y + z * Z, width * X, top * 0.6 * Y, detail.sides(14), squareness=2.5)
-    points[..., 1] = np.maximum(points[..., 1], 0)  # a flat sole
     tile = Tile(WHITE, (128, 96), u=(-0.05, 0.185), v=(0, 0.12))
     tile.paint(GOLD, tile.u > 0.112).paint(look.dress, tile.u > 0.118)
     tile.paint(deepen(look.dress, 1), tile.v < 0.012 + 0.022 * ramp(tile.u, 0.05, 0.01))
-    return Surface(points, tile, handover(points[..., 2], "leftFoot", ("leftToes", toes, 0.02)), points[..., [2, 1]])
+    return shoe(keys, tile, detail)
