@@ -1,5 +1,5 @@
 import { type VRM, VRMLoaderPlugin, VRMUtils } from "@pixiv/three-vrm";
-import { Box3, LoadingManager, MathUtils } from "three";
+import { Box3, LoadingManager, MathUtils, type Mesh } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { credentialHeaders } from "../box/credential";
 
@@ -25,7 +25,7 @@ export async function loadAvatar(url: string): Promise<{ vrm: VRM; height: numbe
 
   vrm.scene.updateMatrixWorld(true);
   const { min, max } = new Box3().setFromObject(vrm.scene, true);
-  if (!(max.y > min.y)) throw new Error(`${url}: has nothing to draw`);
+  if (!(max.y > min.y) || !hasSurface(vrm)) throw new Error(`${url}: has nothing to draw`);
   const height = MathUtils.clamp(max.y - min.y, SHORTEST, TALLEST);
   const scale = height / (max.y - min.y);
   vrm.scene.scale.setScalar(scale);
@@ -42,4 +42,13 @@ export async function loadAvatar(url: string): Promise<{ vrm: VRM; height: numbe
     if ("radius" in shape) (shape.radius as number) *= scale;
   }
   return { vrm, height };
+}
+
+/** Where a file's data is lost, each mesh shrinks to a point, though the points may still lie apart. */
+function hasSurface(vrm: VRM): boolean {
+  const meshes = vrm.scene.getObjectsByProperty("isMesh", true) as Mesh[];
+  return meshes.some(({ geometry }) => {
+    geometry.computeBoundingSphere();
+    return geometry.boundingSphere!.radius > 0;
+  });
 }

@@ -1,6 +1,7 @@
 import { MToonMaterial, type VRM, VRMUtils } from "@pixiv/three-vrm";
 import { DetachedBindMode, Group, type Material, type Object3D, SkinnedMesh, Vector3 } from "three";
 import type { Pose, Skeleton } from "../box/wire";
+import { Face } from "./face";
 import type { Quality } from "./quality";
 import { Retarget } from "./retarget";
 
@@ -20,7 +21,6 @@ export const LANDMARKS = [
 ] as const;
 export type Landmarks = Record<(typeof LANDMARKS)[number], Vector3>;
 
-const HAPPY_SHARE = 0.3; // most avatars' `happy` shuts the eyes, so a smile takes only a little of it
 const LONGEST_STEP = 1 / 25; // seconds; springs fly apart on longer ones
 const LONGEST_GAP = 0.125; // seconds; after a longer one the hair starts again from rest, or it would whip over the face
 const LEAP = 0.4; // metres in one frame, which only a cut makes
@@ -33,7 +33,7 @@ export class Dancer {
   private readonly reflection = new Group();
   private readonly retarget: Retarget;
   private readonly nodes: Object3D[];
-  private readonly face: { expression: string; channel: number; share: number }[];
+  private readonly face: Face;
   private readonly toons: MToonMaterial[];
   private readonly outlines: Material[];
   private settled = false;
@@ -48,20 +48,7 @@ export class Dancer {
     this.crown = height - vrm.humanoid.getRawBoneNode("head")!.getWorldPosition(new Vector3()).y;
     this.toons = (vrm.materials ?? []).filter((material) => material instanceof MToonMaterial);
     this.outlines = (vrm.materials ?? []).filter((material) => "isOutline" in material && material.isOutline);
-
-    const has = (expression: string) => Boolean(vrm.expressionManager?.getExpression(expression)?.binds.length);
-    const link = (channel: string, expression: string, share = 1) => ({
-      expression,
-      share,
-      channel: skeleton.channels.indexOf(channel),
-    });
-    this.face = [
-      link("mouth", "aa"),
-      has("smile") ? link("smile", "smile") : link("smile", "happy", HAPPY_SHARE),
-      ...(has("blinkLeft")
-        ? [link("leftBlink", "blinkLeft"), link("rightBlink", "blinkRight")]
-        : [link("leftBlink", "blink")]),
-    ];
+    this.face = new Face(vrm, skeleton.channels);
 
     vrm.scene.traverse((part) => part instanceof SkinnedMesh && this.reflection.add(mirrorImage(part as SkinnedMesh)));
     this.reflection.scale.y = -1;
@@ -71,10 +58,8 @@ export class Dancer {
 
   pose(pose: Pose, seconds: number, alone: boolean): void {
     const { vrm, landmarks } = this;
-    this.retarget.apply(pose, alone);
-    for (const { expression, channel, share } of this.face)
-      vrm.expressionManager?.setValue(expression, pose.channels[channel] * share);
-    vrm.expressionManager?.update();
+    this.retarget.apply(pose, this.settled ? seconds : Infinity, alone);
+    this.face.show(pose.channels);
     vrm.nodeConstraintManager?.update();
     for (const toon of this.toons) toon.update(seconds);
     this.object.updateMatrixWorld();

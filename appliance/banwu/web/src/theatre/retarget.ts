@@ -1,6 +1,8 @@
 import type { VRM, VRMHumanBoneName } from "@pixiv/three-vrm";
 import { type Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import type { Pose, Skeleton } from "../box/wire";
+import { Arms } from "./arms";
+import { measureFlesh } from "./flesh";
 import { Hand } from "./hands";
 
 const LEG = ["UpperLeg", "LowerLeg", "Foot", "Toes"];
@@ -61,6 +63,7 @@ export class Retarget {
   private readonly stride: number; // its legs against the dance's
   private readonly danced: Legs;
   private readonly own: Legs;
+  private readonly arms: Arms;
 
   constructor(
     vrm: VRM,
@@ -90,10 +93,14 @@ export class Retarget {
     this.stride = length(own) / length(danced);
     this.danced = new Legs(chains, danced);
     this.own = new Legs(chains, own);
+    const isOwn = this.joints.map(Boolean);
+    this.arms = new Arms(skeleton, danced, own, isOwn, measureFlesh(vrm));
   }
 
   /** Alone, it travels as far as its own legs take it; in a troupe it keeps its place in the formation. */
-  apply({ hips, rotations, channels }: Pose, alone: boolean): void {
+  apply(pose: Pose, seconds: number, alone: boolean): void {
+    const { hips, channels } = pose;
+    const rotations = this.arms.refit(pose.rotations, seconds);
     this.joints.forEach((joint, bone) => {
       const parent = this.skeleton.parents[bone];
       const turn = this.carried[bone].fromArray(rotations, bone * 4);
