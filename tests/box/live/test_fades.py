@@ -1,14 +1,17 @@
 import numpy as np
 import pytest
 
+from banwu import choreograph
 from banwu.box.live.clock import Reading
 from banwu.box.live.fades import Fader
 from banwu.box.live.now_playing import NowPlaying, PendingChange
 from banwu.choreo.previews import idle, preview_move
 from banwu.library.starter import starter_moves
+from banwu.motion.rig import BALL_HEIGHT
 from banwu.motion.track import Track
 from tests.body import Body
 from tests.box.made_up import angle, ramp, turning
+from tests.made_up import song
 
 FRAME = 1 / 60
 
@@ -68,6 +71,19 @@ def test_a_change_waits_for_its_bar_line_unless_the_song_is_paused():
     waiting = NowPlaying(reading=Reading(rate=1), changes=(change,))
     assert (change.at, waiting.at(4.99).resting, waiting.at(5).resting) == (5, False, True)
     assert NowPlaying(changes=(change,)).at(3.2).resting
+
+
+@pytest.mark.parametrize("rest", [0, 0.3])
+def test_no_toe_dips_under_the_floor_in_a_change_of_song(rest):
+    old, new = (choreograph(song("verse:4 chorus:4", style=style)) for style in ("energetic", "lyrical"))
+    for position in np.arange(1, 12, 1.3):
+        fader, reading = Fader(idle()), Reading(9, 13 - position, 1)
+        fader.dance(0, old, Reading(9, position, 1), 0)
+        poses = [
+            fader.idle(now, 1) if now < 9 + rest else fader.dance(now, new, reading, 0)
+            for now in np.arange(9, 10, FRAME * 2)
+        ]
+        assert Body(Track.joined(poses)).both("Toes")[..., 1].min() > BALL_HEIGHT - 0.003
 
 
 def test_a_dancer_steps_into_a_dance_and_out_of_it():

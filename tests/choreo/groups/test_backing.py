@@ -5,13 +5,20 @@ import pytest
 
 from banwu import BanwuError, Brief, choreograph
 from banwu.terms import STYLES
-from tests.body import Body, norm
+from tests.body import Body, mix, norm
 from tests.made_up import POP, song
 
 
 @pytest.fixture(scope="module")
 def seven():
     return choreograph(song(POP), Brief(dancers=7))
+
+
+def limbs(track):
+    """[every third frame, points, 3]: the head, elbows, wrists, fingertips, knees and toes."""
+    body = Body(track[::3])
+    fingertips = mix(body.both("LowerArm"), body.both("Hand"), 1.6)
+    return np.hstack([body["head"][:, None], fingertips, *map(body.both, ("LowerArm", "Hand", "LowerLeg", "Toes"))])
 
 
 def floor_paths(dance):
@@ -23,13 +30,17 @@ def floor_paths(dance):
     [(2, "4/4", 128, "bars"), (3, "3/4", 150, "bars"), (4, "4/4", 70, "fill"), (5, "4/4", 160, "bars"),
      (6, "3/8", 190, "fill-greedy"), (7, "4/4", 100, "bars")],
 )  # fmt: skip
-def test_nobody_collides_slides_or_leaves_the_stage(dancers, meter, tempo, selector):
+def test_nobody_touches_hides_slides_or_leaves_the_stage(dancers, meter, tempo, selector):
     form = "intro:1 verse:8 chorus:16 interlude:2 verse:4 bridge:8 chorus:12 silence:6"
     analysis = song(form, tempo, meter, STYLES[dancers % 5], breaks={8: 1, 14: 0})
     dance = choreograph(analysis, Brief(dancers=dancers, selector=selector))
     paths = floor_paths(dance)
-    assert min(norm(paths[:, a] - paths[:, b]).min() for a, b in combinations(range(dancers), 2)) > 0.6
-    assert ((paths > (-3.5, -2.5)) & (paths < (3.5, 1.5))).all()
+    for a, b in combinations(map(limbs, dance.dancers), 2):
+        assert norm(a[:, :, None] - b[:, None]).min() > 0.06  # the thickness of a forearm
+    in_picture = np.sort(paths[..., 0] * 9 / (9 - paths[..., 1]))  # as a camera 9 m away sees them
+    hidden = np.diff(in_picture).min(1) < 0.3
+    assert np.convolve(hidden, np.ones(30)).max() < 30
+    assert ((paths > (-5, -3.5)) & (paths < (5, 2))).all()
     assert [Body(track).faults() for track in dance.dancers] == [[]] * dancers
 
 
@@ -37,23 +48,24 @@ def test_the_formation_changes_with_the_section(seven):
     def places(section):
         return np.median(floor_paths(seven)[round(30 * (section.start + 4)) : round(30 * (section.start + 12))], 0)
 
-    line, v, circle = (places(seven.sections[n]) for n in (1, 2, 6))
-    assert np.ptp(line[1:, 1]) < 0.3
+    line, v, arc = (places(seven.sections[n]) for n in (1, 2, 6))
+    assert line[3, 1] - line[[1, 5], 1] == pytest.approx([1, 1], abs=0.3)
     assert (np.diff(v[[0, 1, 3, 5]], axis=0) * (1, -1) > 0.45).all()
-    assert norm(circle[1:] - circle[0]) == pytest.approx(1.75, abs=0.5)
-    assert circle[1, 1] > circle[0, 1] > circle[5, 1]
+    assert min(arc[5, 1], arc[0, 1]) > arc[3, 1] > arc[1, 1]
 
 
 def test_a_chorus_has_unison_mirror_and_canon(seven):
     chorus = seven.sections[2]
-    lead, right = (
-        [c for c in seven.plan if c.dancer == n and chorus.start <= c.start < chorus.end - 8] for n in (0, 4)
+    lead, *pair = (
+        [c for c in seven.plan if c.dancer == n and chorus.start <= c.start < chorus.end - 8] for n in (0, 3, 4)
     )
     seen = {
         (b.reason, b.move == a.move, b.mirrored != a.mirrored, b.start - a.start)
-        for a, b in zip(lead, right, strict=False)
+        for backing in pair
+        for a, b in zip(lead, backing, strict=False)
     }
-    assert seen == {("unison", True, False, 0), ("mirror", True, True, 0), ("canon", True, False, 1)}
+    mirror = {("mirror", True, True, 0), ("mirror", True, False, 0)}  # one side mirrors the other
+    assert seen == {("unison", True, False, 0), *mirror, ("canon", True, False, 1)}
 
 
 @pytest.mark.parametrize("dancers", [0, 8])

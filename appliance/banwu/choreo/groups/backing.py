@@ -29,7 +29,7 @@ def backing_part(
             backing.dance_passage(choices, passages[index], before, after)
     else:  # the song is too short for a bar
         first_section = repertoire.analysis.sections[0]
-        backing.follow(lead, lead, _end_places(lead), first_section)
+        backing.follow(lead, _end_places(lead), first_section)
     placed = steer(repertoire.library, backing.choices, mark(first_section, dancer, dancers), backing.marks)
     return [replace(choice, dancer=dancer, costs={}) for choice in placed]
 
@@ -60,24 +60,22 @@ class _BackingDancer:
         if walk and not is_chorus:
             last -= self._choices_to_walk(walk, lead[first:][::-1], section, after)
 
-        followed = own = lead[first:last]
+        own = lead[first:last]
         if is_chorus:
-            own = in_chorus_patterns(self.repertoire.library, followed, passage, self.dancer, self._choruses_danced)
+            own = in_chorus_patterns(self.repertoire.library, own, passage, self.dancer, self._choruses_danced)
             self._choruses_danced += 1
 
         if walk:
             self._walk(walk, lead[:first], section)
-        self.follow(own, followed, _end_places(lead)[first:last], section)
+        self.follow(own, _end_places(lead)[first:last], section)
         if walk:
             self._walk(walk, lead[last:], after)
 
-    def follow(self, own: Sequence[Choice], lead: Sequence[Choice], lead_places: np.ndarray, section: Section) -> None:
-        """The whole formation strays with the lead's travel, or against it in mirror image."""
+    def follow(self, own: Sequence[Choice], lead_places: np.ndarray, section: Section) -> None:
+        """The whole formation strays with the lead's travel, also in mirror image, so that no lanes meet."""
         home = np.array(mark(section, self.dancer, self.dancers))
         strays = lead_places - mark(section, 0, self.dancers)
-        for choice, leads, stray in zip(own, lead, strays, strict=True):
-            sideways = 1 if choice.mirrored == leads.mirrored else -1
-            x, z = home + stray * (sideways, 1)
+        for choice, (x, z) in zip(own, home + strays, strict=True):
             self.choices.append(choice)
             self.marks.append((x, z))
 

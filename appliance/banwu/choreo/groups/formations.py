@@ -5,19 +5,20 @@ from typing import Literal
 from banwu.choreo.plan import Place
 from banwu.terms import Label, Section
 
-Formation = Literal["line", "v", "circle"]
+Formation = Literal["line", "v", "arc"]
 
-SHORTEST_CIRCLE = 12.0  # seconds; in less there is only time to walk in and out
+SHORTEST_ARC = 12.0  # seconds; in less there is only time to walk in and out
 _FORMATIONS: dict[Label, Formation] = {
-    "intro": "line", "verse": "line", "chorus": "v", "bridge": "circle", "interlude": "circle", "outro": "v",
+    "intro": "line", "verse": "line", "chorus": "v", "bridge": "arc", "interlude": "arc", "outro": "v",
 }  # fmt: skip
 
-# The lead's mark, then those of the three ranks on the left; the right mirrors them. Each rank's marks lie near each
-# other, so that a change takes about eight counts, and nobody stands in front of the lead.
+# The lead's mark, then those of the three ranks on the left; the right mirrors them. Each rank keeps a lane of its own
+# in every formation, so that the room sees everybody and no paths cross. Neighbours stand at different depths, since
+# lanes are narrower than two outstretched arms.
 _MARKS: dict[Formation, tuple[Place, ...]] = {
-    "line": ((0, 0.3), (0.95, -0.75), (1.9, -0.75), (2.85, -0.75)),
-    "v": ((0, 0.6), (0.95, -0.2), (1.8, -1.0), (2.65, -1.8)),
-    "circle": ((0, -0.3), (1.35, 0.7), (1.75, -0.75), (0.8, -1.8)),
+    "line": ((0, 0.4), (0.95, -0.85), (1.85, 0.15), (2.75, -0.85)),
+    "v": ((0, 0.7), (0.9, -0.2), (1.9, -1.05), (2.95, -1.9)),
+    "arc": ((0, 0), (0.95, -1.45), (1.9, -0.55), (2.7, 0.5)),
 }
 _SOLO_MARKS: dict[Label, Place] = {
     "intro": (0, -0.3), "verse": (0.45, -0.2), "chorus": (0, 0.35),
@@ -37,7 +38,7 @@ def side(dancer: int) -> int:
 
 def formation(section: Section) -> Formation:
     usual = _FORMATIONS[section.label]
-    return "v" if usual == "circle" and section.end - section.start < SHORTEST_CIRCLE else usual
+    return "v" if usual == "arc" and section.end - section.start < SHORTEST_ARC else usual
 
 
 def mark(section: Section, dancer: int, dancers: int) -> Place:
