@@ -87,7 +87,7 @@ def test_an_avatar_is_added_chosen_and_deleted_and_another_file_is_refused(brows
         expect(page.get_by_role("radio", name=TITLE)).to_be_checked()
         settled(box, avatar=box.get("/api/avatars")[0]["id"])
         page.once("dialog", lambda question: question.accept())
-        page.get_by_role("button", name="Delete this avatar").click()
+        page.get_by_role("button", name=f"Delete {TITLE}").click()
         settled(box, avatar="")
 
 

@@ -12,7 +12,7 @@ from banwu.box.live.frame_loop import SYNC_TEST_SECONDS
 from banwu.box.state.config import Settings
 from banwu.motion.formats.vrma import HAPPY_SHARE
 from banwu.music import labels
-from banwu.stage.avatar.looks import LOOKS
+from banwu.stage.avatar.looks import FEATURES, LOOKS
 from banwu.stage.lights import IDLE_LIGHTS
 from banwu.stage.pages import BUILT
 
@@ -25,9 +25,9 @@ from banwu.stage.pages import BUILT
         ("box/terms", "STYLES: readonly Style[]", list(terms.STYLES)),
         ("box/terms", "LABELS: readonly Label[]", list(terms.LABELS)),
         ("stage/idle", "IDLE_LIGHTS: Lights", msgspec.to_builtins(IDLE_LIGHTS)),
-        ("theatre/looks", "LOOKS", [look.name.lower() for look in LOOKS]),
+        ("theatre/looks", "TROUPES", [[look.name for look in LOOKS if look.troupe == troupe] for troupe in FEATURES]),
         ("theatre/looks", "MOST_DANCERS", terms.MOST_DANCERS),
-        ("theatre/dancer", "HAPPY_SHARE", HAPPY_SHARE),
+        ("theatre/face", "HAPPY_SHARE", HAPPY_SHARE),
         ("console/controls", "MOST_OFFSET", OFFSET.le),
         ("console/controls", "SYNC_TEST_MS", 1000 * SYNC_TEST_SECONDS),
         ("console/corrections", "[SLOWEST, FASTEST]", [labels.SLOWEST, labels.FASTEST]),

@@ -15,6 +15,7 @@ from banwu.box.decisions.songs import Change, decide
 from banwu.box.decisions.store import Store
 from banwu.music.hearing.decode import open_audio
 from tests.command_line import invoke
+from tests.other_avatar import other_avatar
 from tests.running_box import running_box, until
 from tests.songs import write_song
 
@@ -121,9 +122,10 @@ def test_a_banned_move_is_marked_and_not_danced(box, song):
 
 
 def test_an_avatar_is_added_chosen_and_removed(box):
-    added = box.http.post("/api/avatars", params={"name": "小美"}, content=vrm()).json()
-    assert box.get("/api/avatars") == [added] == [{**added, "name": "小美", "vrm": "1"}]
-    assert box.http.get(f"/api/avatars/{added['id']}").content == vrm()
+    content = other_avatar().to_bytes()
+    added = box.http.post("/api/avatars", params={"name": "小美"}, content=content).json()
+    assert box.get("/api/avatars") == [added] == [{**added, "name": "小美", "vrm": "0"}]
+    assert box.http.get(f"/api/avatars/{added['id']}").content == content
     box.patch("/api/settings", avatar=added["id"])
     with box.subscribe() as renderer:
         renderer.next("state", avatar=added["id"])

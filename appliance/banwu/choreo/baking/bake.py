@@ -96,7 +96,7 @@ def _bake_window(
     laid = [lay_out(plan.library, part, frames, Performer(n, seconds_before)) for n, part in enumerate(plan.parts)]
     places = np.stack([each.rig.hips[:, ::2] for each in laid], 1)
     has_captures = any(plan.library[choice.move].window for choice in plan.parts[0])
-    room = give_way(places)
+    room = give_way([each.rig for each in laid], [each.drift for each in laid])
     if has_captures:
         room = room + pull_back(places[:, 0])[:, None]
     for dancer in range(len(plan.parts)):
