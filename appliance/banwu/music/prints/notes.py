@@ -24,6 +24,7 @@ MEMORY = 4  # frames for which a new note stands out; held chords are much alike
 LEVEL_MEMORY = 16  # frames
 FLOOR = 0.04  # of the recent mean amplitude; codecs and noise decide what lies under it
 SILENCE = 1e-6  # amplitude, under the last bit of a CD
+BANK_SPLITS = (48, 64)  # bands at which the filter bank is cut into pieces
 SETTLING = LEVEL_MEMORY + MEMORY  # frames of the past on which a frame's contrast depends
 
 
@@ -39,11 +40,12 @@ class Semitones:
         self._pending = np.concatenate([self._pending, samples.ravel()], dtype=np.float32)
         if len(self._pending) < WINDOW:
             return np.zeros((0, BANDS), np.float32)
-        window, bank = _filters()
+        window, _ = _filters()
         frames = sliding_window_view(self._pending, WINDOW)[:: self._hop]
         self._pending = self._pending[len(frames) * self._hop :]
-        parts = np.fft.rfft(frames * window, norm="forward").view(np.float32)[:, : len(bank)]
-        return np.sqrt(np.square(parts) @ bank)
+        spectrum = np.fft.rfft(frames * window, norm="forward")
+        powers = [(spectrum.real[:, bins] ** 2 + spectrum.imag[:, bins] ** 2) @ bank for bins, bank in _bank_pieces()]
+        return np.sqrt(np.hstack(powers))
 
 
 def semitones_of(blocks: Iterable[np.ndarray]) -> np.ndarray:
@@ -82,13 +84,21 @@ def _outline_remover() -> np.ndarray:
 
 @cache
 def _filters() -> tuple[np.ndarray, np.ndarray]:
-    """The window [WINDOW], and triangles that are a semitone wide, or one bin where that is wider.
-
-    The triangles [2 * bins, BANDS] have a row for each bin's real part and one for its imaginary part.
-    """
+    """The window [WINDOW], and triangles [bins, BANDS] that are a semitone wide, or one bin where that is wider."""
     centres = 440 * 2 ** ((LOWEST_PITCH + np.arange(BANDS) - 69) / 12)
     bin_width = SAMPLE_RATE / WINDOW
     widths = np.maximum(centres * (2 ** (1 / 12) - 1), bin_width)
     bins = np.arange(0, centres[-1] + widths[-1], bin_width)
     bank = np.maximum(1 - np.abs(bins[:, None] - centres) / widths, 0)
-    return (4 * np.hanning(WINDOW)).astype(np.float32), np.repeat(bank, 2, axis=0).astype(np.float32)
+    return (4 * np.hanning(WINDOW)).astype(np.float32), bank.astype(np.float32)
+
+
+@cache
+def _bank_pieces() -> list[tuple[slice, np.ndarray]]:
+    """The triangles in groups, each with only the bins that it covers. The whole bank is mostly zeros."""
+    pieces = []
+    for bank in np.split(_filters()[1], BANK_SPLITS, axis=1):
+        covered = np.flatnonzero(bank.any(axis=1))
+        bins = slice(covered[0], covered[-1] + 1)
+        pieces.append((bins, bank[bins].copy()))
+    return pieces
