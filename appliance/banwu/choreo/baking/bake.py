@@ -35,7 +35,7 @@ LONGEST_PIECE = 480.0  # seconds; nearly any song is one piece, and seven dancer
 class Handover:
     """What one dancer takes from one piece into the next."""
 
-    overrun: Track  # up to FADE frames past the end of the piece
+    overrun: Track  # frames past the end of the piece; the next piece fades in from the first FADE of them
     owed: np.ndarray  # [2 feet, (x, z)]: the drift not yet made up, on the first frame of the next piece's margin
 
 
@@ -47,11 +47,12 @@ class Piece:
     danced: int  # frames in all, up to its end; more than `frames.stop` once a live plan has moved its time 0 forward
 
 
-def bake(plan: Plan, *, until: float = math.inf, after: Piece | None = None) -> Piece:
+def bake(plan: Plan, *, until: float = math.inf, after: Piece | None = None, overrun: int = FADE) -> Piece:
     """Bake the frames from the end of the piece `after`, or from the song's start, up to the time `until`.
 
     A whole plan has a frame at 0 and one at or after its duration. The plan may have grown or changed since the piece
     before. It should reach a bar past `until`, so that the last move knows what it leads into.
+    Each handover keeps `overrun` frames past the piece, as far as its margin reaches.
     """
     first = after.frames.stop if after else 0
     total = frame_count(plan)
@@ -66,8 +67,8 @@ def bake(plan: Plan, *, until: float = math.inf, after: Piece | None = None) -> 
     for dancer, (track, owed) in enumerate(_bake_window(plan, window, earlier, forgotten / FPS)):
         own = track[first - window.start : end - window.start]
         tracks.append(_faded_in(earlier[dancer].overrun, own) if dancer in earlier else own)
-        overrun = track[np.arange(end, min(end + FADE, total)) - window.start]
-        handovers.append(Handover(overrun, owed[_margin_start(end) - window.start].copy()))
+        beyond = track[np.arange(end, min(end + overrun, window.stop)) - window.start]
+        handovers.append(Handover(beyond, owed[_margin_start(end) - window.start].copy()))
     return Piece(range(first, end), tuple(tracks), tuple(handovers), forgotten + end)
 
 
@@ -114,7 +115,7 @@ def _bake_window(
 
 
 def _faded_in(overrun: Track, track: Track) -> Track:
-    frames = min(len(overrun), len(track))
+    frames = min(len(overrun), len(track), FADE)
     if frames == 0:
         return track
     fade = blend(overrun[:frames], track[:frames], ease(np.arange(1, frames + 1) / (frames + 1)))
