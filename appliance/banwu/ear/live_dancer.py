@@ -77,11 +77,11 @@ class LiveDancer:
 
         present = now - live.origin
         plan = dataclasses.replace(live.plan, duration=present + AHEAD + LOOK_PAST)
-        self._final = bake(plan, until=present + FINAL, after=self._final)
-        ahead = bake(plan, until=present + AHEAD, after=self._final)
+        self._final = bake(plan, until=present + FINAL, after=self._final, overrun=round((AHEAD - FINAL) * FPS))
+        ahead = [handover.overrun for handover in self._final.handovers]
         self._remember(self._final.dancers)
         start = live.origin + (self._final.frames.stop - len(self._recent[0])) / FPS
-        tracks = tuple(Track.joined(pair) for pair in zip(self._recent, ahead.dancers, strict=True))
+        tracks = tuple(Track.joined(pair) for pair in zip(self._recent, ahead, strict=True))
         self._latest = LiveDance(start, self._dance(start, tracks))
         self._renewed_at, self._brief = now, brief
         return self._latest
