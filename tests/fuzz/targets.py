@@ -271,6 +271,7 @@ TARGETS = {
     "take.clip": clip,
     "hit.pin": lambda path, state: decode_pin(path, path.read_bytes()),
     **dict.fromkeys(("song.lrc", "song.ksc", "song.krc", "song.txt", "song.srt", "song.ass"), lyrics),
+    **dict.fromkeys(("song.yrc", "song.vtt", "song.ttml"), lyrics),
     "song.kar": score,
     "song.zip": zipped_song,
     **dict.fromkeys(("take.bvh", "take.vrma", "take.vmd", "take.npz", "take.pkl"), capture),

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import zipfile
 from fractions import Fraction
 
@@ -11,6 +12,7 @@ from banwu.music.karaoke.evidence import gather
 from banwu.music.karaoke.sidecars import evidence_stamp
 from banwu.music.song import analyze, listen
 from banwu.music.synth import demo_song
+from tests.music.karaoke.test_sung_lines import ass
 from tests.songs import song_samples, write_audio, write_song
 
 LRC = "[00:01.00]今晚的灯亮起来\n[00:04.00]把烦恼留在门外\n"
@@ -108,6 +110,26 @@ def test_a_subtitle_track_is_read(tmp_path):
                         packet.stream = stream
                         output.mux(packet)
     assert [(line.start, line.end, line.text) for line in analyze(tmp_path / "song.mkv").lyrics] == [(1, 3, WORDS[0])]
+
+
+def test_the_subtitle_track_that_a_player_would_show_is_read_with_its_original_lines(tmp_path, program):
+    (tmp_path / "translation.srt").write_text("1\n00:00:01,000 --> 00:00:03,000\nthe lights come on\n\n")
+    original = (1, 3, "{\\k50}今晚的{\\k50}灯亮起来", {"kind": "Comment", "effect": "karaoke"})
+    (tmp_path / "sung.ass").write_text(ass(original, (1, 3, "今晚的", {"effect": "fx"})))
+    write_song(tmp_path / "plain.flac", seconds=6)
+    tracks = "-i plain.flac -i translation.srt -i sung.ass -map 0 -map 1 -map 2 -c copy"
+    defaults = "-disposition:s:0 0 -disposition:s:1 default"
+    subprocess.run([program("ffmpeg"), "-v", "error", *tracks.split(), *defaults.split(), "song.mkv"], cwd=tmp_path)
+    assert words(analyze(tmp_path / "song.mkv")) == WORDS[:1]
+
+
+@pytest.mark.parametrize(("text", "encoding"), [(LRC, "gbk"), ("[00:01.00]Où est passé l'été déjà\n", "latin-1")])
+def test_lyrics_in_a_frame_that_says_latin_1_are_read_in_their_own_encoding(tmp_path, text, encoding):
+    body = b"\0chi\0" + text.encode(encoding)
+    frame = b"USLT" + len(body).to_bytes(4) + b"\0\0" + body
+    sound = write_song(tmp_path / "plain.mp3", seconds=6).read_bytes()
+    (tmp_path / "song.mp3").write_bytes(b"ID3\3\0\0" + len(frame).to_bytes(4) + frame + sound)
+    assert words(analyze(tmp_path / "song.mp3")) == [row[10:] for row in text.splitlines()]
 
 
 def test_the_stamp_changes_when_lyrics_come_change_and_go(tmp_path):

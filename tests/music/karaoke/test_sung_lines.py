@@ -125,6 +125,11 @@ def test_drawings_shadows_and_signs_are_not_words():
     assert len(lines[0].syllables) == 7
 
 
+def test_an_event_with_a_mistyped_time_spoils_no_other():
+    text = ass((4, 7, "one"), (10, 13, "two")).replace("0:00:04.00", "0:00:o4").replace(": 0,", ": Marked=0,")
+    assert read(text) == [(10, "two")]
+
+
 def test_furigana_are_not_words():
     (line,) = read_lyrics(ass((4, 7, "{\\k30}川|か{\\k30}#|わ{\\k30}の{\\k30}音|<お{\\k30}#|と")).encode())
     assert [(each.start, each.end, each.text) for each in line.syllables] == [

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from pysubs2 import SSAEvent, SSAFile
 
-from banwu.errors import BanwuError
 from banwu.music.karaoke.cues import Cue, cue_of, script_of
 from banwu.music.karaoke.voices import SINGERS
 from banwu.text import plain
@@ -14,6 +13,7 @@ from banwu.text import plain
 SAME_ROW = 12  # pixels by which an effect may lift a word
 WORD_GAP = 1000  # milliseconds after its line's other words have gone, within which a word may still appear
 
+_EVENT = re.compile(r"^[ \t]*+(?:Dialogue|Comment):[^,\n]*(?:, *\d{1,2}:\d{1,2}:\d{1,2}\.\d{1,3} *){2},.*", re.M | re.A)
 _SPAN = re.compile(r"(\{[^{}]*\})?([^{]*)")
 _SYLLABLE = re.compile(r"\\(kt|K|k[fo]?)(\d{1,6}(?:\.\d*)?)")
 _DRAWING = re.compile(r"\\p(\d)")
@@ -26,7 +26,7 @@ _NEVER_SUNG = re.compile(
 
 
 def parse(text: str) -> list[Cue]:
-    events = sung_events(load(text))
+    events = _sung_events(_load(text))
     fragments = [event for event in events if _is_fragment(event)]
     drawn_word_by_word = len(fragments) > len(events) / 2
     if not drawn_word_by_word:
@@ -34,15 +34,13 @@ def parse(text: str) -> list[Cue]:
     return [*(_cue(event) for event in events if not _is_fragment(event)), *_assembled(fragments)]
 
 
-def load(text: str) -> SSAFile:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return SSAFile.from_string(text, "ass")
-    except (ValueError, IndexError, TypeError) as error:
-        raise BanwuError(f"has a line that is not ASS: {error}") from error
+def _load(text: str) -> SSAFile:
+    """Only the events whose times can be read, since the library would refuse the whole file for one that cannot."""
+    with warnings.catch_warnings(action="ignore"):
+        return SSAFile.from_string("\n".join(["[Events]", *_EVENT.findall(text)]), "ass")
 
 
-def sung_events(script: SSAFile) -> list[SSAEvent]:
+def _sung_events(script: SSAFile) -> list[SSAEvent]:
     """Aegisub's templater keeps each original line as a comment, beside the many effects that it makes of it."""
     originals = [event for event in script if event.is_comment and event.effect.strip().lower() == "karaoke"]
     shown = [event for event in script if not event.is_comment and not (originals and event.effect.strip() == "fx")]
