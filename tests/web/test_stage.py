@@ -29,7 +29,7 @@ def test_the_demo_dances_before_a_click_and_then_plays_a_picked_video_in_sync(br
     with running_box(tmp_path, "--demo") as box, visit(browser, box.url + "/?quality=5", WIDE, STOPPED) as page:
         until(lambda: box.playback()["mode"] == "dancing")  # no script may run first: it would count as a click
         assert box.playback()["song"]["title"] == "1st"
-        assert page.evaluate("document.querySelector('video').muted")
+        assert page.evaluate("document.querySelector('.sound').muted")
         page.evaluate(UNDRAWN)
         page.get_by_role("button", name="Sound on").press("Enter")
         page.get_by_role("button", name="Songs").press("Enter")
@@ -38,7 +38,7 @@ def test_the_demo_dances_before_a_click_and_then_plays_a_picked_video_in_sync(br
         assert not page.locator("b").count()
 
         in_sync = """() => {
-            const sound = document.querySelector("video"), time = sound.currentTime;
+            const sound = document.querySelector(".sound"), time = sound.currentTime;
             drawNow();
             const heard = !sound.muted && sound.webkitAudioDecodedByteCount > 0;
             return heard && time > 30 && Math.abs(theatre.moment.time - time) < 0.03;

@@ -1,19 +1,16 @@
 """Following mpv through its JSON IPC socket."""
 
-import json
 import os
-import select
-import socket
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 import psutil
 
 from banwu.box.players.follower import Follower
+from banwu.box.players.mpv_socket import Mpv
 from banwu.errors import BanwuError
 
 POLL = 0.1  # seconds between looks at the position; any event brings the next one forward
@@ -26,10 +23,7 @@ ASKED = ("path", "audio-pts", "time-pos", "core-idle", "seeking", "speed", "path
 def follow_mpv(address: str, follower: Follower) -> None:
     """Until the connection is lost."""
     try:
-        with socket.socket(socket.AF_UNIX) as connection:
-            connection.settimeout(TIMEOUT)
-            connection.connect(address)
-            mpv = _Mpv(connection)
+        with closing(Mpv(address, TIMEOUT)) as mpv:
             mpv.get("pid")  # the package's relay takes the call even when mpv is away
             with follower:
                 _follow(mpv, follower)
@@ -39,7 +33,7 @@ def follow_mpv(address: str, follower: Follower) -> None:
         raise BanwuError(f"does not answer: {getattr(error, 'strerror', None) or error}") from error
 
 
-def _follow(mpv: "_Mpv", follower: Follower) -> None:
+def _follow(mpv: Mpv, follower: Follower) -> None:
     mpv.run(*(("observe_property", number, name) for number, name in enumerate(OBSERVED, 1)))
     stated, pid = mpv.get("working-directory", "pid")
     folders = [stated]
@@ -68,34 +62,3 @@ def _follow(mpv: "_Mpv", follower: Follower) -> None:
                 follower.coming([whole(entry["filename"]) for entry in playlist[current + 1 :]])
         else:
             mpv.wait(POLL)
-
-
-class _Mpv:
-    def __init__(self, connection: socket.socket) -> None:
-        self._connection, self._unread, self._news = connection, b"", False
-
-    def get(self, *properties: str) -> list[Any]:
-        """None for one that is not available."""
-        return self.run(*(("get_property", name) for name in properties))
-
-    def run(self, *commands: tuple[object, ...]) -> list[Any]:
-        self._connection.sendall("".join(json.dumps({"command": command}) + "\n" for command in commands).encode())
-        replies: list[Any] = []
-        while len(replies) < len(commands):
-            chunk = self._connection.recv(1 << 16)
-            if not chunk:
-                raise ConnectionError
-            *lines, self._unread = (self._unread + chunk).split(b"\n")
-            for message in (json.loads(os.fsdecode(line)) for line in lines):  # names need not be UTF-8
-                if "event" in message:
-                    self._news = True
-                else:
-                    replies.append(message.get("data"))
-        return replies
-
-    def take_news(self) -> bool:
-        news, self._news = self._news, False
-        return news
-
-    def wait(self, seconds: float) -> None:
-        select.select([self._connection], [], [], seconds)

@@ -28,6 +28,11 @@ export class Live {
     return now - Math.min(...this.frames.map((frame) => frame.lag));
   }
 
+  /** The time in the song that is to be seen now, going by a frame that has been received. */
+  songTime({ time, rate, clock }: Frame, now: number): number | null {
+    return time === null ? null : time + rate * (this.boxClock(now) - DELAY - clock);
+  }
+
   momentAt(now: number, skeleton: Skeleton): Moment {
     const clock = this.boxClock(now) - DELAY;
     const idling = !this.frames.length || clock > this.frames[this.frames.length - 1].clock + STALE;

@@ -1,35 +1,32 @@
 /** The page for the big screen. */
 import "./stage.css";
 import { api, pairing, reply } from "../box/api";
-import { Refusal } from "../box/refusal";
-import { type Message, type Skeleton, type State, subscribe } from "../box/wire";
-import { el, fill } from "../dom";
-import { Theatre } from "../theatre/theatre";
+import { type Frame, type Message, type Skeleton, type State, subscribe } from "../box/wire";
+import { el, fill, repeat } from "../dom";
+import { Backdrop } from "./backdrop";
 import { announce, bulletin } from "./bulletin";
+import { ConnectionNotice } from "./connection-notice";
 import { Governor } from "./governor";
 import { Jukebox } from "./jukebox";
 import { Live } from "./live";
 import { readOptions } from "./options";
+import { answerPicture } from "./picture-link";
+import { Scenes } from "./scenes";
 import { SyncTest } from "./sync-test";
 
 const LONGEST_DARK = 15; // seconds without WebGL, after which only a new page is likely to get it
-/** What the room is told, by the code with which the box refuses this screen. */
-const REFUSALS: Record<string, string> = {
-  token: "此屏幕未配对 · This screen is not paired",
-  shut_out: "此屏幕已被停用，请重新配对 · This screen has been shut out. Pair it again",
-  devices: "伴舞机的配对记录无法读取 · The box cannot read its list of devices",
-  not_stored: "伴舞机写不进磁盘，无法配对 · The box cannot write to its disk, so this screen cannot pair",
-};
+const ASK_EVERY = 0.4; // seconds between looks at the settings, which an operator changes while watching
 
 const options = readOptions(new URLSearchParams(location.search));
-const [live, governor, syncTest] = [new Live(), new Governor(), new SyncTest()];
-const billing = el("h1", { className: "billing", hidden: Boolean(options.overlay) });
-const notice = el("p", { className: "notice", role: "status", hidden: Boolean(options.overlay) });
+const [live, governor, syncTest, backdrop] = [new Live(), new Governor(), new SyncTest(), new Backdrop()];
+const notice = new ConnectionNotice();
+const billing = el("h1", { className: "billing" });
+const screen = el("main", { className: "screen" }, backdrop.song.element, backdrop.tab, billing);
 const stats = el("p", { className: "stats", hidden: !options.stats });
-let theatre: Theatre | undefined;
+let scenes: Scenes | undefined;
 let jukebox: Jukebox | undefined;
 let state: State | undefined;
-let revision: number | undefined; // of the timeline that the theatre has, or is about to have
+let revision: number | undefined; // of the timeline that the scenes have, or are about to have
 let lastDrawn = 0;
 let darkSince: number | undefined;
 
@@ -37,32 +34,51 @@ const seconds = () => performance.now() / 1000;
 
 function open(skeleton: Skeleton): void {
   try {
-    theatre = new Theatre(skeleton, options);
+    scenes = new Scenes(skeleton, screen, { lyrics: options.lyrics, halo: options.halo }, options.overlay);
   } catch (error) {
-    notice.textContent = "此浏览器不支持 WebGL 2 · This browser has no WebGL 2";
+    notice.say("此浏览器不支持 WebGL 2 · This browser has no WebGL 2");
     throw error;
   }
-  document.body.prepend(theatre.element);
-  Object.assign(window, { theatre }); // for a technician's console, tests and benchmarks
-  requestAnimationFrame(draw);
+  arrange();
+  requestAnimationFrame(drawOnScreen);
 }
 
-async function follow(theatre: Theatre, { song, revision: latest }: State): Promise<void> {
+/** Put the right picture behind the dancers, or the full stage where there is none. */
+function arrange(): void {
+  const picture = options.overlay ? "overlay" : backdrop.picture;
+  const placement = options.overlay ?? (picture && backdrop.stage?.placement);
+  document.body.dataset.behind = picture && placement ? picture : "stage";
+  backdrop.showPicture();
+  scenes?.show(placement, picture === "mpv" ? backdrop.mpv.window : null);
+}
+
+async function followSettings(): Promise<void> {
+  if (!state) return;
+  const stage = await reply(api.GET("/api/stage"));
+  const wasUpgraded = backdrop.stage && backdrop.stage.version !== stage.version;
+  if (wasUpgraded) return location.reload();
+  backdrop.stage = stage;
+  if (options.overlay) return;
+  if (backdrop.needsFraming && !options.framed) return location.replace(`/picture.html${location.search}`);
+  backdrop.followSong(state?.song?.id);
+  const playsSongs = stage.demo && ["stage", "song"].includes(stage.backdrop);
+  if (playsSongs && !jukebox) {
+    jukebox = new Jukebox((stream) => (backdrop.tab.srcObject = stream));
+    document.body.prepend(jukebox.element);
+  }
+}
+
+async function followSong(scenes: Scenes, { song, revision: latest }: State): Promise<void> {
   revision = latest;
   fill(billing, song?.title, el("small", {}, song?.artist));
-  const [{ timeline }, { demo }] = await Promise.all([reply(api.GET("/api/now")), reply(api.GET("/api/stage"))]);
-  if (revision !== latest) return;
-  const playsSongs = demo && !options.overlay;
-  if (playsSongs && !jukebox) {
-    jukebox = new Jukebox();
-    document.body.append(jukebox.element);
-  }
-  await theatre.follow(timeline);
+  if (!options.overlay) backdrop.followSong(song?.id);
+  const { timeline } = await reply(api.GET("/api/now"));
+  if (revision === latest) await scenes.follow(timeline);
 }
 
 /** Called only while the box is heard, since without it a reload would end on the browser's error page. */
 function reloadIfDark(): void {
-  if (theatre && !theatre.dark) {
+  if (scenes && !scenes.current.dark) {
     darkSince = undefined;
     return;
   }
@@ -73,21 +89,32 @@ function reloadIfDark(): void {
 }
 
 function receive(message: Message): void {
-  if (message.type === "frame") live.receive(message, seconds());
+  if (message.type === "frame") receiveFrame(message);
   else if (message.type === "state") receiveState(message);
-  else if (message.type === "skeleton" && !theatre) open(message);
+  else if (message.type === "skeleton" && !scenes) open(message);
+}
+
+/** The pictures are kept going from here, since a page that mpv's window hides gets no animation frames. */
+function receiveFrame(frame: Frame): void {
+  const now = seconds();
+  live.receive(frame, now);
+  if (options.overlay) return;
+  const time = live.songTime(frame, now);
+  if (time !== null) backdrop.song.keepTime(time, frame.rate);
+  if (backdrop.stage?.backdrop === "mpv") backdrop.mpv.offer(now, () => draw(now));
+  if (document.body.dataset.behind !== (backdrop.picture ?? "stage")) arrange();
 }
 
 function receiveState(latest: State): void {
   live.lights = latest.lights;
   announce(latest.notice);
   reloadIfDark();
-  if (!theatre) return;
-  if (latest.avatar !== state?.avatar) theatre.cast.choose(latest.avatar);
+  if (!scenes) return;
+  if (latest.avatar !== state?.avatar) scenes.chooseAvatar(latest.avatar);
+  if (!state) jukebox?.boxIsBack();
   state = latest;
-  notice.textContent = "";
-  notice.classList.remove("refused");
-  if (state.revision !== revision) follow(theatre, state).catch(() => (revision = undefined)); // the next state retries
+  notice.heard();
+  if (state.revision !== revision) followSong(scenes, state).catch(() => (revision = undefined)); // the next state retries
 }
 
 function lost(): void {
@@ -95,30 +122,45 @@ function lost(): void {
   syncTest.element.hidden = true;
   fill(billing);
   announce(null);
-  notice.textContent ||= "正在连接 · Connecting…";
-  // A WebSocket does not tell a page why it was refused, so the page asks.
-  api.GET("/api/stage").catch((error) => {
-    if (!(error instanceof Refusal && error.code in REFUSALS)) return;
-    notice.textContent = REFUSALS[error.code];
-    notice.classList.add("refused");
-  });
+  notice.lost();
+  backdrop.followSong(undefined);
+  backdrop.mpv.window = null;
+  arrange();
 }
 
-function draw(milliseconds: number): void {
-  requestAnimationFrame(draw);
-  if (!theatre) return;
+function drawOnScreen(milliseconds: number): void {
+  requestAnimationFrame(drawOnScreen);
   const now = milliseconds / 1000;
+  const { frameGap } = backdrop.framing;
+  const givesWayToPicture = frameGap > 0 && now - lastDrawn < frameGap;
+  if (!givesWayToPicture && backdrop.picture !== "mpv") draw(now);
+}
+
+function draw(now: number): HTMLCanvasElement | undefined {
+  if (!scenes) return undefined;
+  arrange();
   const level = governor.count(now - lastDrawn);
   lastDrawn = now;
-  theatre.quality = options.quality ?? level;
   if (state) syncTest.update(state, live.boxClock(seconds()));
-  theatre.draw(live.momentAt(now, theatre.skeleton));
+  scenes.draw(live.momentAt(now, scenes.skeleton), options.quality ?? level);
+  const theatre = scenes.current;
   if (options.stats) {
     const { triangles, calls } = theatre.report();
     stats.textContent = `${governor.fps.toFixed(0)} fps · quality ${theatre.quality} · ${triangles} triangles · ${calls} calls`;
   }
+  return theatre.renderer.domElement;
 }
 
-document.body.style.background = options.overlay ? (options.chroma ?? "") : "var(--night)";
-document.body.append(billing, notice, stats, syncTest.element, bulletin);
+if (options.chroma) document.body.style.background = options.chroma;
+document.body.append(screen, notice.element, stats, syncTest.element, bulletin);
+arrange();
+if (options.framed) {
+  answerPicture((message) => {
+    backdrop.framing = message;
+    arrange();
+    const isTransparent = options.overlay ? !options.chroma : document.body.dataset.behind === "framing";
+    return { transparent: isTransparent, stage: backdrop.stage };
+  });
+}
 void pairing.then(() => subscribe(receive, lost));
+repeat(ASK_EVERY, followSettings, () => undefined); // the notice says when the box is away

@@ -9,6 +9,7 @@ export interface Area {
   right: number;
   top: number;
   bottom: number;
+  anchor?: number; // with it the camera holds still, and they stand this far from the left edge to the right
 }
 
 /** Degrees: round from the front at the start and the end of a phrase, and up from level. */
@@ -32,6 +33,22 @@ const ELBOW_ROOM = 0.5; // metres kept round the hips, so that the camera need n
 const HEADROOM = 0.08;
 const SKY = 0.85; // of the picture's height that a wide troupe and the air above it take
 const [WIDEN, NARROW, PAN, GLIDE] = [7, 0.45, 1.6, 1.3]; // easing rates, a second
+
+// For a camera that holds still:
+const STEADY_DISTANCE = 16; // metres; from so far, a step forward hardly changes a dancer's size
+const [STEADY_PITCH, TROUPE_PITCH] = [3, 6]; // degrees
+const [STEADY_HEIGHT, FLOOR_ROOM] = [2.35, 0.12]; // metres from under the shoes to raised hands, and under the shoes
+const REACH = 0.95; // metres to each side of a dancer's mark that she steps and reaches
+const OUTERMOST_MARKS = [0, 1, 1.9, 2.95]; // metres from the lead, for no, one, two and three pairs behind her
+
+function troupeWidth(count: number): number {
+  return 2 * (OUTERMOST_MARKS[Math.floor(count / 2)] + REACH);
+}
+
+/** Screen heights for each metre, when that many dancers are filmed steadily within the area. */
+export function steadyScale(count: number, area: Area, aspect: number): number {
+  return Math.min((area.bottom - area.top) / STEADY_HEIGHT, ((area.right - area.left) * aspect) / troupeWidth(count));
+}
 
 /** When each phrase starts, and last when the song ends. */
 function phrasesOf({ sections, downbeats, duration }: Timeline): number[] {
@@ -66,6 +83,7 @@ export class Director {
 
   film(dancers: Dancer[], time: number | null, area: Area, seconds: number): void {
     if (!dancers.length) return;
+    if (area.anchor !== undefined) return this.filmSteadily(dancers, area, area.anchor, seconds);
     const phrase = time === null ? -1 : indexAt(this.phrases, time, (start) => start);
     const playing = time !== null && phrase >= 0 && phrase < this.phrases.length - 1;
     const shot = playing ? SHOTS[phrase % SHOTS.length] : FRONT;
@@ -104,16 +122,34 @@ export class Director {
     const wanted = this.distanceFor(all, area);
     this.distance = MathUtils.lerp(this.distance, wanted, ease(wanted > this.distance ? WIDEN : NARROW));
     this.distance = Math.max(this.distance, this.distanceFor(flesh, area) * 0.97); // areas leave this much margin
-    this.camera.position.set(0, 0, this.distance).applyQuaternion(this.camera.quaternion).add(this.aim);
-    const { aspect } = this.camera;
-    this.camera.setViewOffset(
-      aspect,
-      1,
-      (aspect * (1 - area.left - area.right)) / 2,
-      (1 - area.top - area.bottom) / 2,
-      aspect,
-      1,
+    this.pointCamera(this.distance, FIELD_OF_VIEW, (area.left + area.right) / 2, (area.top + area.bottom) / 2);
+  }
+
+  /** Over a video it neither zooms nor turns. It only slides sideways, to keep the dancers in their place. */
+  private filmSteadily(dancers: Dancer[], area: Area, anchor: number, seconds: number): void {
+    const places = dancers.map(({ landmarks }) => landmarks.hips.x);
+    const middle = (Math.min(...places) + Math.max(...places)) / 2;
+    const across = this.shot ? MathUtils.damp(this.aim.x, middle, PAN, seconds) : middle;
+    this.shot = FRONT;
+    this.aim.set(across, STEADY_HEIGHT / 2 - FLOOR_ROOM, 0);
+    this.camera.rotation.set(-(dancers.length > 1 ? TROUPE_PITCH : STEADY_PITCH) * MathUtils.DEG2RAD, 0, 0, "YXZ");
+
+    const scale = steadyScale(dancers.length, area, this.camera.aspect);
+    const halfWidth = (troupeWidth(dancers.length) * scale) / this.camera.aspect / 2;
+    this.pointCamera(
+      STEADY_DISTANCE,
+      2 * Math.atan(1 / (2 * scale * STEADY_DISTANCE)) * MathUtils.RAD2DEG,
+      MathUtils.lerp(area.left + halfWidth, area.right - halfWidth, anchor),
+      area.bottom - (STEADY_HEIGHT * scale) / 2,
     );
+  }
+
+  /** Stand back from the aim, and show it at `x` and `y`, in shares of the screen from the top left. */
+  private pointCamera(distance: number, fieldOfView: number, x: number, y: number): void {
+    const { camera } = this;
+    camera.position.set(0, 0, distance).applyQuaternion(camera.quaternion).add(this.aim);
+    camera.fov = fieldOfView;
+    camera.setViewOffset(camera.aspect, 1, camera.aspect * (0.5 - x), 0.5 - y, camera.aspect, 1);
   }
 
   private distanceFor(balls: { at: Vector3; radius: number }[], area: Area): number {

@@ -1,0 +1,174 @@
+"""The dancer over each kind of video, in real Chromium."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+from banwu.box.players.mpv_socket import Mpv
+from banwu.box.system.kiosk import CHROMIUM, Remembered, picture_address
+from banwu.stage.headless import BROWSERS
+from tests.programs import free_port, started
+from tests.running_box import PATIENCE, running_box, until
+from tests.songs import write_song
+from tests.videos import GREEN_PICTURE, ffmpeg, write_video
+from tests.web.browser import PATIENCE_MS, PHONE, SMALL, STOPPED, UNHURRIED, chromium, visit, wait_for
+from tests.web.screenshots import is_video, see_her_move_over_the_video, see_the_full_stage
+
+QUIET = "[library]\nprecompute = false\n"
+# It counts the times that a camera is opened, and lets a test pull the plug.
+PLUG = """
+    window.opened = [];
+    const devices = navigator.mediaDevices;
+    const [open, list] = [devices.getUserMedia.bind(devices), devices.enumerateDevices.bind(devices)];
+    devices.getUserMedia = async (wanted) => (opened.push(await open(wanted)), opened.at(-1));
+    devices.enumerateDevices = async () => ((window.looks = (window.looks ?? 0) + 1), window.unplugged ? [] : list());
+    window.unplug = () => ((window.unplugged = true), opened.at(-1).getTracks()[0].stop());
+"""
+FRAMES_SHOWN = "document.querySelector('video').getVideoPlaybackQuality().totalVideoFrames"
+
+
+@pytest.fixture(autouse=True)
+def needs_ffmpeg(program):
+    program("ffmpeg")
+
+
+@pytest.fixture
+def browser(program):
+    """Each test here starts its own, and two cannot run at once."""
+    with chromium(program(*BROWSERS)) as running:
+        yield running
+
+
+def open_page(browser, url, *scripts):
+    """Unlike `visit`, it may load what is not the box's."""
+    page = browser.new_page(viewport={"width": SMALL[0], "height": SMALL[1]})
+    page.set_default_timeout(PATIENCE_MS)
+    for script in (UNHURRIED, *scripts):
+        page.add_init_script(script)
+    page.goto(url)
+    return page
+
+
+def test_a_grabbers_picture_outlives_the_box_and_comes_back_after_unplugging(program, tmp_path, songs):
+    signal, song = tmp_path / "HDMI grabber.y4m", write_song(songs / "a.wav", seconds=240)
+    ffmpeg("-f", "lavfi", "-i", GREEN_PICTURE, "-t", "1", "-pix_fmt", "yuv420p", signal)
+    fake_grabber = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={signal}"]
+    with chromium(program(*BROWSERS), *CHROMIUM, *fake_grabber) as browser:
+        with running_box(tmp_path, settings=f"backdrop = 'grabber'\ngrabber = 'another camera'\n{QUIET}") as box:
+            page = open_page(browser, picture_address(Remembered(box.url), "quality=5"), PLUG)
+            wait_for(page, "window.looks > 1")
+            assert page.evaluate("opened.length") == 0
+
+            box.dance(song, 10)
+            box.patch("/api/settings", grabber="hdmi grabber")
+            see_her_move_over_the_video(page.screenshot, tmp_path / "grabber.png")
+            assert page.evaluate("opened.map((stream) => stream.getTracks().map(({ kind }) => kind))") == [["video"]]
+
+            page.evaluate("unplug()")
+            see_the_full_stage(page.screenshot)
+            page.evaluate("unplugged = false")
+            until(lambda: is_video(page.screenshot()).mean() > 0.8)
+
+            box.process.kill()
+            wait_for(page, f"(before) => {FRAMES_SHOWN} > before + 50", page.evaluate(FRAMES_SHOWN))
+            assert is_video(page.screenshot()).mean() > 0.8
+            assert page.evaluate("opened.length") == 2
+        page.close()
+
+        with_no_box = open_page(browser, picture_address(Remembered(box.url, "hdmi grabber"), ""))
+        until(lambda: is_video(with_no_box.screenshot()).all())
+
+
+def test_the_demo_shows_a_songs_video_in_time_and_the_operator_moves_her(browser, tmp_path, songs):
+    write_video(songs / "1.mpg", GREEN_PICTURE, 120)
+    write_song(songs / "2.flac", bpm=100)
+    in_time = """() => {
+        const [picture, sound] = [".picture", ".sound"].map((name) => document.querySelector(name));
+        return !picture.paused && sound.currentTime > 60 && Math.abs(picture.currentTime - sound.currentTime) < 0.04;
+    }"""
+    with (
+        running_box(tmp_path, "--demo", settings=QUIET) as box,
+        visit(browser, box.url + "/?quality=5", (400, 225)) as page,
+    ):
+        page.add_style_tag(content=".jukebox { display: none }")
+        see_her_move_over_the_video(page.screenshot, tmp_path / "song.png")
+
+        with visit(browser, box.url + "/console?lang=en", PHONE, STOPPED) as console:
+            console.get_by_label("Left to right").fill("0")
+            see_her_move_over_the_video(page.screenshot, tmp_path / "moved.png", side="left")
+
+        page.evaluate("document.querySelector('.sound').currentTime = 60")
+        wait_for(page, in_time)
+        page.get_by_text("下一首 Next").dispatch_event("click")
+        until(lambda: box.playback()["song"]["title"] == "2")
+        see_the_full_stage(page.screenshot)
+
+
+def test_one_address_shows_pikaraokes_screen_with_the_dancer_on_top(program, tmp_path, songs):
+    song, port = write_video(songs / "Band - Song.mp4", GREEN_PICTURE, 120, "-preset", "ultrafast"), free_port()
+    url = f"http://127.0.0.1:{port}"
+    pikaraoke = [program("pikaraoke"), "--port", str(port), "--download-path", songs, "--splash-delay", "0"]
+    pikaraoke += ["--headless", "--skip-youtubedl-upgrade", "--disable-bg-music", "--disable-bg-video"]
+    pikaraoke += ["--hide-overlay", "--hide-url", "--hide-notifications"]
+    with (
+        started(*pikaraoke, env=os.environ | {"HOME": str(tmp_path), "TMPDIR": str(tmp_path)}),
+        running_box(tmp_path, settings=f"backdrop = 'pikaraoke'\n{QUIET}[player]\npikaraoke = '{url}'") as box,
+        chromium(program(*BROWSERS), "--autoplay-policy=no-user-gesture-required") as browser,
+    ):
+        page = open_page(browser, box.url + "/?quality=5")
+        wait_for(page, "!!document.querySelector('iframe[title=PiKaraoke]:not([hidden])')")
+        httpx.post(f"{url}/enqueue", data={"song_to_add": str(song), "song_added_by": "guest"}, trust_env=False)
+        until(lambda: box.playback()["mode"] == "dancing")
+        see_her_move_over_the_video(page.screenshot, tmp_path / "pikaraoke.png")
+
+
+@contextmanager
+def cage_with_no_screen(program, folder):
+    """The kiosk's compositor. Yields the environment of its clients."""
+    environment = os.environ | {"XDG_RUNTIME_DIR": folder, "HOME": folder}
+    unseen = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT_NO_DEVICES": "1"}
+    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+    if user:
+        shutil.chown(folder, user)
+    # Turned over, it draws every frame itself. Otherwise it hands a full window straight on, and screenshots are stale.
+    cage = [program("cage"), "-rr", "--", "sleep", "infinity"]
+    with started(*cage, env=environment | unseen, user=user, group=65534 if user else None):
+        until(Path(folder, "wayland-0").exists)
+        yield environment | {"WAYLAND_DISPLAY": "wayland-0"}
+
+
+def test_the_kiosk_shows_the_dancer_over_mpv_and_the_stage_when_it_has_no_video(program, tmp_path, songs):
+    program("mpv")
+    song = write_video(songs / "a.mkv", "color=0x00aa44:size=160x90:rate=2", 240)
+    browser = [program(*BROWSERS), "--ozone-platform=wayland", "--no-sandbox", "--force-device-scale-factor=1"]
+    with tempfile.TemporaryDirectory() as short, cage_with_no_screen(program, short) as environment:
+        address = f"{short}/mpv"  # a socket's path must be short
+        Path(short, "mpv.conf").write_text("ao=null\nvo=wlshm\n")
+        environment |= {"MPV_SOCKET": address, "MPV_HOME": short, "STAGE_OPTIONS": "quality=5"}
+
+        def screenshot():
+            return subprocess.check_output([program("grim"), "-s", "0.25", "-"], env=environment)
+
+        with (
+            running_box(tmp_path, settings=f"backdrop = 'mpv'\n{QUIET}[player]\nmpv = '{address}'") as box,
+            started(sys.executable, "-m", "banwu.box.system.kiosk", box.state, tmp_path, *browser, env=environment),
+        ):
+            until(Path(address).exists)
+            with closing(Mpv(address, PATIENCE)) as mpv:
+                mpv.run(("loadfile", str(song)))
+                until(lambda: box.playback()["mode"] == "dancing")
+                see_her_move_over_the_video(screenshot, tmp_path / "mpv.png")
+                mpv.run(("stop",))
+                see_the_full_stage(screenshot)
+
+                mpv.run(("loadfile", str(song)))
+                until(lambda: 0.8 < is_video(screenshot()).mean() < 0.99)
+                box.process.kill()
+                until(lambda: is_video(screenshot()).mean() > 0.999)
