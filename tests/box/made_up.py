@@ -36,8 +36,13 @@ def angle(poses):
 
 
 def image(root):
-    programs = {file.replace("*", "any"): b"" for need in ("cifs", "kiosk", "listen") for file in NEEDED[need].values()}
+    programs = {
+        file.replace("*", "any"): b""
+        for need in ("cifs", "kiosk", "listen", "mpv", "grabber_sound")
+        for file in NEEDED[need].values()
+    }
     write_files(root, {"etc/banwu/banwu.toml": TEMPLATE.encode(), "srv/songs/a.mp3": b"", **programs})
     (machine := Machine(root.resolve(), pwd.getpwuid(os.geteuid()).pw_name)).state.mkdir(parents=True)
+    machine.at("/etc/alsa/conf.d").mkdir(parents=True)
     machine.settings.chmod(0o600)
     return machine

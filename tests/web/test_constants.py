@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from banwu import terms
+from banwu.box.backdrop.song_picture import PIECE_SECONDS
 from banwu.box.live.frame_loop import SYNC_TEST_SECONDS
 from banwu.box.state.config import Settings
 from banwu.motion.formats.vrma import HAPPY_SHARE
@@ -25,6 +26,7 @@ from banwu.stage.pages import BUILT
         ("box/terms", "STYLES: readonly Style[]", list(terms.STYLES)),
         ("box/terms", "LABELS: readonly Label[]", list(terms.LABELS)),
         ("stage/idle", "IDLE_LIGHTS: Lights", msgspec.to_builtins(IDLE_LIGHTS)),
+        ("stage/song-video", "PIECE_SECONDS", PIECE_SECONDS),
         ("theatre/looks", "TROUPES", [[look.name for look in LOOKS if look.troupe == troupe] for troupe in FEATURES]),
         ("theatre/looks", "MOST_DANCERS", terms.MOST_DANCERS),
         ("theatre/face", "HAPPY_SHARE", HAPPY_SHARE),

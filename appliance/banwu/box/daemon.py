@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from banwu.box.api.parts import Parts
+from banwu.box.backdrop.choice import Backdrops
+from banwu.box.backdrop.mpv_overlay import MpvOverlay
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.ear.barred.keeper import ReferenceKeeper
@@ -70,8 +72,10 @@ class Box:
 
 
 @contextmanager
-def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_on: bool) -> Iterator[Box]:
-    """`move_on` takes a free port in place of a busy one."""
+def open_box(
+    state: Path, file: SettingsFile, config: Config, demo: bool, move_on: bool, plays_aloud: bool
+) -> Iterator[Box]:
+    """`move_on` takes a free port in place of a busy one. A box that `plays_aloud` is its own player."""
     make_state_dir(state)
     sys.setswitchinterval(SWITCH)
     settings = LiveSettings(file, state)
@@ -123,6 +127,9 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
         if demo and not config.player.listen:
             page_ear = PageEar(state, ear_show, heard_songs, lambda: settings.in_force)
             chores.start(page_ear.chore())
+        mpv_overlay = stack.enter_context(closing(MpvOverlay(config.player.mpv)))
+        if config.player.mpv:
+            chores.start(mpv_overlay.chore())
         parts = Parts(
             state=state,
             network=config.network,
@@ -140,6 +147,8 @@ def open_box(state: Path, file: SettingsFile, config: Config, demo: bool, move_o
             learnt=learnt,
             page_ear=page_ear,
             player=PlayerLink(show, locator, catalogue),
+            backdrops=Backdrops(config.player, box_is_player=demo or plays_aloud),
+            mpv_overlay=mpv_overlay,
             frame_loop=frame_loop,
             websockets=websockets,
             status=status,

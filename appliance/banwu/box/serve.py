@@ -89,7 +89,8 @@ def play(
     from banwu.box.players.speaker import play_aloud
     from banwu.box.songs.audio import sound_of
 
-    with suppress(KeyboardInterrupt), _running(state, settings, config, False, move_on) as (box, listener):
+    running = _running(state, settings, config, demo=False, move_on=move_on, plays_aloud=True)
+    with suppress(KeyboardInterrupt), running as (box, listener):
         show, song = box.parts.show, box.parts.locator.locate(Name(path=str(path.absolute())))
         preparation = show.enqueue(song)
         server = _server(box)
@@ -103,14 +104,14 @@ def play(
 
 @contextmanager
 def _running(
-    state: Path, settings: SettingsFile, config: Config, demo: bool, move_on: bool
+    state: Path, settings: SettingsFile, config: Config, demo: bool, move_on: bool, plays_aloud: bool = False
 ) -> Iterator[tuple[Box, socket.socket]]:
     _return_freed_memory()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with open_http(config.network, move_on) as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        with open_box(state, settings, config, demo, move_on) as box:
+        with open_box(state, settings, config, demo, move_on, plays_aloud) as box:
             yield box, listener
 
 

@@ -13,12 +13,13 @@ const licences = {
 };
 
 export default defineConfig({
+  base: "./", // the kiosk opens picture.html from the disk
   plugins: [licences],
   build: {
     target: "chrome87", // the oldest browser that docs/stage.md promises
     assetsInlineLimit: 0, // the font's many slices load only when a character needs one
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,
-    rollupOptions: { input: ["index.html", "console.html", "video.html"] },
+    rollupOptions: { input: ["index.html", "console.html", "picture.html", "video.html"] },
   },
 });

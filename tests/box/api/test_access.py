@@ -87,7 +87,12 @@ def test_each_role_reaches_its_own_routes_and_no_other(box):
     secrets = {role: Devices(box.state).add(role, role)[1] for role in ("operator", "screen", "room")}
     hub = {route for route in routes if " /api/hub/" in route}
     assert reached(None) == reached("wrong") == set()
-    assert reached(secrets["screen"]) == {"GET /api/stage", "GET /api/now", "GET /api/avatars/x"}
+    assert reached(secrets["screen"]) == {
+        "GET /api/stage",
+        "GET /api/now",
+        "GET /api/now/picture",
+        "GET /api/avatars/x",
+    }
     assert reached(secrets["room"]) == hub
     assert reached(secrets["operator"]) == routes - hub
     assert reached(token_of(box)) == routes

@@ -16,6 +16,7 @@ from banwu.box.api.parts import Parts
 from banwu.box.api.refusals import refusal
 from banwu.box.api.routes import (
     avatars,
+    backdrop,
     corrections,
     demo_sound,
     devices,
@@ -73,7 +74,8 @@ def make_api() -> FastAPI:
     """The routes alone, which is enough to describe them."""
     app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     of_songs = (songs, previews, corrections, learnt)
-    for module in (playing, demo_sound, *of_songs, operating, avatars, pairing, devices, history, hub, stream, pages):
+    of_players = (playing, demo_sound, backdrop)
+    for module in (*of_players, *of_songs, operating, avatars, pairing, devices, history, hub, stream, pages):
         app.include_router(module.router)
     for kind, (status, code) in ERRORS.items():
         app.add_exception_handler(kind, partial(_refuse, status, code))

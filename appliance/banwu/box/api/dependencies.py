@@ -13,6 +13,8 @@ from fastapi.requests import HTTPConnection
 from banwu.box.api.access.credentials import Access
 from banwu.box.api.access.invitations import Invitations
 from banwu.box.api.parts import Parts
+from banwu.box.backdrop.choice import Backdrops
+from banwu.box.backdrop.mpv_overlay import MpvOverlay
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.store import Store
@@ -57,6 +59,7 @@ async def _arrival(request: Request) -> float:
 
 
 AvatarsDep = Annotated[Avatars, _part(lambda parts: parts.avatars)]
+BackdropsDep = Annotated[Backdrops, _part(lambda parts: parts.backdrops)]
 CacheDep = Annotated[Cache, _part(lambda parts: parts.cache)]
 CatalogueDep = Annotated[Catalogue, _part(lambda parts: parts.catalogue)]
 DanceRequestsDep = Annotated[DanceRequests, _part(lambda parts: parts.requests)]
@@ -65,6 +68,7 @@ IsDemo = Annotated[bool, _part(lambda parts: parts.demo)]
 JobsDep = Annotated[SongJobs, _part(lambda parts: parts.jobs)]
 LearntDep = Annotated[LearntSongs, _part(lambda parts: parts.learnt)]
 LocatorDep = Annotated[Locator, _part(lambda parts: parts.locator)]
+MpvOverlayDep = Annotated[MpvOverlay, _part(lambda parts: parts.mpv_overlay)]
 NetworkDep = Annotated[NetworkConfig, _part(lambda parts: parts.network)]
 OnStageDep = Annotated[OnStage, _part(lambda parts: parts.on_stage)]
 PageEarDep = Annotated[PageEar | None, _part(lambda parts: parts.page_ear)]

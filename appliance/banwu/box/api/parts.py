@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from banwu.box.backdrop.choice import Backdrops
+from banwu.box.backdrop.mpv_overlay import MpvOverlay
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.store import Store
@@ -40,6 +42,8 @@ class Parts:
     learnt: LearntSongs
     page_ear: PageEar | None  # only in a demo with no sound input
     player: PlayerLink
+    backdrops: Backdrops
+    mpv_overlay: MpvOverlay
     frame_loop: FrameLoop
     websockets: WebSocketPublisher
     status: StatusReporter

@@ -20,7 +20,8 @@ SONG_TYPES: dict[str, Any] = get_type_hints(Labels, include_extras=True) | {"tak
 
 SETTING_TYPES = get_type_hints(Settings, include_extras=True)
 LISTS = ("banned_moves", "never_dance")  # each entry has records of its own
-ROOMS_OWN = ("offset_ms", "avatar")  # never shared: they go with a room's television, and with files that it holds
+# These are never shared: they go with a room's television, and with files that it holds.
+ROOMS_OWN = ("offset_ms", "avatar", "backdrop", "grabber", "dancer_across", "dancer_lift", "dancer_size")
 
 
 def flattened(settings: Mapping[str, Any]) -> dict[Key, Any]:

@@ -19,7 +19,7 @@ from banwu.terms import MOST_DANCERS, STYLES, Selector, Style
 
 FORMAT = 1
 LONGEST_ROOM = 60  # characters
-LONGEST_INPUT = 200  # characters in the name of a sound input
+LONGEST_INPUT = 200  # characters in the name of a sound input or a grabber
 MOST_LIGHTING_NODES = 8
 LONGEST_ENTRY = 500  # characters in an entry of a list
 TEMPLATE = (files("banwu.box.state") / "defaults.toml").read_text(encoding="utf-8")
@@ -27,6 +27,7 @@ DEFAULTS = tomllib.loads(TEMPLATE)
 ListEntry = Annotated[str, Meta(pattern=r"\S", max_length=LONGEST_ENTRY)]
 Names = Annotated[tuple[ListEntry, ...], Meta(max_length=5000)]
 Seconds = Annotated[float, Meta(gt=0, le=7 * 86400)]
+Backdrop = Literal["auto", "stage", "grabber", "song", "pikaraoke", "mpv"]
 _TIME = r"([01]?\d|2[0-4]):([0-5]\d)"
 HOURS = rf"^\s*{_TIME}\s*[-–~]\s*{_TIME}\s*$"
 
@@ -43,6 +44,11 @@ class Settings(Struct, frozen=True):
     avatar: Annotated[str, Meta(pattern="^[0-9a-z]{0,32}$")]
     banned_moves: Names
     never_dance: Names
+    backdrop: Backdrop
+    grabber: Annotated[str, Meta(pattern=r"^$|\S", max_length=LONGEST_INPUT)]
+    dancer_across: Annotated[int, Meta(ge=0, le=100)]
+    dancer_lift: Annotated[int, Meta(ge=0, le=80)]
+    dancer_size: Annotated[int, Meta(ge=20, le=100)]
 
     def __post_init__(self) -> None:
         if not any(self.styles.values()):

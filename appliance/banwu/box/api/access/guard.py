@@ -17,11 +17,13 @@ from banwu.box.api.access import roles
 from banwu.box.api.access.callers import is_local, peer_of, secret_of
 from banwu.box.api.access.credentials import Access
 from banwu.box.api.refusals import refusal
+from banwu.box.backdrop.mpv_overlay import LARGEST_PICTURE
 from banwu.box.state import avatars
 from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import Device
 
 LARGEST_BODY = 256 << 10  # bytes
+LARGER_BODIES = {"/api/avatars": avatars.LARGEST, "/api/mpv/overlay": LARGEST_PICTURE}
 RATE, BURST = 200, 2000  # requests a second from one address, and at once
 MOST_CALLERS = 1024  # addresses whose rate is remembered
 RECHECK = 0.2  # seconds between looks at whether an open WebSocket's credential still holds
@@ -51,7 +53,7 @@ class Guard:
         scope.setdefault("state", {})["arrived"] = now = time.monotonic()
         call, request = HTTPConnection(scope), f"{scope.get('method', 'GET')} {scope['path']}"
         private = not roles.PAGES.fullmatch(request)
-        limit = avatars.LARGEST if scope["path"] == "/api/avatars" else LARGEST_BODY
+        limit = LARGER_BODIES.get(scope["path"], LARGEST_BODY)
         too_large = f"the body is larger than {limit >> 10:,} KB"
         received = 0
 

@@ -17,8 +17,10 @@ PAGES = _any_of(r"(GET|HEAD) /(|console|pair|\w+\.html|licences\.txt|favicon\.ic
 PAIRING = _any_of("POST /api/pair")
 BY_TICKET = _any_of(_AUDIO, _STREAM)
 
-_STAGE = _any_of("GET /ws", "GET /api/stage", "GET /api/now", "GET /api/avatars/[^/]+", _STREAM)
-_DEMO_STAGE = _any_of("GET /api/songs", "(GET|POST) /api/queue", "POST /api/playback", _AUDIO)  # it is the player
+_STAGE = _any_of("GET /ws", "GET /api/stage", "GET /api/now(/picture)?", "GET /api/avatars/[^/]+", _STREAM)
+_DEMO_STAGE = _any_of(  # it is the player
+    "GET /api/songs", "(GET|POST) /api/queue", "POST /api/unqueue", "POST /api/playback(/stop)?", _AUDIO
+)
 _HUB = _any_of("(GET|POST) /api/hub/.+")
 
 

@@ -4,7 +4,15 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from banwu.box.api.dependencies import AvatarsDep, BasedOn, FrameLoopDep, IsDemo, OnStageDep, SettingsDep, StatusDep
+from banwu.box.api.dependencies import (
+    AvatarsDep,
+    BackdropsDep,
+    BasedOn,
+    FrameLoopDep,
+    OnStageDep,
+    SettingsDep,
+    StatusDep,
+)
 from banwu.box.api.router import api_router
 from banwu.box.api.routes.avatars import avatar_file
 from banwu.box.api.structs import JsonBody, JsonReply
@@ -13,10 +21,6 @@ from banwu.box.system.status import Status
 from banwu.stage.wire import Notice, SyncTest
 
 router = api_router()
-
-
-class Stage(Struct):
-    demo: bool
 
 
 class Switch(Struct):
@@ -32,12 +36,6 @@ def status(reporter: StatusDep) -> JsonReply[Status]:
     return reporter.report()
 
 
-@router.get("/api/stage")
-async def stage(demo: IsDemo) -> JsonReply[Stage]:
-    """The little of the box's status that a screen may know."""
-    return Stage(demo)
-
-
 @router.get("/api/settings")
 def settings(settings: SettingsDep) -> JsonReply[Settings]:
     return settings.in_force
@@ -48,11 +46,15 @@ def change_settings(
     body: JsonBody[dict[str, Any]],
     settings: SettingsDep,
     avatars: AvatarsDep,
+    backdrops: BackdropsDep,
     on_stage: OnStageDep,
     version: BasedOn = None,
 ) -> JsonReply[Settings]:
     """Change the keys that are named. During a song, the change shows from the next bar."""
-    avatar = changed(settings.in_force, body).avatar
+    wanted = changed(settings.in_force, body)
+    if wanted.backdrop != settings.in_force.backdrop:
+        backdrops.check(wanted)
+    avatar = wanted.avatar
     if avatar and avatar != settings.in_force.avatar:
         avatar_file(avatars, avatar)  # refuses one that is not there
     result = settings.change(body, version)

@@ -11,11 +11,11 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import unquote
 
 from banwu.box.ear.sound_inputs import DEFAULT_INPUTS
-from banwu.box.state.config import DEFAULTS, LONGEST_ENTRY, LONGEST_INPUT, LONGEST_ROOM
+from banwu.box.state.config import DEFAULTS, LONGEST_ENTRY, LONGEST_INPUT, LONGEST_ROOM, Backdrop
 from banwu.errors import FileError
 from banwu.library.signed.keys import PublicKey, read_public_key
 from banwu.music.karaoke.sidecars import SONG_SUFFIXES
@@ -47,6 +47,12 @@ class PlayerAnswer:
     by_ear: bool = False
 
 
+@dataclass(frozen=True)
+class BackdropAnswer:
+    kind: str
+    grabber: str = ""
+
+
 @dataclass(frozen=True, repr=False)
 class Answers:
     """None, or no entries, for what the file does not mention."""
@@ -65,6 +71,8 @@ class Answers:
     hub_token: str = ""
     phones: bool | None = None
     kiosk: bool | None = None
+    backdrop: BackdropAnswer | None = None
+    grabber_sound: str | None = None
     key: tuple[PublicKey, ...] = ()
     never_dance: tuple[str | Path, ...] = ()  # entries of text, and reference recordings
 
@@ -164,6 +172,8 @@ def _readers(beside: Path) -> dict[str, Callable[[str], Any]]:
         "hub_token": _token,
         "phones": _truth,
         "kiosk": _truth,
+        "backdrop": _backdrop,
+        "grabber_sound": _grabber_sound,
         "key": key,
         "never_dance": never_dance,
     }
@@ -229,6 +239,22 @@ def _sound_input(text: str) -> str:
         raise ValueError(f"a sound input's name has at most {LONGEST_INPUT} characters")
     if text.lower() in DEFAULT_INPUTS or _plain(text).lower() in TRUTHS:
         raise ValueError("`listen` takes a sound input's own name, as in `listen = USB Audio`, or nothing for none")
+    return text
+
+
+def _backdrop(text: str) -> BackdropAnswer:
+    word, name = [*text.split(maxsplit=1), "", ""][:2]
+    kind = _plain(word).lower()
+    if kind not in get_args(Backdrop) or (name and kind != "grabber"):
+        raise ValueError("`backdrop` is `auto`, `stage`, `song`, `pikaraoke`, `mpv`, or `grabber` and its name")
+    if len(name) > LONGEST_INPUT:
+        raise ValueError(f"a grabber's name has at most {LONGEST_INPUT} characters")
+    return BackdropAnswer(kind, name)
+
+
+def _grabber_sound(text: str) -> str:
+    if _plain(text).lower() in TRUTHS:
+        raise ValueError("`grabber_sound` takes the name of the grabber's sound input, or nothing for none")
     return text
 
 

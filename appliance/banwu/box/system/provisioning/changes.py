@@ -13,8 +13,19 @@ from banwu.box.state.config import Config, parse
 from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.ports import is_loopback
 from banwu.box.system.provisioning.answers import Answers, Share
+from banwu.box.system.provisioning.backdrop import backdrop_settings, passed_card
 from banwu.box.system.provisioning.barring import Barring, barring_warnings, copy_recordings, work_out_barring
-from banwu.box.system.provisioning.machine import KIOSK, LOGIN, MPV, MPV_RELAY, SHARE, SHARE_FOLDER, Machine
+from banwu.box.system.provisioning.grabber_sound import SHARED_INPUT, definition, input_for_listener
+from banwu.box.system.provisioning.machine import (
+    GRABBER_SOUND,
+    KIOSK,
+    LOGIN,
+    MPV,
+    MPV_RELAY,
+    SHARE,
+    SHARE_FOLDER,
+    Machine,
+)
 from banwu.errors import FileError
 from banwu.library.signed.keys import PublicKey
 from banwu.text import parse_toml
@@ -29,6 +40,8 @@ NEEDED = {  # Debian's packages, each with a file that shows it to be installed
     "cifs": {"cifs-utils": "sbin/mount.cifs"},
     "nfs": {"nfs-common": "sbin/mount.nfs"},
     "listen": {"libportaudio2": "usr/lib/*/libportaudio.so.2"},
+    "mpv": {"mpv": "usr/bin/mpv"},
+    "grabber_sound": {"alsa-utils": "usr/bin/alsaloop"},
     "kiosk": {
         "alsa-utils": "usr/sbin/alsactl",  # without it, sound cards stay muted
         "cage": "usr/bin/cage",
@@ -77,10 +90,14 @@ def work_out(answers: Answers, machine: Machine) -> Changes:
     barring = work_out_barring(answers, machine, settings.settings.never_dance)
     never_dance = [*settings.settings.never_dance, *barring.entries]
     with machine.as_user():
-        tables = _tables(answers, settings.config)
+        card = passed_card(answers, machine)
+        tables = _tables(answers, settings.config, bool(card))
+        _share_card_with_listener(tables, settings.config, card, machine)
         if _needs_no_songs(answers, settings.config, machine):
             tables["library"] = {"folders": []}
-        text = settings.edited({**tables, "never_dance": never_dance} if barring.entries else tables)
+        backdrop = backdrop_settings(answers, settings, tables.get("player", {}))
+        edits = {**backdrop, **tables}
+        text = settings.edited({**edits, "never_dance": never_dance} if barring.entries else edits)
         config = parse(parse_toml(text), machine.settings.parent)[1] if text else settings.config
         warnings = barring_warnings(barring, never_dance, config, machine.state)
         record = store_in(machine.state).record()
@@ -89,8 +106,8 @@ def work_out(answers: Answers, machine: Machine) -> Changes:
             raise answers.refusal(key, f"the key {key.id} was retired on this box, and is never trusted again")
     return Changes(
         settings=text,
-        values=list(_differences(tables, settings.config)),
-        files={name: text for name, text in _files(answers, machine).items() if machine.text(name) != text},
+        values=[*_differences(tables, settings.config), *(f'{name} = "{value}"' for name, value in backdrop.items())],
+        files={name: text for name, text in _files(answers, machine, card).items() if machine.text(name) != text},
         keys=[key for key in answers.key if key.id not in (trusted.id for trusted in record.trusted)],
         closed=list(dict.fromkeys(closed)),
         absent=[folder for folder in folders.values() if not _there(folder)],
@@ -118,6 +135,11 @@ def _check_packages(answers: Answers, machine: Machine) -> None:
     needs: dict[object, str] = {share: share.kind for share in answers.shares}
     if answers.kiosk:
         needs["kiosk"] = "kiosk"
+    has_kiosk = machine.at(KIOSK).exists() if answers.kiosk is None else answers.kiosk
+    if has_kiosk and answers.backdrop and answers.backdrop.kind == "mpv":
+        needs["backdrop"] = "mpv"
+    if answers.grabber_sound:
+        needs["grabber_sound"] = "grabber_sound"
     if answers.listen:
         needs["listen"] = "listen"
     elif answers.player and answers.player.by_ear:
@@ -142,7 +164,7 @@ def _there(folder: Path) -> bool:
     return os.path.exists(folder)  # noqa: PTH110 (Path's raises on a failing disk)
 
 
-def _tables(answers: Answers, config: Config) -> dict[str, dict[str, object]]:
+def _tables(answers: Answers, config: Config, passes_sound: bool) -> dict[str, dict[str, object]]:
     tables: dict[str, dict[str, object]] = {}
     if answers.room is not None:
         tables["room"] = {"name": answers.room}
@@ -153,12 +175,21 @@ def _tables(answers: Answers, config: Config) -> dict[str, dict[str, object]]:
     if answers.listen is not None:
         tables.setdefault("player", {})["listen"] = answers.listen
     elif answers.player and answers.player.by_ear and not config.player.listen:
-        tables["player"]["listen"] = _only_sound_card(answers)
+        tables["player"]["listen"] = SHARED_INPUT if passes_sound else _only_sound_card(answers)
     if answers.hub is not None:
         tables["hub"] = {"url": answers.hub, "token": answers.hub_token}
     if answers.phones == is_loopback(config.network.host):
         tables["network"] = {"host": "0.0.0.0" if answers.phones else "127.0.0.1"}
     return tables
+
+
+def _share_card_with_listener(
+    tables: dict[str, dict[str, object]], config: Config, card: str, machine: Machine
+) -> None:
+    wanted = str(tables.get("player", {}).get("listen", config.player.listen))
+    name = input_for_listener(wanted, card, machine)
+    if name != wanted:
+        tables.setdefault("player", {})["listen"] = name
 
 
 def _needs_no_songs(answers: Answers, config: Config, machine: Machine) -> bool:
@@ -183,8 +214,8 @@ def _differences(tables: dict[str, dict[str, object]], config: Config) -> Iterat
                 yield f"{table}.{key}" + ("" if key == "token" else f" = {json.dumps(value, ensure_ascii=False)}")
 
 
-def _files(answers: Answers, machine: Machine) -> dict[str, str | None]:
-    files: dict[str, str | None] = {}
+def _files(answers: Answers, machine: Machine, card: str) -> dict[str, str | None]:
+    files: dict[str, str | None] = {GRABBER_SOUND: definition(card) if card else None}
     if answers.songs:
         files |= {LOGIN: _login(answers) if answers.user else None, SHARE: _mounting(answers)}
     if player := answers.player:

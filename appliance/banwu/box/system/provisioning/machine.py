@@ -19,7 +19,8 @@ SERVICE, MOUNT, RELAY, SCREEN = "banwu.service", "banwu-share.service", "banwu-m
 # Each unit runs only where its file in /etc/default exists.
 SHARE, MPV, KIOSK = "/etc/default/banwu-share", "/etc/default/banwu-mpv", "/etc/default/banwu-kiosk"
 LOGIN = "/etc/credstore/banwu-share"
-UNITS = {SHARE: MOUNT, LOGIN: MOUNT, MPV: RELAY, KIOSK: SCREEN}
+GRABBER_SOUND, PASS_THROUGH = "/etc/alsa/conf.d/60-banwu-grabber.conf", "banwu-sound.service"
+UNITS = {SHARE: MOUNT, LOGIN: MOUNT, MPV: RELAY, KIOSK: SCREEN, GRABBER_SOUND: PASS_THROUGH}
 OPENED = "/etc/default/banwu-opened"  # the folders that the box's user was let through, for a purge to shut again
 
 
@@ -94,7 +95,10 @@ class Machine:
         if not self.at("/run/systemd/system").is_dir():
             return []
         units, since, troubles = {UNITS.get(name, SERVICE) for name in changed}, time.time(), []
-        for unit, otherwise in ((MOUNT, "start"), (RELAY, "start"), (SERVICE, "reload-or-restart"), (SCREEN, "start")):
+        if units & {RELAY, PASS_THROUGH}:  # the kiosk reads their files too
+            units.add(SCREEN)
+        for unit in (MOUNT, RELAY, SERVICE, SCREEN, PASS_THROUGH):
+            otherwise = "reload-or-restart" if unit == SERVICE else "start"
             try:
                 run("systemctl", "restart" if unit in units else otherwise, unit)
             except BanwuError:

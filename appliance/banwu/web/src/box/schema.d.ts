@@ -207,6 +207,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/stage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Stage
+         * @description The little of the box's settings and status that a screen may know.
+         */
+        get: operations["stage_api_stage_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/backdrops": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Choices
+         * @description The values that `backdrop` may take on this box, and the names that `grabber` may take.
+         */
+        get: operations["choices_api_backdrops_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/now/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Picture
+         * @description Four seconds of the picture of the song that is on.
+         */
+        get: operations["picture_api_now_picture_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mpv/overlay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Lay Over Mpv
+         * @description Show rows of premultiplied BGRA pixels over mpv's picture. An empty body takes them off.
+         */
+        post: operations["lay_over_mpv_api_mpv_overlay_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/songs": {
         parameters: {
             query?: never;
@@ -408,26 +488,6 @@ export interface paths {
         };
         /** Status */
         get: operations["status_api_status_get"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/stage": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Stage
-         * @description The little of the box's status that a screen may know.
-         */
-        get: operations["stage_api_stage_get"];
         put?: never;
         post?: never;
         delete?: never;
@@ -771,6 +831,11 @@ export interface components {
             vrm: "0" | "1";
             bytes: number;
         };
+        /** BackdropChoices */
+        BackdropChoices: {
+            available: ("auto" | "grabber" | "mpv" | "pikaraoke" | "song" | "stage")[];
+            video_devices: string[];
+        };
         /** Barring */
         "Barring-Input": {
             barred: boolean;
@@ -952,6 +1017,10 @@ export interface components {
             /** @enum {unknown} */
             label: "bridge" | "chorus" | "interlude" | "intro" | "outro" | "verse";
         };
+        /** MpvScreen */
+        MpvScreen: {
+            window: components["schemas"]["Window"] | null;
+        };
         /** Name */
         Name: {
             path?: string | null;
@@ -984,6 +1053,15 @@ export interface components {
             url: string;
             qr: string;
             seconds: number;
+        };
+        /**
+         * Placement
+         * @description Where the dancers stand over a video, in per cent, as the `dancer_*` settings have it.
+         */
+        Placement: {
+            across: number;
+            lift: number;
+            size: number;
         };
         /** Playback */
         Playback: {
@@ -1068,6 +1146,12 @@ export interface components {
             avatar: string;
             banned_moves: string[];
             never_dance: string[];
+            /** @enum {unknown} */
+            backdrop: "auto" | "grabber" | "mpv" | "pikaraoke" | "song" | "stage";
+            grabber: string;
+            dancer_across: number;
+            dancer_lift: number;
+            dancer_size: number;
         };
         /** Song */
         Song: {
@@ -1088,9 +1172,18 @@ export interface components {
         Speed: {
             rate: number;
         };
-        /** Stage */
+        /**
+         * Stage
+         * @description The little of the box's settings and status that a screen may know.
+         */
         Stage: {
             demo: boolean;
+            version: string;
+            /** @enum {unknown} */
+            backdrop: "grabber" | "mpv" | "pikaraoke" | "song" | "stage";
+            grabber: string;
+            pikaraoke: string;
+            placement: components["schemas"]["Placement"];
         };
         /** Start */
         Start: {
@@ -1172,6 +1265,11 @@ export interface components {
             box: string;
             in_force: boolean;
         };
+        /** Window */
+        Window: {
+            width: number;
+            height: number;
+        };
     };
     responses: never;
     parameters: never;
@@ -1181,6 +1279,7 @@ export interface components {
 }
 export type Acceptance = components['schemas']['Acceptance'];
 export type Avatar = components['schemas']['Avatar'];
+export type BackdropChoices = components['schemas']['BackdropChoices'];
 export type BarringInput = components['schemas']['Barring-Input'];
 export type BarringOutput = components['schemas']['Barring-Output'];
 export type Census = components['schemas']['Census'];
@@ -1203,11 +1302,13 @@ export type Listed = components['schemas']['Listed'];
 export type Listing = components['schemas']['Listing'];
 export type LyricLine = components['schemas']['LyricLine'];
 export type Mark = components['schemas']['Mark'];
+export type MpvScreen = components['schemas']['MpvScreen'];
 export type Name = components['schemas']['Name'];
 export type NewName = components['schemas']['NewName'];
 export type Notice = components['schemas']['Notice'];
 export type Now = components['schemas']['Now'];
 export type Pairing = components['schemas']['Pairing'];
+export type Placement = components['schemas']['Placement'];
 export type Playback = components['schemas']['Playback'];
 export type PrecomputeProgress = components['schemas']['PrecomputeProgress'];
 export type Problem = components['schemas']['Problem'];
@@ -1230,6 +1331,7 @@ export type TakeChoice = components['schemas']['TakeChoice'];
 export type TimedNotice = components['schemas']['TimedNotice'];
 export type Timeline = components['schemas']['Timeline'];
 export type Version = components['schemas']['Version'];
+export type Window = components['schemas']['Window'];
 export type $defs = Record<string, never>;
 export interface operations {
     queue_api_queue_get: {
@@ -1599,6 +1701,140 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EarMode"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    stage_api_stage_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stage"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    choices_api_backdrops_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackdropChoices"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    picture_api_now_picture_get: {
+        parameters: {
+            query: {
+                song: string;
+                piece: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": unknown;
+                };
+            };
+            /** @description No picture */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    lay_over_mpv_api_mpv_overlay_post: {
+        parameters: {
+            query?: {
+                left?: number;
+                top?: number;
+                width?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": unknown;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MpvScreen"];
                 };
             };
             /** @description Refused */
@@ -1997,35 +2233,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Status"];
-                };
-            };
-            /** @description Refused */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ErrorReply"];
-                };
-            };
-        };
-    };
-    stage_api_stage_get: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Stage"];
                 };
             };
             /** @description Refused */

@@ -39,6 +39,7 @@ export interface Moment {
 /** A live frame takes its lights from the state before it. */
 export interface Frame extends Omit<Moment, "lights"> {
   type: "frame";
+  rate: number; // seconds of the song for each second of the clock
 }
 
 export interface State {

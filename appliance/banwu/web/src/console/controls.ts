@@ -4,6 +4,7 @@ import { type Style, STYLES } from "../box/terms";
 import { el } from "../dom";
 import { MOST_DANCERS } from "../theatre/looks";
 import { avatarPicker } from "./avatar-picker";
+import { backdropCard } from "./backdrop-card";
 import { isOn, toggle, turn } from "./switch";
 import { attempt, card, check, chip, reasonFor, tell } from "./widgets";
 import { say } from "./words";
@@ -44,6 +45,7 @@ export function controls() {
     ...counts.map((count) => chip("dancers", count, () => change({ dancers: Number(count) }), count)),
   );
   const avatars = avatarPicker((avatar) => change({ avatar }));
+  const backdrop = backdropCard(change);
 
   const reading = el("output");
   let sliding = false;
@@ -86,12 +88,13 @@ export function controls() {
     const before = changes;
     await before;
     const settings = await reply(api.GET("/api/settings"));
-    await avatars.list();
+    await Promise.all([avatars.list(), backdrop.list()]);
     if (before !== changes) return; // already out of date
     turn(dancing, settings.dancing);
     styles.forEach((element, style) => turn(element, settings.styles[style]));
     check(dancers, String(settings.dancers));
     avatars.show(settings.avatar);
+    backdrop.show(settings);
     if (!sliding) slide(settings.offset_ms);
   }
 
@@ -100,6 +103,7 @@ export function controls() {
     dancing,
     styles: card("styles", el("div", { className: "styles" }, ...styles.values())),
     troupe: [card("dancers", dancers), avatars.element],
+    backdrop: backdrop.element,
     sync: card(
       "sync",
       reading,

@@ -22,7 +22,7 @@ const banner = el("p", { className: "banner", role: "alert" });
 
 const tabs = (
   [
-    ["show", [now.playing, settings.dancing, settings.styles, ...settings.troupe, settings.sync]],
+    ["show", [now.playing, settings.dancing, settings.styles, ...settings.troupe, settings.backdrop, settings.sync]],
     ["library", [now.queue, songs.element]],
     ["box", box.cards],
   ] as const
