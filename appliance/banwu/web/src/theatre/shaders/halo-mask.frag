@@ -7,6 +7,6 @@ float cover(float x, float y) { return textureLod(picture, spot + vec2(x, y) * r
 
 void main() {
   float near = (cover(.25, .12) + cover(-.12, .25) + cover(-.25, -.12) + cover(.12, -.25)) / 4.;
-  float far = cover(.7, 0.) + cover(.35, .6) + cover(-.35, .6) + cover(-.7, 0.) + cover(-.35, -.6) + cover(.35, -.6);
+  float far = cover(.8, 0.) + cover(.4, .7) + cover(-.4, .7) + cover(-.8, 0.) + cover(-.4, -.7) + cover(.4, -.7);
   gl_FragColor = vec4(near, (far + 3. * near) / 9., 0., 1.);
 }
