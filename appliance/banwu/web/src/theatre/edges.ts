@@ -24,7 +24,7 @@ import haloFragment from "./shaders/halo.frag?raw";
 import patchVertex from "./shaders/patch.vert?raw";
 import smoothFragment from "./shaders/smooth.frag?raw";
 
-const BEYOND_JOINTS = 0.3; // metres that hands, shoes and skirts are seen to reach
+const BEYOND_JOINTS = 0.26; // metres that hands, shoes and skirts are seen to reach
 const BEYOND_CROWN = 0.3; // metres that hair swings out
 const SHADOW_REACH = 0.016; // of the screen's shorter side
 const MASK_SIDE = 240; // pixels on the shorter side of the halo's mask, which is soft and so can be coarse

@@ -7,6 +7,7 @@ float cover(float x, float y) { return textureLod(picture, spot + vec2(x, y) * r
 
 void main() {
   float near = (cover(.25, .12) + cover(-.12, .25) + cover(-.25, -.12) + cover(.12, -.25)) / 4.;
-  float far = cover(.8, 0.) + cover(.4, .7) + cover(-.4, .7) + cover(-.8, 0.) + cover(-.4, -.7) + cover(.4, -.7);
-  gl_FragColor = vec4(near, (far + 3. * near) / 9., 0., 1.);
+  float middle = (cover(0., .62) + cover(-.62, 0.) + cover(0., -.62) + cover(.62, 0.)) / 4.;
+  float far = (cover(.66, .66) + cover(-.66, .66) + cover(-.66, -.66) + cover(.66, -.66)) / 4.;
+  gl_FragColor = vec4(near, .3 * near + .42 * middle + .28 * far, 0., 1.);
 }

@@ -4,6 +4,6 @@ varying vec2 spot;
 
 void main() {
   vec2 cover = textureLod(mask, spot, 0.).rg;
-  float rim = .8 * smoothstep(.05, .4, cover.r), shadow = .6 * smoothstep(0., .28, cover.g);
+  float rim = .8 * smoothstep(.05, .4, cover.r), shadow = min(1.9 * cover.g, .65);
   gl_FragColor = vec4(vec3(rim), rim + shadow * (1. - rim));
 }
