@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import metadata
 
@@ -26,6 +27,7 @@ from banwu.box.system.checks import device_problems, disk_problems, folder_probl
 from banwu.box.upkeep.library import PrecomputeProgress
 from banwu.box.workers.song_jobs import SongJobs
 from banwu.errors import FileError
+from banwu.fingerprint import fingerprint
 from banwu.stage.websocket import WebSocketPublisher
 
 VERSION = metadata.version("banwu")
@@ -43,6 +45,13 @@ class Health(Struct, frozen=True):
     websockets: int
 
 
+class Revisions(Struct, frozen=True):
+    """Each is another text whenever its subject may have changed, so a client knows when to ask again."""
+
+    library: str  # the songs, their names and their states
+    decisions: str  # labels, takes and settings
+
+
 class Status(Struct, frozen=True):
     version: str
     room: str
@@ -56,6 +65,8 @@ class Status(Struct, frozen=True):
     precompute: PrecomputeProgress
     health: Health
     problems: list[Problem]
+    sync_test: bool  # whether the click and flash test is running
+    revisions: Revisions
 
 
 @dataclass(frozen=True)
@@ -133,7 +144,15 @@ class StatusReporter:
             precompute=self.precompute(census.songs - census.heard - census.failed),
             health=health,
             problems=list(dict.fromkeys(problems)),
+            sync_test=self.frames.loop.is_testing_sync(),
+            revisions=self._revisions(),
         )
+
+    def _revisions(self) -> Revisions:
+        receipt = ""
+        with suppress(FileError):  # a store that is out of reach is a problem of its own
+            receipt = self.requests.settings.store.receipt()
+        return Revisions(library=fingerprint([repr(self._counted).encode()]), decisions=receipt)
 
     def _health(self) -> Health:
         import psutil

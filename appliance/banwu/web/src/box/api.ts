@@ -9,14 +9,35 @@ export async function reply<Body>(call: Promise<{ data?: Body }>): Promise<Body>
   return (await call).data as Body;
 }
 
+const PATIENCE_MS = 30_000; // until a reply begins
+const LONG_PATIENCE_MS = 600_000;
+/** Routes that wait for a worker, which may be hearing a long song, or that take a large file. */
+const SLOW_ROUTES = /^\/api\/(songs\/|avatars|moves|queue)/;
+
+const underWay = new Set<AbortController>();
+
+/** Give up every request that has no reply yet. Each is refused with the code `offline`. */
+export function abandonRequests(): void {
+  for (const request of underWay) request.abort();
+}
+
 async function send(request: Request): Promise<Response> {
   for (const [name, value] of Object.entries(credentialHeaders())) request.headers.set(name, value);
-  const response = await fetch(request).catch(() => {
-    throw new Refusal("offline", "the box does not answer");
-  });
-  if (response.ok) return response;
-  const { code, error } = (await response.json()) as ErrorReply;
-  throw new Refusal(code, error);
+  const control = new AbortController();
+  const isSlow = SLOW_ROUTES.test(new URL(request.url).pathname);
+  const timer = setTimeout(() => control.abort(), isSlow ? LONG_PATIENCE_MS : PATIENCE_MS);
+  underWay.add(control);
+  try {
+    const response = await fetch(request, { signal: control.signal });
+    if (response.ok) return response;
+    const { code, error } = (await response.json()) as ErrorReply;
+    throw new Refusal(code, error);
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal("offline", "the box does not answer");
+  } finally {
+    clearTimeout(timer);
+    underWay.delete(control);
+  }
 }
 
 /** Trade the one-time code in the page's address, if there is one, for a credential. */

@@ -4,6 +4,7 @@ import { type Child, el, fill } from "../dom";
 import { explain, type Phrase, say } from "./words";
 
 const TOAST_MS = 6000;
+const DOUBLE_TAP_MS = 500;
 /** The codes of refusals that the console puts in its own words. */
 const WORDED_REFUSALS: Phrase[] = ["offline", "token", "shut_out", "devices", "loopback", "conflict", "not_stored"];
 export const toast = el("p", { className: "toast", role: "status" });
@@ -27,8 +28,22 @@ export function attempt(work: Promise<unknown>): void {
   work.catch((error: unknown) => tell(reasonFor(error)));
 }
 
+/** A button whose work is asynchronous takes no further tap until that is done, and a double tap counts once. */
 export function button(phrase: Phrase, work: () => Promise<unknown> | void, className = ""): HTMLButtonElement {
-  return el("button", { type: "button", className, onclick: () => attempt(Promise.resolve(work())) }, say(phrase));
+  const element = el("button", { type: "button", className, onclick: () => attempt(press()) }, say(phrase));
+  async function press(): Promise<void> {
+    if (element.hasAttribute("aria-disabled")) return;
+    const working = work();
+    if (!working) return;
+    element.setAttribute("aria-disabled", "true"); // `disabled` would lose a keyboard's place
+    const doubleTapIsOver = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
+    try {
+      await working;
+    } finally {
+      void doubleTapIsOver.then(() => element.removeAttribute("aria-disabled"));
+    }
+  }
+  return element;
 }
 
 export function card(heading: Phrase, ...children: Child[]): HTMLElement {

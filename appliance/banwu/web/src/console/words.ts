@@ -6,7 +6,7 @@ const PHRASES = {
   library: ["曲库", "Library"],
   box: ["设备", "Box"],
   browserFault: ["此浏览器出错", "This browser has failed"],
-  offline: ["连不上伴舞机，正在重试…", "The box does not answer. Trying again…"],
+  offline: ["连不上伴舞机。请检查它的电源和手机的网络。", "The box does not answer. Check its power, and this phone's network."],
   token: [
     "这部手机还未配对。请在已配对的设备上打开“设备 → 配对手机”，再扫码。",
     "This phone is not paired. On the box or a paired phone, open Box → Pair a phone, and scan the code.",
@@ -45,6 +45,13 @@ const PHRASES = {
     "看着电视调整，让舞者避开歌词。有视频时只显示站得下的舞者，越靠中间站得越多。",
     "Watch the television, and keep the dancers out of the words. Over a video, only as many show as fit; more fit near the middle.",
   ],
+  unanswered: [
+    "伴舞机没有回应，这次修改可能没有保存。恢复连接后请再看一眼。",
+    "The box did not answer, so this change may not be saved. Check it when the box is back.",
+  ],
+  "change.pending": ["正在保存…", "Saving…"],
+  "change.saved": ["已保存", "Saved"],
+  "change.failed": ["没有保存", "Not saved"],
   close: ["关闭", "Close"],
   remove: ["移除", "Remove"],
 
@@ -69,6 +76,10 @@ const PHRASES = {
   rock: ["摇滚", "Rock"],
   rap: ["说唱", "Rap"],
   lastStyle: ["至少要保留一种风格", "At least one style must stay on"],
+  styleForced: [
+    "伴舞机的设置文件让所有歌曲都跳“{style}”。要改变，请找技术员。",
+    "The box's settings file makes every song dance as {style}. A technician can change that.",
+  ],
   danceSwitch: ["伴舞", "Dancing"],
   dancers: ["舞者人数", "Dancers"],
   avatar: ["领舞形象", "Lead avatar"],
@@ -222,6 +233,11 @@ export function say(phrase: Phrase): string {
   return PHRASES[phrase][chinese ? 0 : 1];
 }
 
+/** A phrase with places for values, such as `{style}`. */
+export function sayWith(phrase: Phrase, values: Record<string, string | number>): string {
+  return say(phrase).replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+}
+
 /** One of the box's messages, led by its gist for a Chinese reader. `code` picks the gist where there is one. */
 export function explain(message: string, code = message): string {
   const gist = chinese && GISTS.find(([pattern]) => pattern.test(code))?.[1];
@@ -230,5 +246,6 @@ export function explain(message: string, code = message): string {
 
 export function switchLanguage(): void {
   localStorage.setItem("lang", chinese ? "en" : "zh");
-  location.replace(location.pathname);
+  history.replaceState(null, "", location.pathname + location.hash); // a language in the address would outrank it
+  location.reload();
 }
