@@ -9,7 +9,6 @@ import pytest
 
 from banwu import terms
 from banwu.box.backdrop.song_picture import PIECE_SECONDS
-from banwu.box.live.frame_loop import SYNC_TEST_SECONDS
 from banwu.box.state.config import Settings
 from banwu.motion.formats.vrma import HAPPY_SHARE
 from banwu.music import labels
@@ -30,8 +29,7 @@ from banwu.stage.pages import BUILT
         ("theatre/looks", "TROUPES", [[look.name for look in LOOKS if look.troupe == troupe] for troupe in FEATURES]),
         ("theatre/looks", "MOST_DANCERS", terms.MOST_DANCERS),
         ("theatre/face", "HAPPY_SHARE", HAPPY_SHARE),
-        ("console/controls", "MOST_OFFSET", OFFSET.le),
-        ("console/controls", "SYNC_TEST_MS", 1000 * SYNC_TEST_SECONDS),
+        ("console/sync-card", "MOST_OFFSET", OFFSET.le),
         ("console/corrections", "[SLOWEST, FASTEST]", [labels.SLOWEST, labels.FASTEST]),
     ],
 )

@@ -57,6 +57,10 @@ class FrameLoop:
         self._sync_test = wire.SyncTest(start, start + SYNC_TEST_SECONDS, SYNC_TEST_PERIOD) if on else None
         return self._sync_test
 
+    def is_testing_sync(self) -> bool:
+        test = self._sync_test
+        return test is not None and time.monotonic() < test.end
+
     def give_notice(self, notice: wire.Notice, seconds: float) -> None:
         self._notice = notice, time.monotonic() + seconds
 

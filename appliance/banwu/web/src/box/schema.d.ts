@@ -1108,6 +1108,14 @@ export interface components {
             playing?: boolean;
             rate?: number | null;
         };
+        /**
+         * Revisions
+         * @description Each is another text whenever its subject may have changed, so a client knows when to ask again.
+         */
+        Revisions: {
+            library: string;
+            decisions: string;
+        };
         /** Section */
         Section: {
             start: number;
@@ -1206,6 +1214,8 @@ export interface components {
             precompute: components["schemas"]["PrecomputeProgress"];
             health: components["schemas"]["Health"];
             problems: components["schemas"]["Problem"][];
+            sync_test: boolean;
+            revisions: components["schemas"]["Revisions"];
         };
         /** Switch */
         Switch: {
@@ -1314,6 +1324,7 @@ export type PrecomputeProgress = components['schemas']['PrecomputeProgress'];
 export type Problem = components['schemas']['Problem'];
 export type QueueEntry = components['schemas']['QueueEntry'];
 export type Report = components['schemas']['Report'];
+export type Revisions = components['schemas']['Revisions'];
 export type Section = components['schemas']['Section'];
 export type SectionStart = components['schemas']['SectionStart'];
 export type Seek = components['schemas']['Seek'];
