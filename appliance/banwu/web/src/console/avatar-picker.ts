@@ -3,10 +3,13 @@ import type { Avatar } from "../box/schema";
 import { el } from "../dom";
 import { LOOKS } from "../theatre/looks";
 import "./avatar-picker.css";
-import { attempt, button, card, check, chip, view } from "./widgets";
+import { follow, keepListed } from "./live";
+import { changes, ChangeQueue, changeSettings } from "./saving";
+import { button, card, check, chip, view } from "./widgets";
 import { type Phrase, say } from "./words";
 
-export function avatarPicker(choose: (avatar: string) => void) {
+export function avatarPicker(): HTMLElement {
+  const uploads = new ChangeQueue();
   let chosen = "";
   const chips = el("div", { className: "avatars" });
   const drawChips = view(chips, (added: Avatar[]) => [
@@ -26,18 +29,18 @@ export function avatarPicker(choose: (avatar: string) => void) {
   }
   const list = async () => showAdded(await reply(api.GET("/api/avatars")));
 
-  const file = el("input", { type: "file", hidden: true, onchange: () => attempt(upload()) }); // phones know no .vrm to accept
+  const file = el("input", { type: "file", hidden: true, onchange: () => void upload() }); // phones know no .vrm to accept
   const add = button("addAvatar", () => file.click());
+  const element = card("avatar", chips, el("div", { className: "row wrap" }, add, file));
   async function upload(): Promise<void> {
     const [picked] = file.files ?? [];
     file.value = "";
     if (!picked) return;
     add.disabled = true;
-    try {
-      const name = picked.name.replace(/\.vrm$/i, "");
+    await uploads.save(element, async () => {
       const { id } = await reply(
         api.POST("/api/avatars", {
-          params: { query: { name } },
+          params: { query: { name: picked.name.replace(/\.vrm$/i, "") } },
           headers: { "Content-Type": "application/octet-stream" },
           body: picked,
           bodySerializer: (file) => file,
@@ -45,33 +48,30 @@ export function avatarPicker(choose: (avatar: string) => void) {
       );
       await list();
       pick(id);
-    } finally {
-      add.disabled = false;
-    }
+    });
+    add.disabled = false;
   }
 
   /** It deletes the avatar that it lies under and names, whichever leads by then. */
   function removeButton({ id, name }: Avatar): HTMLElement {
     const remove = button("removeAvatar", async () => {
       if (!confirm(`${name}\n${say("sure")}`)) return;
-      const left = await reply(api.DELETE("/api/avatars/{id}", { params: { path: { id } } }));
-      if (chosen === id) chosen = "";
-      showAdded(left);
+      const params = { path: { id } };
+      await changes.save(element, async () => showAdded(await reply(api.DELETE("/api/avatars/{id}", { params }))));
     });
     remove.setAttribute("aria-label", `${say("removeAvatar")} ${name}`);
     return remove;
   }
 
   function pick(avatar: string): void {
-    show(avatar);
-    choose(avatar);
+    changeSettings(element, { avatar });
   }
-  function show(avatar: string): void {
-    chosen = avatar === LOOKS[0] ? "" : avatar;
+  keepListed(list);
+  follow(({ settings }) => {
+    chosen = settings.avatar === LOOKS[0] ? "" : settings.avatar;
     check(chips, chosen);
-  }
-  show("");
-  return { list, show, element: card("avatar", chips, el("div", { className: "row wrap" }, add, file)) };
+  });
+  return element;
 }
 
 /** Fetched by script, since an image's own request carries no credential. Without it, the name is enough. */

@@ -1,6 +1,9 @@
 import { api, reply } from "../box/api";
 import type { BackdropChoices, Settings } from "../box/schema";
 import { el } from "../dom";
+import { follow, keepListed } from "./live";
+import { changeSettings } from "./saving";
+import { slider } from "./slider";
 import { card, check, chip, view } from "./widgets";
 import { say } from "./words";
 
@@ -11,7 +14,8 @@ const RANGES = { dancer_across: [0, 100], dancer_lift: [0, 80], dancer_size: [20
 const SEND_EVERY_MS = 300; // while a slider is dragged, so that the television follows the finger
 
 /** What is behind the dancers, and where they stand over it. */
-export function backdropCard(change: (what: Partial<Settings>) => void) {
+export function backdropCard(): HTMLElement {
+  const change = (what: Partial<Settings>): void => changeSettings(element, what);
   const backdrops = el("div", { className: "chips" });
   const showBackdrops = view(backdrops, (available: Backdrop[]) =>
     available.map((backdrop) => chip("backdrop", backdrop, () => change({ backdrop }), say(`backdrop.${backdrop}`))),
@@ -23,7 +27,9 @@ export function backdropCard(change: (what: Partial<Settings>) => void) {
   );
   const grabberChoice = el("div", { className: "stack" }, el("small", {}, say("whichGrabber")), grabbers);
 
-  const sliders = (Object.keys(RANGES) as Slider[]).map((name) => slider(name, (value) => change({ [name]: value })));
+  const sliders = (Object.keys(RANGES) as Slider[]).map((name) =>
+    placeSlider(name, (value) => change({ [name]: value })),
+  );
   const placement = el(
     "div",
     { className: "stack" },
@@ -32,11 +38,9 @@ export function backdropCard(change: (what: Partial<Settings>) => void) {
   );
 
   let choices: BackdropChoices = { available: [], video_devices: [] };
-  async function list(): Promise<void> {
-    choices = await reply(api.GET("/api/backdrops"));
-  }
+  keepListed(async () => (choices = await reply(api.GET("/api/backdrops"))));
 
-  function show(settings: Settings): void {
+  follow(({ settings }) => {
     showBackdrops(choices.available);
     check(backdrops, settings.backdrop);
     showGrabbers(choices.video_devices);
@@ -44,8 +48,9 @@ export function backdropCard(change: (what: Partial<Settings>) => void) {
     grabberChoice.hidden = !choices.video_devices.length;
     placement.hidden = settings.backdrop === "stage";
     for (const each of sliders) each.show(settings);
-  }
-  return { element: card("backdrop", backdrops, grabberChoice, placement), list, show };
+  });
+  const element = card("backdrop", backdrops, grabberChoice, placement);
+  return element;
 }
 
 /** The setting may hold only a part of the name. */
@@ -53,27 +58,16 @@ function deviceCalled(part: string, names: string[]): string {
   return names.find((name) => name.toLowerCase().includes(part.trim().toLowerCase())) ?? "";
 }
 
-function slider(name: Slider, send: (value: number) => void) {
-  let dragging = false;
+function placeSlider(name: Slider, send: (value: number) => void) {
   let sentAt = 0;
-  const [min, max] = RANGES[name].map(String);
-  const input = el("input", {
-    type: "range",
-    min,
-    max,
-    oninput: () => {
-      dragging = true;
-      if (performance.now() - sentAt < SEND_EVERY_MS) return;
-      sentAt = performance.now();
-      send(input.valueAsNumber);
-    },
-    onchange: () => {
-      dragging = false;
-      send(input.valueAsNumber);
-    },
-  });
-  function show(settings: Settings): void {
-    if (!dragging) input.valueAsNumber = settings[name];
+  function sendNowAndThen(value: number): void {
+    if (performance.now() - sentAt < SEND_EVERY_MS) return;
+    sentAt = performance.now();
+    send(value);
   }
-  return { element: el("label", {}, el("small", {}, say(name)), input), show };
+  const { element, show } = slider(say(name), RANGES[name], { moved: sendNowAndThen, released: send });
+  return {
+    element: el("label", {}, el("small", {}, say(name)), element),
+    show: (settings: Settings) => show(settings[name]),
+  };
 }

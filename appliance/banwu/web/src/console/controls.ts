@@ -3,17 +3,16 @@ import { type Style, STYLES } from "../box/terms";
 import { el } from "../dom";
 import { MOST_DANCERS } from "../theatre/looks";
 import { avatarPicker } from "./avatar-picker";
-import { every, follow, followWith } from "./live";
+import { backdropCard } from "./backdrop-card";
+import { follow } from "./live";
 import { changeSettings } from "./saving";
 import { isOn, toggle, turn } from "./switch";
 import { syncCard } from "./sync-card";
 import { card, check, chip, tell } from "./widgets";
 import { say, sayWith } from "./words";
 
-const LIST_SECONDS = 2; // between looks at what there is to choose from
-
 export function controls(): HTMLElement[] {
-  return [dancingSwitch(), stylesCard(), dancersCard(), avatarCard(), syncCard()];
+  return [dancingSwitch(), stylesCard(), dancersCard(), avatarPicker(), backdropCard(), syncCard()];
 }
 
 function dancingSwitch(): HTMLElement {
@@ -49,11 +48,4 @@ function dancersCard(): HTMLElement {
   const element: HTMLElement = card("dancers", el("div", { className: "chips counts" }, ...chips));
   follow(({ settings }) => check(element, String(settings.dancers)));
   return element;
-}
-
-function avatarCard(): HTMLElement {
-  const picker = avatarPicker((avatar): void => changeSettings(picker.element, { avatar }));
-  followWith(() => every(LIST_SECONDS), picker.list, console.warn);
-  follow(({ settings }) => picker.show(settings.avatar));
-  return picker.element;
 }

@@ -21,6 +21,7 @@ const POLL_MS = 1000; // from one answer to the next question
 const TICK_MS = 250; // waiting is counted in ticks, so that a phone that is busy or asleep does not blame the box
 const LATE_MS = 1500; // with POLL_MS, a box that hangs shows within 3 s
 const LOST_MS = 6000; // every open request is then given up
+const LIST_SECONDS = 2;
 
 const followers: ((state: BoxState) => void)[] = [];
 const pending = new Set<Expectation>();
@@ -58,6 +59,11 @@ export function followWith(
 /** A key for `followWith` that changes every so many seconds. */
 export function every(seconds: number): number {
   return Math.floor(performance.now() / 1000 / seconds);
+}
+
+/** Keep a list of things to choose from up to date. While the box cannot give it, the last one stays. */
+export function keepListed(load: () => Promise<unknown>): void {
+  followWith(() => every(LIST_SECONDS), load, console.warn);
 }
 
 /** Show the state again, as when a card comes into sight. */

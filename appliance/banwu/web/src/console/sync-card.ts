@@ -3,6 +3,7 @@ import { api } from "../box/api";
 import { el } from "../dom";
 import { follow } from "./live";
 import { changes, changeSettings } from "./saving";
+import { slider } from "./slider";
 import { toggle, turn } from "./switch";
 import { card } from "./widgets";
 import { say } from "./words";
@@ -13,36 +14,25 @@ const OFFSET_STEP = 10;
 export function syncCard(): HTMLElement {
   const reading = el("output");
   let offset = 0;
-  let isSliding = false;
-  const slider = el("input", {
-    type: "range",
-    min: String(-MOST_OFFSET),
-    max: String(MOST_OFFSET),
-    step: String(OFFSET_STEP),
-    "aria-label": say("sync"),
-    oninput: () => {
-      isSliding = true;
-      showOffset(slider.valueAsNumber);
-    },
-    onchange: () => saveOffset(slider.valueAsNumber),
-    onpointerup: () => setTimeout(() => (isSliding = false)), // a slide that ends where it began sends no change
+  const offsetSlider = slider(say("sync"), [-MOST_OFFSET, MOST_OFFSET, OFFSET_STEP], {
+    moved: showOffset,
+    released: saveOffset,
   });
   const test = toggle("plain", switchTest, say("syncTest"));
   const element = card(
     "sync",
     reading,
-    el("div", { className: "row" }, nudge(-OFFSET_STEP, "−"), slider, nudge(OFFSET_STEP, "+")),
+    el("div", { className: "row" }, nudge(-OFFSET_STEP, "−"), offsetSlider.element, nudge(OFFSET_STEP, "+")),
     test,
     el("small", {}, say("syncHint")),
   );
 
   function showOffset(milliseconds: number): void {
-    offset = slider.valueAsNumber = milliseconds;
+    offset = milliseconds;
     reading.textContent = `${milliseconds > 0 ? "+" : ""}${milliseconds} ms`;
   }
 
   function saveOffset(milliseconds: number): void {
-    isSliding = false;
     changeSettings(element, { offset_ms: Math.max(-MOST_OFFSET, Math.min(MOST_OFFSET, milliseconds)) });
   }
 
@@ -59,7 +49,7 @@ export function syncCard(): HTMLElement {
   }
 
   follow(({ settings, status }) => {
-    if (!isSliding) showOffset(settings.offset_ms);
+    showOffset(offsetSlider.show(settings.offset_ms));
     turn(test, status.sync_test);
   });
   return element;
