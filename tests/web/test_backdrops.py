@@ -161,14 +161,12 @@ def test_the_kiosk_shows_the_dancer_over_mpv_and_the_stage_when_it_has_no_video(
             started(sys.executable, "-m", "banwu.box.system.kiosk", box.state, tmp_path, *browser, env=environment),
         ):
             until(Path(address).exists)
+            see_the_full_stage(screenshot)
             with closing(Mpv(address, PATIENCE)) as mpv:
                 mpv.run(("loadfile", str(song)))
                 until(lambda: box.playback()["mode"] == "dancing")
                 see_her_move_over_the_video(screenshot, tmp_path / "mpv.png")
-                mpv.run(("stop",))
-                see_the_full_stage(screenshot)
-
-                mpv.run(("loadfile", str(song)))
-                until(lambda: 0.8 < is_video(screenshot()).mean() < 0.99)
                 box.process.kill()
                 until(lambda: is_video(screenshot()).mean() > 0.999)
+                mpv.run(("stop",))
+                see_the_full_stage(screenshot)

@@ -113,20 +113,23 @@ class Kiosk:
 
     def _watch(self, browser: "subprocess.Popen[bytes]", url: str, remembered: Remembered) -> str:
         """Chromium leaves a crashed page on the screen for good, so a page that does nothing ends the kiosk."""
-        deadline = time.monotonic() + COLD_START
+        deadline, page_has_opened = time.monotonic() + COLD_START, False
         with httpx.Client(base_url=url, timeout=TIMEOUT, trust_env=False) as http:
             while browser.poll() is None:
                 if self._box_url() not in ("", url):
                     return "The box has another address"
                 stage = _ask(http)
-                self.mpv.follow(stage)
+                if page_has_opened:  # cage puts the latest window on top, and that must be mpv's
+                    self.mpv.follow(stage)
                 if stage and Remembered(url, stage.grabber) != remembered:
                     remembered = Remembered(url, stage.grabber)
                     with suppress(FileError):  # a full disk must not take the picture away
                         self.memory.save(remembered)
 
                 has_work = stage is not None or _is_plugged_in(remembered.grabber)
-                if not has_work or _is_working(browser.pid, url):
+                is_working = _is_working(browser.pid, url)
+                page_has_opened |= is_working
+                if is_working or not has_work:
                     deadline = time.monotonic() + (LONGEST_STOP if has_work else COLD_START)
                 elif time.monotonic() > deadline:
                     return "The stage page has stopped"
