@@ -7,7 +7,7 @@ import { el } from "../dom";
 import type { Area } from "../theatre/director";
 import { Theatre } from "../theatre/theatre";
 
-const ALONE: Area = { left: 0.02, right: 0.98, top: 0.02, bottom: 0.98 };
+const ALONE: Area = { left: 0.02, right: 0.98, top: 0.02, bottom: 0.98, anchor: 0.5 }; // a still camera, for editors
 
 interface Setup {
   type: "setup";
