@@ -1,4 +1,4 @@
-"""A twelve-hour evening by ear, with 30,000 prints and seven dancers: the listening process's memory and CPU time.
+"""A twelve-hour evening by ear, with 30,000 prints: the listening process's memory and CPU time.
 
 Known songs, songs that are not in the library, and silence follow each other. It needs ../shared.
 """
@@ -35,7 +35,7 @@ def main() -> None:
 def evening(state: Path, hours: float) -> None:
     """The CPU time leaves out decoding, which a sound card does not need."""
     heading("Memory, and the share of a core in each mode", "now", "peak", *MODES)
-    listener, cutter, sound = open_listener(state, Brief(dancers=7)), StretchCutter(), _sound()
+    listener, cutter, sound = open_listener(state, Brief()), StretchCutter(), _sound()
     mode: Mode = "idle"
     for number in range(1, ROWS + 1):
         cost, moments = dict.fromkeys(MODES, 0.0), Counter[Mode]()
