@@ -17,15 +17,15 @@ MANNERS = 2  # renditions for each of those tempi, the quick ones first
 RENDITIONS = 2 * MANNERS
 
 
-def _varied_columns() -> np.ndarray:
+def _varied_runs() -> list[slice]:
     columns = Rig(np.arange(COLUMNS)[None])
-    arms = [side + part for side in SIDES for part in ("UpperArm", "LowerArm")]
-    bones = [TURN[bone] for bone in ("hips", "spine", "chest", "upperChest", "neck", "head", *arms)]
-    return np.r_[columns.turns[0, bones].ravel(), columns.hips[0]]
+    bones = [("hips", "head"), *((side + "UpperArm", side + "LowerArm") for side in SIDES)]
+    runs = [*(columns.turns[0, TURN[first] : TURN[last] + 1] for first, last in bones), columns.hips]
+    return [slice(run.min(), run.max() + 1) for run in runs]
 
 
-VARIED = _varied_columns()  # the rig's columns in which renditions differ
-STORED_COLUMNS = COLUMNS + RENDITIONS * len(VARIED)
+_VARIED_RUNS = _varied_runs()
+VARIED = np.r_[*_VARIED_RUNS]  # the rig's columns in which renditions differ
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +40,19 @@ class RigWithRenditions(Rig):
         return RigWithRenditions(renditions[0].values, np.stack(additions, 1))
 
     def stored(self) -> np.ndarray:
-        """[frames, STORED_COLUMNS]: the rows of a library's `frames`."""
+        """The rows of a library's `frames`."""
         return np.hstack([self.values, self.additions.reshape(len(self), -1)], dtype=np.float16, casting="same_kind")
 
 
 def stored_additions(frames: np.ndarray) -> np.ndarray:
     """A view [frames, RENDITIONS, VARIED] of a library's `frames`."""
     return np.asarray(frames)[:, COLUMNS:].reshape(len(frames), RENDITIONS, len(VARIED))
+
+
+def add_varied(rig: Rig, changes: np.ndarray) -> None:
+    """Add `changes` [frames, VARIED] to a rig, a run of columns at a time, which is quicker than by their numbers."""
+    done = 0
+    for run in _VARIED_RUNS:
+        columns = rig.values[:, run]
+        columns += changes[:, done : done + columns.shape[1]]
+        done += columns.shape[1]

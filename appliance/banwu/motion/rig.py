@@ -84,8 +84,11 @@ class Rig:
     def mirror(self, frames: np.ndarray | bool) -> None:
         """Swap left and right in the frames where the mask holds."""
         flipped = np.flatnonzero(np.broadcast_to(frames, len(self)))
-        order, signs = _mirroring()
-        self.values[flipped] = self.values[flipped][:, order] * signs
+        if len(flipped):
+            order, signs = _mirroring()
+            images = self.values[flipped].take(order, axis=1)
+            images *= signs
+            self.values[flipped] = images
 
 
 @cache

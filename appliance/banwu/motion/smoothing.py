@@ -6,13 +6,16 @@ MB, and scipy.signal 0.6 s and 74 MB. So the daemon and the path of a queued son
 where captures are imported.
 """
 
+from functools import reduce
+
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 
 def filtered(values: np.ndarray, kernel: np.ndarray) -> np.ndarray:
     """The weighted mean of each frame's neighbours, earliest first. The kernel's length is odd."""
-    return _windows(values, len(kernel) // 2) @ (kernel / kernel.sum()).astype(values.dtype)
+    weights = (kernel / kernel.sum()).astype(values.dtype)
+    columns = _padded(values, len(kernel) // 2).reshape(len(values) + len(kernel) - 1, -1).T
+    return np.stack([np.correlate(column, weights) for column in columns], 1).reshape(values.shape)
 
 
 def blurred(values: np.ndarray, radius: int) -> np.ndarray:
@@ -21,7 +24,9 @@ def blurred(values: np.ndarray, radius: int) -> np.ndarray:
 
 def envelope(values: np.ndarray, radius: int) -> np.ndarray:
     """A smooth curve that is nowhere below the values, so that a correction starts before it is needed."""
-    return blurred(_windows(values, radius).max(-1), radius)
+    padded = _padded(values, radius)
+    highest = reduce(np.maximum, (padded[shift : shift + len(values)] for shift in range(2 * radius + 1)))
+    return blurred(highest, radius)
 
 
 def interpolated(at: np.ndarray, times: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -35,6 +40,5 @@ def runs(mask: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
 
 
-def _windows(values: np.ndarray, radius: int) -> np.ndarray:
-    padded = np.pad(values, [(radius, radius)] + [(0, 0)] * (values.ndim - 1), "edge")
-    return sliding_window_view(padded, 2 * radius + 1, axis=0)
+def _padded(values: np.ndarray, radius: int) -> np.ndarray:
+    return np.concatenate([values[:1].repeat(radius, 0), values, values[-1:].repeat(radius, 0)])

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from banwu.choreo.baking.variation import Habits, RenditionMix, attack, carriage
+from banwu.choreo.baking.variation import Habits, attack, carriage, rendition_changes
 from banwu.choreo.plan import Choice
 from banwu.choreo.planning.steering import stances
 from banwu.library.move import FRAMES_PER_COUNT, MoveLibrary, frames_at
-from banwu.library.renditions import VARIED
+from banwu.library.renditions import add_varied
 from banwu.motion import quaternion as q
 from banwu.motion.rig import TURN, Rig, between_frames
 
@@ -85,11 +85,9 @@ class Playhead:
         before = np.minimum(frames.astype(int), self._last_step_frames[choices] + FRAMES_PER_COUNT - 1)
         earlier = self._library.poses(before, mirrored=False)
         later = self._library.poses(before + 1, mirrored=False)
-        is_written = before < len(self._library.frames)
-        if is_written.any():
-            mix, rows = RenditionMix(habits[is_written], self._tempi[choices[is_written]]), np.flatnonzero(is_written)
-            for poses, frame in ((earlier, before[rows]), (later, before[rows] + 1)):
-                poses.values[rows[:, None], VARIED] += mix.changes(self._library.frames, frame)
+        changes = rendition_changes(self._library, frames, habits, self._tempi[choices])
+        add_varied(earlier, changes)
+        add_varied(later, changes)
         rig = between_frames(earlier, later, frames - before)
         rig.turns[:, TURN["spine"]] = q.unit(q.multiply(rig.turns[:, TURN["spine"]], carriage(habits)))
         rig.mirror(self._mirrored[choices])

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from banwu.library.move import FRAMES_PER_COUNT
-from banwu.library.renditions import MANNERS, QUICK_TEMPO, SLOW_TEMPO, stored_additions
+from banwu.library.move import FRAMES_PER_COUNT, MoveLibrary
+from banwu.library.renditions import MANNERS, QUICK_TEMPO, SLOW_TEMPO, VARIED, stored_additions
 from banwu.motion.blend import ease
 
 HABIT_SECONDS = 1.7  # in which a habit changes; about a bar, and in step with no usual tempo
@@ -61,22 +61,27 @@ def carriage(habits: np.ndarray) -> np.ndarray:
     return np.hstack([habits[:, _CARRIAGE] * MOST_CARRIAGE / 2, np.ones((len(habits), 1))], dtype=np.float32)
 
 
-class RenditionMix:
-    """For each of some poses, the mix of a written move's renditions that suits its tempo and the dancer's habits."""
+def rendition_changes(library: MoveLibrary, frames: np.ndarray, habits: np.ndarray, tempi: np.ndarray) -> np.ndarray:
+    """[frames, VARIED]: from the library's pose at each fractional frame, to the mix of renditions that she dances.
 
-    def __init__(self, habits: np.ndarray, tempi: np.ndarray) -> None:
-        is_slow = tempi < SLOWEST_QUICK
-        self._first_renditions = MANNERS * is_slow
-        made_for = np.where(is_slow, SLOW_TEMPO, QUICK_TEMPO)
-        size = np.clip((made_for / tempi) ** GROWTH, *SIZES) * (1 + MOST_EFFORT * habits[:, _EFFORT])
-        second = (1 + habits[:, _MANNER]) / 2
-        size /= np.sqrt(1 - 2 * (1 - LIKENESS) * second * (1 - second))  # a plain mean would move less than either
-        self._weights = (size * np.stack([1 - second, second])).astype(np.float32)[..., None]
+    The mix suits the tempo, in steps a minute, and her habits. A captured move has no renditions, and no change.
+    """
+    changes = np.zeros((len(frames), len(VARIED)), np.float32)
+    is_written = frames < len(library.frames)
+    if not is_written.any():
+        return changes
+    frames, habits, tempi = frames[is_written], habits[is_written], tempi[is_written]
+    additions, before = stored_additions(library.frames), np.minimum(frames.astype(int), len(library.frames) - 2)
+    neighbours = np.stack([before, before + 1])
 
-    def changes(self, library_frames: np.ndarray, frames: np.ndarray) -> np.ndarray:
-        """[frames, VARIED]: from the first rendition, which the library's poses have, to this mix."""
-        additions = stored_additions(library_frames)
-        first, second = (
-            additions[frames, self._first_renditions + manner].astype(np.float32) for manner in range(MANNERS)
-        )
-        return self._weights[0] * first + self._weights[1] * second - additions[frames, 0]
+    is_slow = tempi < SLOWEST_QUICK
+    made_for = np.where(is_slow, SLOW_TEMPO, QUICK_TEMPO)
+    size = np.clip((made_for / tempi) ** GROWTH, *SIZES) * (1 + MOST_EFFORT * habits[:, _EFFORT])
+    second = (1 + habits[:, _MANNER]) / 2
+    size /= np.sqrt(1 - 2 * (1 - LIKENESS) * second * (1 - second))  # a plain mean would move less than either
+
+    mixed = -additions[neighbours, 0].astype(np.float32)
+    for manner, weight in enumerate(np.array([size * (1 - second), size * second], np.float32)):
+        mixed += weight[:, None] * additions[neighbours, MANNERS * is_slow + manner].astype(np.float32)
+    changes[is_written] = mixed[0] + (frames - before).astype(np.float32)[:, None] * (mixed[1] - mixed[0])
+    return changes
