@@ -14,7 +14,7 @@ from .evaluate import report
 from .learning import learn
 from .lessons import Phrases
 
-STEPS = 2400  # the score on the validation split gains no more after so many
+STEPS = 2000  # the score on the validation split gains no more after so many
 
 
 def main() -> None:

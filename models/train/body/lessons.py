@@ -16,6 +16,9 @@ from .captures import CountedCapture
 
 PHRASE = 8  # counts
 STRIDE = FRAMES_PER_COUNT // STEPS_PER_BEAT  # frames from one of the network's steps to the next
+# Counts from one key to the next. Two is how the trunk sees slow counts, whose halves it marks.
+KEY_GAPS = (1, 0.5, 2)
+TRUNK_GAP_CHANCES, LIMB_GAP_CHANCES = (0.5, 0.2, 0.3), (0.35, 0.35, 0.3)
 # A phrase that passes any of these limits is a spin, floor work or acrobatics, which no written move has.
 MOST_TURN, MOST_BEND, LOWEST_HIPS, HIGHEST_FOOT = np.radians(60), np.radians(50), 0.6, 0.7
 
@@ -25,8 +28,8 @@ class Phrases:
     """Arrays run over the phrases, and curves over [phrases, steps]. Each trunk is taken about its own mean."""
 
     trunks: np.ndarray
-    written: np.ndarray  # [2, phrases, steps, 12]: the trunk through its keys on each count, and on each half count
-    limbs: np.ndarray  # [2, phrases, steps, 20]: the same for the limbs
+    written: np.ndarray  # [KEY_GAPS, phrases, steps, 12]: the trunk through its keys
+    limbs: np.ndarray  # [KEY_GAPS, phrases, steps, 20]: the same for the limbs
     beats: np.ndarray
     tempi: np.ndarray
     has_music: np.ndarray
@@ -61,8 +64,9 @@ def draw(phrases: Phrases, chosen: np.ndarray, random: np.random.Generator) -> B
     """Some phrases as a choreographer might write them: with only part of the trunk's movement, or none of it."""
     size = len(chosen)
     trunks = phrases.trunks[chosen]
-    written = phrases.written[_coins(random, size, 0.25), chosen] * _written_shares(random, size)[:, None]
-    limbs = phrases.limbs[_coins(random, size, 0.6), chosen]
+    written = phrases.written[random.choice(len(KEY_GAPS), size, p=TRUNK_GAP_CHANCES), chosen]
+    written = written * _written_shares(random, size)[:, None]
+    limbs = phrases.limbs[random.choice(len(KEY_GAPS), size, p=LIMB_GAP_CHANCES), chosen]
 
     # There are few routines to learn from. Limbs of other sizes and habits keep the network from recognising them.
     limbs = limbs * random.uniform(0.7, 1.3, (size, 1, limbs.shape[-1]))
@@ -74,17 +78,19 @@ def draw(phrases: Phrases, chosen: np.ndarray, random: np.random.Generator) -> B
     return Batch(step_inputs(written, limbs, beats, in_pairs), tempi, trunks, trunks - written)
 
 
-def through_keys(curve: np.ndarray, keys_per_count: int) -> np.ndarray:
-    """The curve [frames, n] as the compiler would draw it from its values on the keys alone."""
+def through_keys(curve: np.ndarray, gap: float) -> np.ndarray:
+    """The curve [frames, n] as the compiler would draw it from its values on keys `gap` counts apart."""
     at = np.arange(len(curve)) / FRAMES_PER_COUNT
-    keys = slice(None, None, FRAMES_PER_COUNT // keys_per_count)
+    keys = slice(None, None, round(gap * FRAMES_PER_COUNT))
     return through(at[keys], curve[keys], at, FEELS["bouncy"]).astype(np.float32)
 
 
 def _phrases(capture: CountedCapture, every: int, stride: int) -> Iterator[tuple]:
+    if len(capture.rig) <= PHRASE * FRAMES_PER_COUNT:
+        return
     facing = capture.facing()
     trunk, limbs = blurred(trunk_of(capture.rig, facing), 1), limbs_of(capture.rig, facing)
-    written, keyed_limbs = (np.stack([through_keys(curve, 1), through_keys(curve, 2)]) for curve in (trunk, limbs))
+    written, keyed_limbs = (np.stack([through_keys(curve, gap) for gap in KEY_GAPS]) for curve in (trunk, limbs))
     angles = np.maximum(np.abs(trunk[:, PELVIS]), np.abs(trunk[:, CHEST]))
     is_upright = (angles < (MOST_BEND, MOST_TURN, MOST_BEND)).all(1) & (trunk[:, HEIGHT] > LOWEST_HIPS)
     is_ordinary = is_upright & (capture.rig.soles().max(1) < HIGHEST_FOOT)

@@ -35,7 +35,7 @@ from banwu.motion.rig import TURN, Rig
 from banwu.motion.smoothing import blurred, filtered, interpolated
 from banwu.terms import BEATS_PER_BAR
 
-# How fast and how far each of `cues.GROUPS` moves, as it does in the livelier half of the captures.
+# How fast and how far each of `cues.GROUPS` moves, about as in the liveliest quarter of the captures.
 LIVELY_SPEEDS = np.array([0.40, 0.18, *np.radians([62, 46, 36])])  # metres or radians a second
 LIVELY_SPREADS = np.array([0.08, 0.028, *np.radians([13, 12, 8])])  # metres or radians RMS
 USUAL_LIMB_SPEED = 0.2  # metres a count, of the mean elbow, wrist and foot in a middling move
@@ -62,6 +62,11 @@ class Groove:
     tempo: float  # beats a minute
     in_pairs: bool  # of a strong beat and a weak one
     liveliness: float  # times LIVELY_SPEEDS
+
+    @property
+    def ways_per_beat(self) -> np.ndarray:
+        """Metres or radians that each of `cues.GROUPS` is to cover in a beat."""
+        return self.liveliness * LIVELY_SPEEDS * 60 / self.tempo
 
 
 def trunk_additions(name: str, written: WrittenMove, rig: Rig, facing: np.ndarray, at: np.ndarray) -> np.ndarray:
@@ -90,35 +95,20 @@ def danced(
     manners: np.ndarray,
 ) -> np.ndarray:
     """[manners, frames, 12]: the additions to a written trunk. They are centred and sized on the frames `inside`."""
-    renditions, steps_per_count = len(manners), network.STEPS_PER_BEAT * groove.beats_per_count
+    steps_per_count = network.STEPS_PER_BEAT * groove.beats_per_count
     steps = np.arange(at[0] * steps_per_count, at[-1] * steps_per_count + 1) / steps_per_count
-    written, limbs = interpolated(steps, at, trunk - trunk[inside].mean(0)), interpolated(steps, at, limbs)
-    limbs[:, TRAVEL] /= groove.beats_per_count
-    repeated = (np.stack([curve] * renditions) for curve in (written, limbs, steps * groove.beats_per_count))
-    by_step = network.step_inputs(*repeated, in_pairs=np.full(renditions, groove.in_pairs))
-
-    per_beat = groove.liveliness * LIVELY_SPEEDS * 60 / groove.tempo
-    tempi = np.full(renditions, min(groove.tempo, FASTEST_CAPTURE))
-    wanted = (
-        np.stack([each] * renditions)
-        for each in (per_beat / network.STEPS_PER_BEAT, groove.liveliness * LIVELY_SPREADS)
-    )
-    by_rendition = network.rendition_inputs(manners, tempi, *wanted)
-    answers = network.additions(weights, by_step, by_rendition)
+    written = interpolated(steps, at, trunk - trunk[inside].mean(0))
+    answers = _answers(weights, written, interpolated(steps, at, limbs), steps, groove, manners)
 
     lingering = pulsed(at * groove.beats_per_count, LINGER) / groove.beats_per_count
-    added = np.stack(
-        [through(steps, filtered(answer, STEADIED), lingering, FEELS["smooth"]) for answer in answers]
-    ).astype(np.float32)
-    added = blurred(added.swapaxes(0, 1), 1).swapaxes(0, 1)
+    curves = (through(steps, filtered(answer, STEADIED), lingering, FEELS["smooth"]) for answer in answers)
+    added = np.array([blurred(curve, 1) for curve in curves], np.float32)
     added -= added[:, inside].mean(1, keepdims=True)
-    per_frame = per_beat * groove.beats_per_count / FRAMES_PER_COUNT
-    least_gain = LEAST_GAIN * min(groove.liveliness, 1)
-    gains = np.stack([_gains(trunk[inside], rendition[inside], per_frame, least_gain) for rendition in added])
+    gains = np.stack([_gains(trunk[inside], each[inside], groove) for each in added])
     added = _limited(added * gains[:, None])
-    added[..., HEIGHT] -= (
-        added[:, inside, HEIGHT].max(1, keepdims=True) / 2
-    )  # straight legs cannot rise, so she sinks more
+
+    # Straight legs cannot rise, so she sinks by half of each rise instead.
+    added[..., HEIGHT] -= added[:, inside, HEIGHT].max(1, keepdims=True) / 2
     return added
 
 
@@ -154,8 +144,30 @@ def _grooves(written: WrittenMove, size: float) -> tuple[Groove, Groove]:
     return quick, Groove(beats, beats * SLOW_TEMPO, beats % 2 == 0, liveliness)
 
 
-def _gains(trunk: np.ndarray, added: np.ndarray, wanted: np.ndarray, least: float) -> np.ndarray:
-    """[12]: the least gains that bring each group's pace up to the wanted one."""
+def _answers(
+    weights: network.Weights,
+    written: np.ndarray,
+    limbs: np.ndarray,
+    counts: np.ndarray,
+    groove: Groove,
+    manners: np.ndarray,
+) -> np.ndarray:
+    """[manners, steps, 12]: the network's additions to curves whose steps lie on these counts."""
+
+    def for_each_manner(*inputs: np.ndarray | float) -> list[np.ndarray]:
+        return [np.array([values] * len(manners)) for values in inputs]
+
+    limbs[:, TRAVEL] /= groove.beats_per_count
+    by_step = network.step_inputs(*for_each_manner(written, limbs, counts * groove.beats_per_count, groove.in_pairs))
+    tempo, spreads = min(groove.tempo, FASTEST_CAPTURE), groove.liveliness * LIVELY_SPREADS
+    asked = for_each_manner(tempo, groove.ways_per_beat / network.STEPS_PER_BEAT, spreads)
+    return network.additions(weights, by_step, network.rendition_inputs(manners, *asked))
+
+
+def _gains(trunk: np.ndarray, added: np.ndarray, groove: Groove) -> np.ndarray:
+    """[12]: the least gains that bring each group's pace up to the groove's."""
+    wanted = groove.ways_per_beat * groove.beats_per_count / FRAMES_PER_COUNT
+    least = LEAST_GAIN * min(groove.liveliness, 1)
     reached = np.maximum.accumulate(paces(trunk + _limited(GAINS[:, None, None] * added)))
     gains = np.empty(added.shape[1], np.float32)
     for group, pace, curve in zip(GROUPS, wanted, reached.T, strict=True):
