@@ -8,7 +8,7 @@ from banwu.library.authoring.body.cues import ARMS, CHEST, FEET, PELVIS, SHIFT, 
 from banwu.library.authoring.body.dancing import Groove, danced, size_of
 from banwu.library.authoring.body.network import MANNER_SIZE, Weights
 from banwu.library.authoring.curves import FEELS, delayed, sprung
-from banwu.library.authoring.trunk import CHEST_LAG, WEIGHT_LAG, sketch
+from banwu.library.authoring.trunk import CHEST_LAG, sketch
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion import quaternion as q
 
@@ -70,7 +70,7 @@ def _sketched(trunk: np.ndarray, limbs: np.ndarray) -> np.ndarray:
     feel = FEELS["bouncy"]
     feet, wrists = limbs[:, FEET].reshape(-1, 2, 3), limbs[:, ARMS].reshape(-1, 2, 2, 3)[:, :, 1]
     stance = np.maximum(feet[:, 0, :1] - feet[:, 1, :1], NARROWEST_STANCE)
-    weight = delayed(np.clip(2 * (trunk[:, :1] - feet[..., :1].mean(1)) / stance, -1, 1), WEIGHT_LAG)[:, 0]
+    weight = delayed(np.clip(2 * (trunk[:, :1] - feet[..., :1].mean(1)) / stance, -1, 1), feel.weight_lag)[:, 0]
     hips, chest = sketch(weight, feet[:, 0, 2] - feet[:, 1, 2], wrists + UPPER_CHEST_HEIGHT * q.Y, feel)
     sketched = trunk.copy()
     sketched[:, PELVIS] += np.radians(hips)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from banwu.choreo.baking.playhead import Playhead
+from banwu.choreo.baking.seam_turns import arriving_pelvis, unwound
 from banwu.choreo.dance import FPS
 from banwu.motion import quaternion as q
 from banwu.motion.blend import ease
@@ -38,7 +39,9 @@ def change_feet(
     lifting = rig.soles() * (1 - old_step_weight * (1 - old_heights / np.maximum(new_heights, AIRBORNE)))
     settling = rig.soles() + (old_heights - new_heights) * (1 - new_pose_weight)
     heights = np.where(must_lift, lifting, settling)
-    rig.feet[:] = q.slerp(q.upright(leaving.feet)[seam], q.upright(rig.feet), new_pose_weight[..., None])
+    old_feet = q.nearest(leaving.feet, leaving.turns[:, :1])[seam]
+    pelvis = unwound(rig.turns[:, 0], seam, share, arriving_pelvis(leaving, arriving))
+    rig.feet[:] = q.slerp(old_feet, q.nearest(rig.feet, pelvis[:, None]), new_pose_weight[..., None])
     rig.balls[..., 1] += heights - rig.soles()
 
     # A foot that is clear of the floor keeps some of its old speed, and one that has yet to lift is held back.

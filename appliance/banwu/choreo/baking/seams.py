@@ -12,6 +12,7 @@ import numpy as np
 
 from banwu.choreo.baking.playhead import INSTANT, Playhead
 from banwu.choreo.baking.seam_feet import change_feet
+from banwu.choreo.baking.seam_turns import arriving_pelvis, unwound
 from banwu.choreo.baking.variation import Habits, Performer
 from banwu.choreo.dance import FPS
 from banwu.choreo.plan import Choice
@@ -93,7 +94,9 @@ def _blend_seams(rig: Rig, playhead: Playhead, times: np.ndarray, biarcs: list[i
     incoming = playhead.leading_in(seam, np.maximum(seam_share, 0))
     outgoing = rig[frames]
     blended = crossfade(outgoing, incoming, ease(blend_share))
-    blended.turns[:, 0] = _pelvis_between(outgoing.turns[:, 0], incoming.turns[:, 0], seam, ease(blend_share))
+    old_pelvis = unwound(outgoing.turns[:, 0], seam, seam_share, leaving.turns[:, 0])
+    new_pelvis = unwound(incoming.turns[:, 0], seam, seam_share, arriving_pelvis(leaving, arriving))
+    blended.turns[:, 0] = q.slerp(old_pelvis, new_pelvis, ease(blend_share)[:, None])
 
     # The body may set off early, but the feet are the old move's until its last count.
     blended.feet[:] = rig.feet[frames]
@@ -109,17 +112,6 @@ def _blend_seams(rig: Rig, playhead: Playhead, times: np.ndarray, biarcs: list[i
         _follow_biarc(blended, inside, playhead, time[inside], blend_starts[curved], ends[curved])
     rig.values[frames] = blended.values
     return jumps[:-1].cumsum(0)
-
-
-def _pelvis_between(old: np.ndarray, new: np.ndarray, seam: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """Blend the pelvis the same way round throughout each seam: the way that is shorter at its end.
-
-    Where two moves turn against each other, the shorter way of each frame would change sides half way.
-    """
-    apart = q.continuous(q.multiply(q.inverse(old), new))
-    last_frames = np.searchsorted(seam, seam, "right") - 1
-    apart = np.where(apart[last_frames, 3:] < 0, -apart, apart)
-    return q.multiply(old, q.slerp(q.IDENTITY, apart, weight[:, None]))
 
 
 def _blend_starts(playhead: Playhead, leaving: Rig, arriving: Rig) -> np.ndarray:

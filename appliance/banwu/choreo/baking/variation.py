@@ -62,17 +62,16 @@ def carriage(habits: np.ndarray) -> np.ndarray:
 
 
 def rendition_changes(library: MoveLibrary, frames: np.ndarray, habits: np.ndarray, tempi: np.ndarray) -> np.ndarray:
-    """[frames, VARIED]: from the library's pose at each fractional frame, to the mix of renditions that she dances.
+    """[2, frames, VARIED]: from the library's pose in each frame, and in the next, to the mix that she dances.
 
-    The mix suits the tempo, in steps a minute, and her habits. A captured move has no renditions, and no change.
+    The mix of renditions suits the tempo, in steps a minute, and her habits. A captured move has no renditions, and no change.
     """
-    changes = np.zeros((len(frames), len(VARIED)), np.float32)
+    changes = np.zeros((2, len(frames), len(VARIED)), np.float32)
     is_written = frames < len(library.frames)
     if not is_written.any():
         return changes
     frames, habits, tempi = frames[is_written], habits[is_written], tempi[is_written]
-    additions, before = stored_additions(library.frames), np.minimum(frames.astype(int), len(library.frames) - 2)
-    neighbours = np.stack([before, before + 1])
+    additions, neighbours = stored_additions(library.frames), np.stack([frames, frames + 1])
 
     is_slow = tempi < SLOWEST_QUICK
     made_for = np.where(is_slow, SLOW_TEMPO, QUICK_TEMPO)
@@ -83,5 +82,5 @@ def rendition_changes(library: MoveLibrary, frames: np.ndarray, habits: np.ndarr
     mixed = -additions[neighbours, 0].astype(np.float32)
     for manner, weight in enumerate(np.array([size * (1 - second), size * second], np.float32)):
         mixed += weight[:, None] * additions[neighbours, MANNERS * is_slow + manner].astype(np.float32)
-    changes[is_written] = mixed[0] + (frames - before).astype(np.float32)[:, None] * (mixed[1] - mixed[0])
+    changes[:, is_written] = mixed
     return changes

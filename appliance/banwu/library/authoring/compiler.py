@@ -32,6 +32,8 @@ def compile_move(name: str, written: WrittenMove, definitions: Definitions) -> t
             cells[row] = read_row(getattr(written, row), definitions.rows)
     counts = _count(written, written.every * max(map(len, cells.values())))
     feel, at = FEELS[written.feel], timeline(counts // written.every)
+    if written.every > 1:
+        feel = feel.stepping_once_a_bar()
 
     @contextmanager
     def keys(row: str) -> Iterator[list[Keyframe]]:

@@ -1,6 +1,6 @@
 """From poses on counts to motion that looks danced: arcs through the keys, a pulse, overshoot and trailing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,11 @@ class Feel:
     damping: float  # 1 never overshoots
     anticipation: float  # share of a stroke that is first drawn back
     trail: float  # counts that a hand lags behind its forearm
+    weight_lag: float = 0.07  # counts after a foot that the body arrives over it
+
+    def stepping_once_a_bar(self) -> "Feel":
+        """Such steps are so slow that the usual lag and pulse would blur the downbeat."""
+        return replace(self, pulse=PASSING_PULSE, weight_lag=0)
 
 
 FEELS = {

@@ -14,7 +14,7 @@ from banwu.motion.skeleton import OFFSETS
 from banwu.motion.smoothing import blurred
 
 SOFT_KNEES = 0.014  # metres below standing straight
-WEIGHT_LAG, CHEST_LAG, HEAD_LAG = 0.07, -0.04, 0.08  # counts; the body arrives after the foot, and the head last
+CHEST_LAG, HEAD_LAG = -0.04, 0.08  # counts; the head arrives last
 HIP_TILT, SHOULDER_TILT = 7.0, -12.0  # degrees of roll with all the weight on the left foot
 ROCK = 0.11  # counts: the hips are as far forward as they sink in this time, so that a bounce is round
 HIP_SWING = 0.02  # metres past the point of balance
@@ -51,7 +51,7 @@ def pose_trunk(
 ) -> np.ndarray:
     """Set the hips, spine, head and knees, given the wrists [frames, 2, 3] on the body at rest. Returns the shrug."""
     turned = q.about(q.Y, facing)
-    weight = delayed(feet.weight[:, None], WEIGHT_LAG)[:, 0]
+    weight = delayed(feet.weight[:, None], feel.weight_lag)[:, 0]
     ahead = q.rotate(q.inverse(turned), feet.balls[:, 0] - feet.balls[:, 1])[:, 2]
     middle, none = wrists.mean(1), np.zeros(len(rig))
 
@@ -64,7 +64,7 @@ def pose_trunk(
     shift = body[:, _SHIFT] / 100 + np.stack([HIP_SWING * weight, none + OFFSETS[0, 1] - SOFT_KNEES, none], 1)
     shift[:, 2] -= ROCK * FRAMES_PER_COUNT * np.gradient(blurred(shift[:, 1], 2))
     rig.hips[:] = q.rotate(turned, shift) + feet.centre
-    rig.hips[:, ::2] += delayed(feet.centre[:, ::2], WEIGHT_LAG) - feet.centre[:, ::2]
+    rig.hips[:, ::2] += delayed(feet.centre[:, ::2], feel.weight_lag) - feet.centre[:, ::2]
     rig.turns[:, TURN["hips"]] = q.multiply(turned, q.from_angles(np.radians(hips)))
     for angles, shares in ((chest, CHEST_SHARES), (head, HEAD_SHARES)):
         for bone, share in shares.items():

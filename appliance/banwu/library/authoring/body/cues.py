@@ -15,7 +15,8 @@ HEIGHT, PELVIS_PITCH, PELVIS_YAW, CHEST_PITCH, TWIST = 1, 3, 4, 6, 7
 TRUNK_SIZE = 12
 TRUNK_UNITS = np.array([0.05] * 3 + [0.15] * 9, np.float32)  # about how far each number strays in a capture
 # The channels that tell how lively a trunk is: its sway, its bounce, the line of the hips, its lean and its twist.
-GROUPS = ([0, 2], [1], [4, 5], [6, 8], [7])
+LEAN = [6, 8]
+GROUPS = ([0, 2], [1], [4, 5], LEAN, [7])
 
 # *Limbs* are 20 numbers a frame, in metres: each elbow and wrist from the chest, each foot from the dancer's place with
 # the height of its sole, and how far that place travels in a count.

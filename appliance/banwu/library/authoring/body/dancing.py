@@ -14,6 +14,7 @@ from banwu.library.authoring.body.cues import (
     GROUPS,
     HEAD,
     HEIGHT,
+    LEAN,
     NECK,
     PELVIS,
     PELVIS_PITCH,
@@ -32,14 +33,14 @@ from banwu.library.move import FRAMES_PER_COUNT
 from banwu.library.renditions import MANNERS, QUICK_TEMPO, SLOW_TEMPO
 from banwu.motion import quaternion as q
 from banwu.motion.rig import TURN, Rig
-from banwu.motion.smoothing import blurred, filtered, interpolated
+from banwu.motion.smoothing import blurred, envelope, filtered, interpolated
 from banwu.terms import BEATS_PER_BAR
 
 # How fast and how far each of `cues.GROUPS` moves, about as in the liveliest quarter of the captures.
-LIVELY_SPEEDS = np.array([0.40, 0.18, *np.radians([62, 46, 36])])  # metres or radians a second
-LIVELY_SPREADS = np.array([0.08, 0.028, *np.radians([13, 12, 8])])  # metres or radians RMS
+LIVELY_SPEEDS = np.array([0.40, 0.18, *np.radians([62, 47, 36])])  # metres or radians a second
+LIVELY_SPREADS = np.array([0.08, 0.028, *np.radians([13, 14, 8])])  # metres or radians RMS
 USUAL_LIMB_SPEED = 0.2  # metres a count, of the mean elbow, wrist and foot in a middling move
-FOLLOWS_LIMBS, SIZES = 0.5, (0.8, 1.25)  # the trunk's speed grows with this power of the limbs', within these limits
+FOLLOWS_LIMBS, SIZES = 0.6, (0.75, 1.25)  # the trunk's speed grows with this power of the limbs', within these limits
 FLOWING = 0.75  # times the speed, in a move whose feel is smooth
 # Times the speed; other roles have it all. A gesture is danced over another move's trunk.
 BY_ROLE = {"gesture": 0, "idle": 0.05, "bow": 0.1, "entrance": 0.7, "ending": 0.7}
@@ -47,8 +48,11 @@ FASTEST_CAPTURE = 135.0  # beats a minute
 
 GAINS = np.linspace(0, 2.5, 11, dtype=np.float32)  # by which a group's addition may be multiplied, to reach its speed
 LEAST_GAIN = 0.6  # a group that is written lively enough still gets some of its addition
+LEAST_LEAN = np.radians(9)  # RMS of the chest about its mean, in the median capture
 HEAD_GAIN = 0.5  # she dances for the room, where the captured dancers often look away
 MOST_ADDED = np.array([0.1, 0.06, 0.07, *np.radians([12, 32, 13, 18, 20, 16, 14, 20, 10])], np.float32)
+MOST_ACCELERATION = np.array([8.0] * 3 + [35.0] * 9, np.float32)  # metres or radians a second squared; more is a twitch
+CALMING_ROUNDS = 3
 LINGER = 0.45  # share of the speed that is taken from each beat, so that the body lands on it with the limbs
 STEADIED = np.array([-1, 4, 10, 4, -1])  # a filter that takes out any tremble from one step of the network to the next
 SPINE_SHARES, NECK_SHARES = (0.5, 0.3, 0.2), (0.45, 0.55)
@@ -105,7 +109,8 @@ def danced(
     added = np.array([blurred(curve, 1) for curve in curves], np.float32)
     added -= added[:, inside].mean(1, keepdims=True)
     gains = np.stack([_gains(trunk[inside], each[inside], groove) for each in added])
-    added = _limited(added * gains[:, None])
+    leaning = (_leaning_enough(trunk, each, inside, groove) for each in added * gains[:, None])
+    added = np.stack([_calmed(_limited(each), groove) for each in leaning])
 
     # Straight legs cannot rise, so she sinks by half of each rise instead.
     added[..., HEIGHT] -= added[:, inside, HEIGHT].max(1, keepdims=True) / 2
@@ -175,6 +180,27 @@ def _gains(trunk: np.ndarray, added: np.ndarray, groove: Groove) -> np.ndarray:
     gains[PELVIS_PITCH] = min(gains[CHEST_PITCH], 1)
     gains[HEAD] = HEAD_GAIN * np.minimum(gains[CHEST], 1)
     return gains
+
+
+def _leaning_enough(trunk: np.ndarray, added: np.ndarray, inside: slice, groove: Groove) -> np.ndarray:
+    """Deepen the slow part of an addition's lean, where a quick bounce has reached the pace with too small a range."""
+    slow = np.zeros_like(added)
+    slow[:, LEAN] = blurred(added[:, LEAN], FRAMES_PER_COUNT)
+    trials = trunk + _limited(added + GAINS[:, None, None] * slow)
+    reached = np.maximum.accumulate(np.sqrt(trials[:, inside][..., LEAN].var(1).sum(1)))
+    return added + np.float32(np.interp(groove.liveliness * LEAST_LEAN, reached, GAINS)) * slow
+
+
+def _calmed(added: np.ndarray, groove: Groove) -> np.ndarray:
+    """Smooth an addition around each twitch. Some captures have them, and a gain makes them worse."""
+    frames_per_second = FRAMES_PER_COUNT * groove.tempo / 60 / groove.beats_per_count
+    for _ in range(CALMING_ROUNDS):
+        acceleration = np.abs(np.diff(added, 2, axis=0, prepend=added[:1], append=added[-1:])) * frames_per_second**2
+        excess = np.clip(2 * (acceleration / MOST_ACCELERATION - 1), 0, 1).max(1, keepdims=True)
+        if not excess.any():
+            break
+        added = added + envelope(excess, 2) * (blurred(added, 3) - added)
+    return added
 
 
 def _limited(added: np.ndarray) -> np.ndarray:
