@@ -9,8 +9,6 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-import numpy as np
-
 from banwu import export
 from banwu.choreo.dance import Dance
 from banwu.music.analysis import Analysis
@@ -54,19 +52,3 @@ def unlifelike(dance: Dance, analysis: Analysis) -> dict[str, float]:
         command = [sys.executable, "-B", SHARED / "tools" / "lifelike.py", bvh, summary, "--json"]
         found = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
     return {name: found["figures"][name] for name in found["failed"]}
-
-
-def every_section_is_on_the_beat(dance: Dance, analysis: Analysis) -> bool:
-    """The judge's own score and floor, with its choice between full and half time made for each section.
-
-    The judge makes that choice once for a whole song, and so faults a quick song whose verses alone are in half time.
-    """
-    seen = as_judged(dance, analysis)
-    floor = next(check.low for check in judge().CHECKS if check.measure.__name__ == "beat_alignment")
-    half_time = np.sort(np.r_[seen.downbeats, (seen.downbeats[:-1] + seen.downbeats[1:]) / 2])
-    for section in analysis.sections:
-        pulses = [pulse[(pulse >= section.start) & (pulse < section.end)] for pulse in (seen.beats, half_time)]
-        has_a_beat = all(len(pulse) > 1 for pulse in pulses)
-        if has_a_beat and max(map(seen.alignment, pulses)) < floor:
-            return False
-    return True

@@ -1,9 +1,8 @@
 import pytest
 
 from banwu import Brief, analyze, choreograph
-from banwu.choreo.planning.grid import FASTEST
 from banwu.terms import SELECTORS, STYLES
-from tests.judging import SONGS, every_section_is_on_the_beat, unlifelike, verdict
+from tests.judging import SONGS, unlifelike, verdict
 
 
 # With no songs there is still one case, since pytest would skip an empty list before `shared` could fail it in CI.
@@ -12,8 +11,6 @@ def test_the_judge_passes_a_real_song_and_its_bodies_in_another_style_and_select
     analysis = analyze(SONGS[number])
     dance = choreograph(analysis)
     figures, failed = verdict(dance, analysis)
-    if "beat_alignment" in failed and analysis.tempo > FASTEST and every_section_is_on_the_beat(dance, analysis):
-        del failed["beat_alignment"]
     assert {name: figures[name] for name in failed} == {}
     assert unlifelike(dance, analysis) == {}
 

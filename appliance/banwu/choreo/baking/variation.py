@@ -64,7 +64,7 @@ def carriage(habits: np.ndarray) -> np.ndarray:
 def rendition_changes(library: MoveLibrary, frames: np.ndarray, habits: np.ndarray, tempi: np.ndarray) -> np.ndarray:
     """[2, frames, VARIED]: from the library's pose in each frame, and in the next, to the mix that she dances.
 
-    The mix of renditions suits the tempo, in steps a minute, and her habits. A captured move has no renditions, and no change.
+    The mix of renditions suits her habits and the tempo, in steps a minute. A captured move has none to mix.
     """
     changes = np.zeros((2, len(frames), len(VARIED)), np.float32)
     is_written = frames < len(library.frames)
