@@ -25,6 +25,7 @@ from banwu.motion.rig import Rig, crossfade
 from banwu.motion.smoothing import interpolated
 
 SEAM_SPEED = 4.5  # radians a second of the joint that has farthest to go; more than a count allows starts sooner
+OPPOSED = -0.5  # the product of two quaternions that are two thirds of a whole turn apart
 VELOCITY_STEP = 0.25 / FPS  # seconds over which the velocity at either end of a bi-arc is measured
 
 
@@ -96,6 +97,9 @@ def _blend_seams(rig: Rig, playhead: Playhead, times: np.ndarray, biarcs: list[i
     blended = crossfade(outgoing, incoming, ease(blend_share))
     old_pelvis = unwound(outgoing.turns[:, 0], seam, seam_share, leaving.turns[:, 0])
     new_pelvis = unwound(incoming.turns[:, 0], seam, seam_share, arriving_pelvis(leaving, arriving))
+    turns_away = np.bincount(seam, q.dot(old_pelvis, new_pelvis)[:, 0] < OPPOSED)[seam] > 0
+    dropped = turns_away & (seam_share >= 0)  # an old turn that goes against the new one ends with its last count
+    old_pelvis[dropped] = leaving.turns[seam[dropped], 0]
     blended.turns[:, 0] = q.slerp(old_pelvis, new_pelvis, ease(blend_share)[:, None])
 
     # The body may set off early, but the feet are the old move's until its last count.

@@ -41,7 +41,7 @@ LIVELY_SPEEDS = np.array([0.40, 0.18, *np.radians([62, 47, 36])])  # metres or r
 LIVELY_SPREADS = np.array([0.08, 0.028, *np.radians([13, 14, 8])])  # metres or radians RMS
 USUAL_LIMB_SPEED = 0.2  # metres a count, of the mean elbow, wrist and foot in a middling move
 FOLLOWS_LIMBS, SIZES = 0.6, (0.75, 1.25)  # the trunk's speed grows with this power of the limbs', within these limits
-FLOWING = 0.75  # times the speed, in a move whose feel is smooth
+FLOWING = 0.83  # times the speed, in a move whose feel is smooth
 # Times the speed; other roles have it all. A gesture is danced over another move's trunk.
 BY_ROLE = {"gesture": 0, "idle": 0.05, "bow": 0.1, "entrance": 0.7, "ending": 0.7}
 FASTEST_CAPTURE = 135.0  # beats a minute
@@ -53,6 +53,7 @@ HEAD_GAIN = 0.5  # she dances for the room, where the captured dancers often loo
 MOST_ADDED = np.array([0.1, 0.06, 0.07, *np.radians([12, 32, 13, 18, 20, 16, 14, 20, 10])], np.float32)
 MOST_ACCELERATION = np.array([8.0] * 3 + [35.0] * 9, np.float32)  # metres or radians a second squared; more is a twitch
 CALMING_ROUNDS = 3
+CROSSED_FEET = (0.0, 0.1)  # metres apart, side to side, between which the hips come free to swing
 LINGER = 0.45  # share of the speed that is taken from each beat, so that the body lands on it with the limbs
 STEADIED = np.array([-1, 4, 10, 4, -1])  # a filter that takes out any tremble from one step of the network to the next
 SPINE_SHARES, NECK_SHARES = (0.5, 0.3, 0.2), (0.45, 0.55)
@@ -79,7 +80,13 @@ def trunk_additions(name: str, written: WrittenMove, rig: Rig, facing: np.ndarra
     random = np.random.default_rng(zlib.crc32(name.encode()))
     manners = random.standard_normal((MANNERS, network.MANNER_SIZE))
     grooves = _grooves(written, size_of(limbs[INSIDE], written.every))
-    return np.concatenate([danced(network.shipped(), trunk, limbs, at, INSIDE, each, manners) for each in grooves])
+    added = np.concatenate([danced(network.shipped(), trunk, limbs, at, INSIDE, each, manners) for each in grooves])
+
+    # Legs that cross have no room for the hips to swing, or one shin would pass through the other.
+    left, right = limbs[:, FEET].reshape(-1, 2, 3)[..., 0].T
+    crossed = envelope(np.interp(left - right, CROSSED_FEET, (1, 0)), FRAMES_PER_COUNT // 2)
+    added[..., : PELVIS.stop] *= 1 - crossed[:, None]
+    return added
 
 
 def size_of(limbs: np.ndarray, counts_per_step: int = 1) -> float:
