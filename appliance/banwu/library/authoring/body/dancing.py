@@ -48,7 +48,7 @@ FASTEST_CAPTURE = 135.0  # beats a minute
 
 GAINS = np.linspace(0, 2.5, 11, dtype=np.float32)  # by which a group's addition may be multiplied, to reach its speed
 LEAST_GAIN = 0.6  # a group that is written lively enough still gets some of its addition
-LEAST_LEAN = np.radians(9)  # RMS of the chest about its mean, in the median capture
+LEAST_LEAN = np.radians(11)  # RMS of the chest about its mean, in a lively capture
 HEAD_GAIN = 0.5  # she dances for the room, where the captured dancers often look away
 MOST_ADDED = np.array([0.1, 0.06, 0.07, *np.radians([12, 32, 13, 18, 20, 16, 14, 20, 10])], np.float32)
 MOST_ACCELERATION = np.array([8.0] * 3 + [35.0] * 9, np.float32)  # metres or radians a second squared; more is a twitch
