@@ -33,15 +33,17 @@ def report(library: MoveLibrary, course: Course, folder: Path) -> None:
     dances = {name: choreograph(song, GENERATE, library) for name, song in songs.items()}
     print_row("", "least", "median", "most")
     plain = [choreograph(song, Brief(selector="bars"), library) for song in songs.values()]
-    _spread(
+    print_spread(
         "limb speed over that of bars", (_speed(a) / _speed(b) for a, b in zip(dances.values(), plain, strict=True))
     )
     formed = [dance for dance in dances.values() if {"chorus", "verse"} <= {part.label for part in dance.sections}]
-    _spread(
+    print_spread(
         f"chorus over verse, {len(formed)} songs",
         (_speed(dance, "chorus") / _speed(dance, "verse") for dance in formed),
     )
-    _spread("share of the dancing that is generated", (_generated_share(dance, library) for dance in dances.values()))
+    print_spread(
+        "share of the dancing that is generated", (_generated_share(dance, library) for dance in dances.values())
+    )
     _listening(library, list(songs.values()), list(dances.values()))
     _novelty(library, course.examples, dances, course.folder / "nearest.tsv")
 
@@ -56,9 +58,9 @@ def _listening(library: MoveLibrary, songs: list[Analysis], dances: list[Dance])
     }
     for name, changed in changes.items():
         again = (choreograph(song, GENERATE, library) for song in changed)
-        _spread(f"cm from the dance with {name}", (_apart(*pair) for pair in zip(dances, again, strict=True)))
+        print_spread(f"cm from the dance with {name}", (_apart(*pair) for pair in zip(dances, again, strict=True)))
     again = (choreograph(song, Brief(selector="generate", seed=1), library) for song in songs)
-    _spread("cm from the dance with another seed", (_apart(*pair) for pair in zip(dances, again, strict=True)))
+    print_spread("cm from the dance with another seed", (_apart(*pair) for pair in zip(dances, again, strict=True)))
 
 
 def _nudged(song: Analysis) -> Analysis:
@@ -94,7 +96,7 @@ def _novelty(library: MoveLibrary, examples: Examples, dances: dict[str, Dance],
         ("cm to the nearest bar of a library move", to_library),
         ("cm from a library move's bar to the nearest other", np.concatenate(between)),
     ):
-        _spread(name, 100 * distances)
+        print_spread(name, 100 * distances)
         print_row(f"  share within {100 * SAME_BAR:.0f} cm", float(np.mean(distances < SAME_BAR)))
     rows = (
         f"{song}\t{move}\t{bar}\t{100 * a:.1f}\t{100 * b:.1f}"
@@ -129,7 +131,7 @@ def _generated_share(dance: Dance, library: MoveLibrary) -> float:
     return np.average([c.move in moves.phrases for c in danced], weights=[len(c.counts) for c in danced])
 
 
-def _spread(name: str, figures: Iterable[float]) -> None:
+def print_spread(name: str, figures: Iterable[float]) -> None:
     print_row(name, *np.percentile(list(figures), [0, 50, 100]))
 
 

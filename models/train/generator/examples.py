@@ -18,7 +18,8 @@ from banwu.motion.rig import TURN, UPPER_BONES, Rig, crossfade
 from ..chance import pick, seeded
 from .lessons import Lesson
 
-OWN_ARMS = 0.05  # the share of lessons that borrow none
+OWN_ARMS = 0.05  # the share of written lessons that borrow none
+CAPTURES_OWN_ARMS = 0.5  # more, since a person's arms swing with the steps
 TURNS = (
     (8,),
     (4, 4),
@@ -30,10 +31,11 @@ TURNS = (
 )  # steps for which two lenders take turns, round and round
 TURNS_IN_THREE = ((6,), (3, 3), (2, 1), (1, 2))
 NEAR_TEMPO = 20  # counts a minute, within which lessons lend to each other
-RARE = 30  # lessons of one move; fewer are not drawn any more often to make up
+RARE = 30  # lessons of one move or captured routine; fewer are not drawn any more often to make up
 AT_ONCE = 200  # lessons
 
-_LENT = [TURN[bone] for bone in UPPER_BONES if bone.endswith(("neck", "head", "Shoulder", "Arm", "Hand"))]
+_ARMS = [TURN[bone] for bone in UPPER_BONES if bone.endswith(("Shoulder", "Arm", "Hand"))]
+_HEAD = [TURN["neck"], TURN["head"]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,11 @@ class Examples:
     points: np.ndarray  # [lessons, TRACES, POINTS], float16
     steps: np.ndarray  # [lessons]
     odds: np.ndarray  # [lessons], of being drawn: a favourite move would crowd out the rest
+
+    def joined(self, other: "Examples", share: float) -> "Examples":
+        """With the other examples, which are drawn for a share of the time."""
+        arrays = {name: np.concatenate([own, getattr(other, name)]) for name, own in vars(self).items()}
+        return Examples(**arrays | {"odds": np.r_[(1 - share) * self.odds, share * other.odds]})
 
 
 def examples_of(library: MoveLibrary, lessons: Sequence[Lesson]) -> Examples:
@@ -57,8 +64,9 @@ def examples_of(library: MoveLibrary, lessons: Sequence[Lesson]) -> Examples:
         keep_arms_clear(joined)
         points[first : first + AT_ONCE] = to_points(traces_of(joined).reshape(len(some), FRAMES, TRACES))
     frames, mirrored = np.array([lesson.previous for lesson in lessons]).T
-    uses = Counter(lesson.move.name for lesson in lessons)
-    odds = np.array([max(uses[lesson.move.name], RARE) for lesson in lessons]) ** -0.5
+    sources = [lesson.move.family if lesson.move.window else lesson.move.name for lesson in lessons]
+    uses = Counter(sources)
+    odds = np.array([max(uses[source], RARE) for source in sources]) ** -0.5
     return Examples(
         cues=np.array([lesson.cue.vector() for lesson in lessons]),
         previous=traces_of(centred(library.poses(frames, mirrored == 1))),
@@ -76,7 +84,8 @@ def _kind(lesson: Lesson) -> tuple:
 def _varied(library: MoveLibrary, lesson: Lesson, peers: list[Lesson], rng: np.random.Generator) -> Rig:
     """A lender is taken on the side on which it was written, or the other, as the lesson is: so arm goes with leg."""
     rig = lesson.rig(library)
-    if rng.random() < OWN_ARMS:
+    is_captured = lesson.move.window is not None
+    if rng.random() < (CAPTURES_OWN_ARMS if is_captured else OWN_ARMS):
         return rig
     first, second = (
         Lesson(peer.cue, peer.move, lesson.mirrored, peer.first_count, peer.previous).rig(library)
@@ -87,5 +96,6 @@ def _varied(library: MoveLibrary, lesson: Lesson, peers: list[Lesson], rng: np.r
     whose = np.resize(np.repeat(np.arange(len(turns)) % 2, turns), MOST_STEPS + 2)
     on_counts = np.r_[whose[sum(turns) - 1], whose[:-1]]  # from the lead-in
     lent = crossfade(first, second, ease(np.interp(np.arange(FRAMES) / FRAMES_PER_COUNT, range(len(whose)), on_counts)))
-    rig.turns[:, _LENT], rig.channels[:] = q.continuous(lent.turns[:, _LENT]), lent.channels
+    bones = _ARMS if is_captured else _HEAD + _ARMS  # a person's head makes up for the sway of the trunk
+    rig.turns[:, bones], rig.channels[:] = q.continuous(lent.turns[:, bones]), lent.channels
     return rig

@@ -15,8 +15,10 @@ from banwu.terms import EMBEDDING_SIZE
 from ..fit import fit
 from .examples import Examples
 from .net import Generator
+from .resume import load_shipped
 
 BATCH, RATE = 256, 0.006
+RETRAINING_RATE = 0.004  # lower, so that what the network knows already is not shaken out of it
 LEAST_SPREAD = {True: 0.02, False: 0.08}  # of a position, in metres, and of anything else; less is not magnified
 MUSIC_JITTER = 0.25  # added to the cue, so that no song is known by heart
 NO_EMBEDDING = 0.1  # the share of lessons without one, as a pack's network has none once the style network changes
@@ -29,6 +31,7 @@ class Recipe:
     steps: int
     messages: bool = True
     continuity: float = CONTINUITY
+    start: Path | None = None  # a generator to start from
 
 
 def train(examples: Examples, recipe: Recipe, folder: Path) -> Generator:
@@ -38,7 +41,10 @@ def train(examples: Examples, recipe: Recipe, folder: Path) -> Generator:
     least = np.where(IS_POSITION, LEAST_SPREAD[True], LEAST_SPREAD[False])
     network.mean[:, 0] = torch.from_numpy(some.mean((0, 2)))
     network.spread[:, 0] = torch.from_numpy(np.maximum(some.std((0, 2)), least))
-    fit(network, partial(_loss, examples, recipe.continuity), recipe.steps, RATE, folder / f"{recipe.name}.pt")
+    if recipe.start:
+        load_shipped(network, recipe.start)
+    rate = RETRAINING_RATE if recipe.start else RATE
+    fit(network, partial(_loss, examples, recipe.continuity), recipe.steps, rate, folder / f"{recipe.name}.pt")
     return network
 
 

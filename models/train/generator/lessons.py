@@ -1,6 +1,6 @@
-"""Phrases paired with music: what `bars` dances to the training songs, and captures with their own music."""
+"""Phrases paired with music: what `bars` dances to the training songs, and what people were captured dancing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -8,12 +8,13 @@ import msgspec
 import numpy as np
 
 from banwu.choreo.brief import Brief
-from banwu.choreo.generate.cue import PLAIN_ACCENTS, Cue, cue_at, phrase_counts
+from banwu.choreo.generate.cue import Cue, cue_at, phrase_counts
 from banwu.choreo.generate.joints import FRAMES
 from banwu.choreo.plan import Choice
 from banwu.choreo.planning.grid import Passage, count_song
 from banwu.choreo.planning.repertoire import SECTION_SIZE, Repertoire
 from banwu.choreo.selectors.bars import select_bars
+from banwu.library.grooves import LARGEST_GROOVE
 from banwu.library.move import Move, MoveLibrary, frames_at
 from banwu.motion import quaternion as q
 from banwu.motion.rig import Rig
@@ -26,6 +27,9 @@ from ..chance import pick, seeded
 # Each song is danced as each of these, since an excerpt is too short to have a form of its own.
 SECTIONS: tuple[Label, ...] = ("intro", "verse", "verse", "chorus", "chorus", "bridge", "interlude", "outro")
 FORCED_STYLE = 0.5  # the share danced in any style, as operators may ask
+PAIRINGS = 5  # pieces of music that each side of a person's phrase is learnt with
+NEAREST_TEMPI, BEST_ACCENTS = 200, 20  # cues that are looked at for one phrase, and of those, that are picked from
+OWN_PREVIOUS = 0.5  # the share of a person's phrases that follow their own pose; on stage, they follow any move
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +64,10 @@ def choreographed(library: MoveLibrary, songs: Iterable[tuple[str, Analysis]]) -
 
 
 def captured(library: MoveLibrary) -> Iterator[Lesson]:
-    """The captured phrases that know their own music, on both sides. A pack does not keep the music's accents."""
+    """The captured phrases that know their own music, on both sides, each after the pose that came before it.
+
+    Older clips do not keep their music's accents, so the dancer's own stand in for them.
+    """
     for move in library.moves:
         if (
             move.role == "dance"
@@ -68,11 +75,37 @@ def captured(library: MoveLibrary) -> Iterator[Lesson]:
             and move.counts == phrase_counts(move.meters[0], move.every)
         ):
             for style, label, mirrored in product(move.styles, move.sections, (False, True)):
-                music = np.array(move.embedding), move.model, np.tile(PLAIN_ACCENTS, move.counts)
+                music = np.array(move.embedding), move.model, np.array(move.music_accents or move.accents)
                 cue = Cue(
                     *music, style, label, SECTION_SIZE[label], move.meters[0], move.own_tempo, move.counts, move.every
                 )
                 yield Lesson(cue, move, mirrored, 0, (move.first_frame, mirrored))
+
+
+def set_to_music(people: MoveLibrary, cues: Sequence[Cue]) -> Iterator[Lesson]:
+    """Captures that come without music, at their own tempi and on both sides.
+
+    Each gets real music from `cues`: of its style, near its tempo, and with accents where the dancer has them.
+    """
+    cues = [cue for cue in cues if cue.counts == people.moves[0].counts]
+    tempi, styles = np.array([cue.tempo for cue in cues]), np.array([cue.style for cue in cues])
+    accents = _contours(np.array([cue.accents for cue in cues]))
+    vigours = np.sort([move.vigour for move in people.moves])
+    for move in people.moves:
+        rng = seeded(move.name)
+        suited = np.flatnonzero(np.isin(styles, move.styles))
+        near = suited[np.abs(np.log(tempi[suited] / move.own_tempo)).argsort()[:NEAREST_TEMPI]]
+        best = near[(-accents[near] @ _contours(np.array(move.accents))).argsort()[:BEST_ACCENTS]]
+        size = LARGEST_GROOVE * float(np.searchsorted(vigours, move.vigour)) / len(vigours)
+        for mirrored in (False, True) * PAIRINGS:
+            before = move if rng.random() < OWN_PREVIOUS else pick(rng, people.moves)
+            cue = replace(cues[rng.choice(best)], tempo=move.own_tempo, size=size)
+            yield Lesson(cue, move, mirrored, 0, (before.first_frame, mirrored))
+
+
+def _contours(accents: np.ndarray) -> np.ndarray:
+    """Such that the product of two is their correlation."""
+    return q.unit(accents - accents.mean(-1, keepdims=True))
 
 
 def _danced(repertoire: Repertoire, passage: Passage, rng: np.random.Generator) -> Iterator[Lesson]:

@@ -14,21 +14,24 @@ from banwu.music.karaoke.sidecars import RECORDING_SUFFIXES
 from banwu.music.song import analyze
 
 from ..clips import Clip, bands_of, clip_of, load_clip, read_sound
-from ..excerpts import EXCERPT, Excerpt, excerpts, game_excerpts
+from ..excerpts import EXCERPT, Excerpt, excerpts
 from ..places import Places
+from ..recordings import list_recordings
 from ..synthetic.sets import make_arranged_set
 
-ARRANGED_SHARE = 0.5  # of the clips that the other networks train on
+ARRANGED_SHARE = 0.2  # of the arrangements that can be rendered
+RECORDING_STEP = 4  # one training recording in so many
 MOST_OWN_SONGS = 1000
 
 Songs = Iterator[tuple[str, Analysis]]
 
 
-def free_songs(places: Places) -> Songs:
-    """For the shipped network: only music under a free licence."""
+def training_songs(places: Places) -> Songs:
+    """For the shipped network: some of the music that the other networks train on."""
     for path in make_arranged_set(places, ARRANGED_SHARE):
         yield path.stem, _analysed(places.work, path.stem, load_clip, path)
-    yield from _recorded(places.work, game_excerpts(places))
+    recordings = list_recordings(places.data, "train")[::RECORDING_STEP]
+    yield from _recorded(places.work, ((each.name.replace("/", "-"), each.path, 0.0) for each in recordings))
 
 
 def own_songs(folder: Path, work: Path) -> Songs:

@@ -17,6 +17,7 @@ from banwu.choreo.planning.returns import with_returns
 from banwu.choreo.planning.sizes import wanted_sizes
 from banwu.choreo.planning.steering import place_after
 from banwu.choreo.selectors.search import WINDOW, SearchSpace, cheapest_path
+from banwu.library.grooves import LARGEST_GROOVE, is_groove
 from banwu.library.move import Move
 from banwu.motion import quaternion as q
 
@@ -26,6 +27,7 @@ PHRASE = 8  # slots; a move starts on a multiple of its length, up to this
 # Weights of the costs, beside REPEAT and CENTRE in the search.
 MUSIC, SEAM, ENERGY, ACCENTS, TASTE = 1.5, 0.12, 1.2, 0.15, 0.4
 STALE = 0.5  # a move that another section has had
+UNGROOVED = 0.2  # a written move where a groove would suit; small enough that a verse still has some of each
 MISPLACED, CUT_SHORT, UNCUTTABLE = 3.0, 0.1, 6.0
 UNANSWERED, UNMIRRORED, OTHER_FAMILY = 0.8, 0.3, 0.12
 
@@ -54,13 +56,15 @@ def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Seq
     danced = {choice.move for choice in past}
     stale = np.array([move.name in danced for move in moves])
     dislike = TASTE * (repertoire.taste[pool] + [0.5 - move.artistry for move in moves]).clip(0) + STALE * stale
+    if any(map(is_groove, moves)):
+        dislike += UNGROOVED * np.array([not (is_groove(move) or move.window) for move in moves])
     off_the_phrase = slots % np.minimum(lengths, PHRASE) > 0
     overhangs = slots + lengths > span.stop
     cost_of_cutting = np.where([move.interruptible for move in moves], CUT_SHORT, UNCUTTABLE)
     wanted = wanted_sizes(repertoire, passage)[slots]
     fits = {
         "music": MUSIC * (1 - cosines),
-        "energy": ENERGY * _ahead(np.abs(wanted - repertoire.sizes[pool]), lengths),
+        "energy": ENERGY * _ahead(np.abs(wanted - _sizes(repertoire, pool)), lengths),
         "accents": ACCENTS * _accent_mismatch(passage, span, moves),
         "taste": np.broadcast_to(dislike, cosines.shape),
         "phrase": MISPLACED * off_the_phrase + cost_of_cutting * overhangs,
@@ -103,6 +107,15 @@ def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Seq
         )
         before = placement.option
     return choices
+
+
+def _sizes(repertoire: Repertoire, pool: np.ndarray) -> np.ndarray:
+    """Grooves are ranked among those in the pool: one for a slow song does more in a count, and looks no bigger."""
+    sizes = repertoire.sizes[pool]
+    grooves = np.flatnonzero([is_groove(repertoire.moves[index]) for index in pool])
+    vigours = [repertoire.moves[index].vigour for index in pool[grooves]]
+    sizes[grooves[np.argsort(vigours)]] = np.linspace(0, LARGEST_GROOVE, len(grooves))
+    return sizes
 
 
 def _ahead(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:

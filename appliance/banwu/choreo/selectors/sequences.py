@@ -11,6 +11,7 @@ from banwu.choreo.planning.grid import Passage
 from banwu.choreo.planning.poses import pose_vectors, standard_pose
 from banwu.choreo.planning.repertoire import Repertoire
 from banwu.choreo.planning.sizes import wanted_sizes
+from banwu.library.grooves import is_groove
 from banwu.library.move import FILL_DURATIONS, Move, MoveLibrary
 
 CHAINS = 4  # chains offered of each duration
@@ -83,7 +84,12 @@ def _with_end_poses(library: MoveLibrary, sequences: list[MoveSequence]) -> Cand
 
 
 def _is_cuttable(move: Move, bar: int) -> bool:
-    """Chains are cut on bar lines, and a captured bar is ready for a seam at both of its own."""
+    """Chains are cut on bar lines, and a captured bar is ready for a seam at both of its own.
+
+    A groove is tried for seams only at its ends, and may be in mid-step between its bars.
+    """
+    if is_groove(move):
+        return False
     return move.interruptible or (move.window is not None and move.counts == bar)
 
 
