@@ -1,4 +1,4 @@
-"""The middles of recordings, such as those of Debian's games."""
+"""The middles of recordings."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -7,17 +7,10 @@ from pathlib import Path
 from banwu.errors import FileError
 from banwu.music.hearing.decode import open_audio
 
-from .places import RECORDINGS, Places
-
 SHORTEST_TRACK = 45  # seconds; shorter files are jingles and sound effects
 EXCERPT = 45  # seconds taken from the middle of a track
 
 Excerpt = tuple[str, Path, float]  # a track's name and file, and the second at which its excerpt starts
-
-
-def game_excerpts(places: Places) -> Iterator[Excerpt]:
-    mixes = (path for path in places.debian(RECORDINGS, "*.ogg") if path.stem != "guitar")  # that is one instrument
-    return excerpts(mixes, lambda path: f"{path.parent.name} {path.stem}")
 
 
 def excerpts(paths: Iterable[Path], name_of: Callable[[Path], str]) -> Iterator[Excerpt]:

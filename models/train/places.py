@@ -9,23 +9,6 @@ from pathlib import Path
 from .synthetic.render import SYSTEM_FONTS
 
 SHIPPED = Path(str(files("banwu_models")))
-RECORDINGS = (
-    "drascula-music",
-    "extremetuxracer-data",
-    "fretsonfire-songs-muldjord",
-    "fretsonfire-songs-sectoid",
-    "frozen-bubble-data",
-    "hedgewars-data",
-    "hyperrogue-music",
-    "lincity-ng-data",
-    "planetblupi-music-ogg",
-    "singularity-music",
-    "supertux-data",
-    "supertuxkart-data",
-    "warmux-data",
-    "wesnoth-1.16-music",
-    "xmoto-data",
-)
 DIALOGUE = ("fillets-ng-data-cs", "fillets-ng-data-nl")
 FONTS = ("musescore-general-soundfont-lossless",)
 

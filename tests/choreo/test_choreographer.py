@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from banwu import BanwuError, Brief, choreograph, load_pack
 from banwu.choreo.planning.repertoire import Repertoire
 from banwu.library.generated import LibraryWithPhrases
+from banwu.library.grooves import is_groove
 from banwu.library.starter import starter_moves
 from banwu.motion.skeleton import CHANNEL
 from banwu.terms import METERS, SELECTORS, STYLES, LyricLine, Syllable
@@ -119,7 +120,8 @@ def test_one_seed_gives_one_dance_and_other_seeds_and_songs_others(pop):
 
 def test_shuffled_embeddings_worsen_the_match_of_move_to_music():
     analysis = song(POP)
-    repertoire = Repertoire(starter_moves(), analysis, Brief())
+    grooves = tuple(move.name for move in starter_moves().moves if is_groove(move))  # preferred whatever their match
+    repertoire = Repertoire(starter_moves(), analysis, Brief(banned=grooves))
 
     def match(order):
         embeddings = repertoire.embeddings[order].tolist()

@@ -24,6 +24,7 @@ from banwu.library import clip_file, pin_file
 from banwu.library.authoring.body import network
 from banwu.library.authoring.compiler import compile_move
 from banwu.library.authoring.move_file import Definitions
+from banwu.library.grooves import read_grooves
 from banwu.library.measure import measure
 from banwu.library.move import Move, MoveLibrary, Pin, Tags
 from banwu.library.renditions import RigWithRenditions
@@ -33,6 +34,7 @@ from banwu.text import read_limited
 STARTER = Path(str(files("banwu_moves")))
 VOCABULARY = STARTER / "vocabulary"  # the poses and rows that every pack may use
 COMPILED = STARTER / "compiled"  # by the wheel's build hook; passed over once the moves or the code are edited
+GROOVES = STARTER / "grooves.generated"  # a clip, made by `python -m models.train.generator --grooves`
 GENERATOR = "generator.onnx"
 PACK_CODE = ("banwu.library", "banwu.motion")  # the packages that shape a compiled pack
 LARGEST_FILE = 8 * 2**20  # bytes; about 20,000 moves
@@ -51,6 +53,7 @@ class _Pack:
     clips: list[str]  # paths
     generator: bytes
     pins: dict[Path, bytes]
+    grooves: bytes  # only the starter pack has any
 
     @staticmethod
     def of(folder: Path) -> "_Pack":
@@ -62,11 +65,17 @@ class _Pack:
             raise FileError(folder, f"has an empty {GENERATOR}, or more than one")
         pins = [Path(path) for path in found if path.lower().endswith(pin_file.SUFFIX)]
         pinned = {path: read_limited(path, LARGEST_FILE) for path in pins}
-        return _Pack(_with_vocabulary(written) if written else {}, clips, b"".join(generators), pinned)
+        grooves = read_limited(GROOVES, LARGEST_FILE) if folder == STARTER else b""
+        return _Pack(_with_vocabulary(written) if written else {}, clips, b"".join(generators), pinned, grooves)
+
+    def compiled(self) -> Iterator[tuple[Tags, RigWithRenditions]]:
+        yield from _compile(self.texts)
+        if self.grooves:
+            yield from read_grooves(clip_file.decode_clip(self.grooves))
 
     def stamps(self) -> Iterator[bytes]:
         """They change when any file does. Clips are too many to read at every start."""
-        yield from (*self.texts.values(), self.generator, *self.pins.values())
+        yield from (*self.texts.values(), self.generator, *self.pins.values(), self.grooves)
         yield from (b"%d %d %d" % stamp for stamp in map(stamp_of, self.clips) if stamp)
 
 
@@ -140,12 +149,12 @@ def open_library(stem: Path) -> MoveLibrary:
 
 def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> MoveLibrary:
     """The captures' frames pass through `spill`, so that only one capture is in memory at a time."""
-    compiled = [{tags.name: (tags, rig) for tags, rig in _compile(pack.texts)} for pack in packs]
+    compiled = [{tags.name: (tags, rig) for tags, rig in pack.compiled()} for pack in packs]
     authored = assemble({name: move for own in compiled for name, move in own.items()}.values(), "")
     named = {move.name: move for move in authored.moves}
     latest = {Path(path).name: path for pack in packs for path in pack.clips}
     generator = next((pack.generator for pack in reversed(packs) if pack.generator), b"")
-    contents = [_code(), generator, *(text for pack in packs for text in pack.texts.values())]
+    contents = [_code(), generator, *(text for pack in packs for text in (*pack.texts.values(), pack.grooves))]
     moves: dict[str, Move] = {}
     pins: dict[tuple[str, bool], Pin] = {}
     rows, frames = 0, len(authored.frames)

@@ -10,6 +10,7 @@ from banwu.choreo.planning.doubt import rival_style, suits_both
 from banwu.choreo.planning.grid import Passage, Slot
 from banwu.errors import BanwuError
 from banwu.library.generated import LibraryWithPhrases
+from banwu.library.grooves import is_groove
 from banwu.library.move import Move, MoveLibrary, Role
 from banwu.motion import quaternion as q
 from banwu.music.analysis import Analysis
@@ -83,9 +84,10 @@ class Repertoire:
 
     @cached_property
     def sizes(self) -> np.ndarray:
-        """0 to 1: each move's vigour among this style's dances."""
+        """0 to 1: each move's vigour among this style's dances. Grooves are ranked apart, where they are chosen."""
         vigour = np.array([move.vigour * move.every for move in self.moves])
-        peers = np.sort(vigour[self._narrowed(self._with_role("dance"), self._styles, None, None, FEWEST_CHOICES)])
+        dances = self._narrowed(self._with_role("dance"), self._styles, None, None, FEWEST_CHOICES)
+        peers = np.sort([vigour[index] for index in dances if not is_groove(self.moves[index])] or vigour[dances])
         return np.interp(vigour, peers, np.linspace(0, 1, len(peers)))
 
     @cached_property
