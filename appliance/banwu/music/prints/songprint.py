@@ -18,7 +18,7 @@ from banwu.music.prints.notes import FPS, PRINTED, PRINTED_BANDS, SETTLING, cont
 
 # Prints of another format are not used, and their songs are printed again. Raise it when the same sound would get
 # another print. Pins and songs that were learnt by ear have no sound to print again, so they are lost to a new format.
-FORMAT = 1
+FORMAT = 2
 ROW_FPS = 8  # rows of a trace
 ROW_BYTES = PRINTED_BANDS // 8
 QUIET = 10 ** (-45 / 20)  # of the track's loud parts; a quieter row is lost in a room's noise, and is left blank
