@@ -1,24 +1,20 @@
 """The errors that users see: one line, naming the file and the cause."""
 
-import re
 from os import PathLike
 
-LONGEST_CAUSE = 500  # characters
+from banwu.messages import Message, one_line, recognised
 
 
 class BanwuError(Exception):
-    """Something that the user can put right."""
+    """Something that the user can put right. One that may reach a page is raised with a `Message`, and not a text."""
 
 
 class FileError(BanwuError):
     """A file that cannot be read or written."""
 
-    def __init__(self, path: str | PathLike[str], cause: str) -> None:
-        cause = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", cause)  # it may quote the file
-        if len(cause) > LONGEST_CAUSE:
-            cause = f"{cause[: LONGEST_CAUSE // 2]}…{cause[1 - LONGEST_CAUSE // 2 :]}"
-        super().__init__(path, cause)
-        self.path, self.cause = path, cause
+    def __init__(self, path: str | PathLike[str], cause: str | Message) -> None:
+        self.path, self.cause = path, one_line(str(cause))
+        super().__init__(path, cause if isinstance(cause, Message) else self.cause)
 
     def __str__(self) -> str:
         return f"{self.path}: {self.cause}"
@@ -34,6 +30,18 @@ class NotStored(FileError):
 
 class Conflict(BanwuError):
     """Somebody else has changed it meanwhile."""
+
+
+def message_of(error: BaseException) -> Message:
+    given = error.args[-1] if error.args else None
+    if isinstance(error, FileError):
+        return Message("file", given if isinstance(given, Message) else recognised(error.cause), path=error.path)
+    return given if isinstance(given, Message) else recognised(str(error))
+
+
+def value_invalid(error: Exception) -> Message:
+    """For msgspec's complaint about a value, whose place it writes as `$.name`."""
+    return Message("value_invalid", recognised(str(error).replace("`$.", "`")))
 
 
 def unreadable(path: str | PathLike[str], error: OSError) -> Unreadable:

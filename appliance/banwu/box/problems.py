@@ -1,14 +1,16 @@
-"""What is wrong with a box, and what a technician should do about it."""
+"""What is wrong with a box, and what to do about it. The words are in `banwu/messages/problems.toml`."""
 
 import logging
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec import Struct
 
-from banwu.box.songs.titles import readable
-from banwu.errors import BanwuError
+from banwu.box.explanations import Explanation, explain
+from banwu.errors import BanwuError, message_of
+from banwu.file_names import readable
+from banwu.messages import Message
 
-Code = Literal[
+Area = Literal[
     "box",
     "catalogue",
     "dance",
@@ -23,32 +25,40 @@ Code = Literal[
     "pages",
     "player",
     "settings",
+    "songs",
     "sound",
     "worker",
 ]
-CHECK_STATE_FOLDER = "Check the state folder's disk and permissions."
-REINSTALL_PACK = "Install the pack again, or run `banwu moves rollback`."
 
 log = logging.getLogger(__name__)
 
 
 class Problem(Struct, frozen=True):
-    code: Code
+    """Make one with `problem_of`."""
+
+    code: Area
     what: str
     fix: str
+    explanation: Explanation | None = None  # a box that still runs release 0.1 gives the doctor none
+
+
+def problem_of(code: str, /, cause: Message | None = None, **values: object) -> Problem:
+    message = Message(code, cause, **values)
+    area = cast(Area, message.wording.area)
+    return Problem(area, readable(str(message)), readable(message.fix("en")), explain(message))
 
 
 class Monitor:
-    """Whether one recurring activity is failing. It knows how to word a failure, and what to advise."""
+    """Whether one recurring activity is failing."""
 
-    def __init__(self, code: Code, fix: str, subject: str = "") -> None:
-        """A failure's cause reads on from `subject`, such as "The hub at ADDRESS"."""
+    def __init__(self, code: str, /, **values: object) -> None:
+        """A failure becomes the cause of the problem that has this code and these values."""
         self.problem: Problem | None = None
-        self._code, self._fix, self._subject = code, fix, subject
+        self._code, self._values = code, values
 
     def failed(self, error: Exception) -> None:
         """The log hears of each failure once, however often it comes up."""
-        problem = Problem(self._code, readable(f"{self._subject} {error}".strip()), self._fix)
+        problem = problem_of(self._code, message_of(error), **self._values)
         if problem != self.problem:
             is_our_own_fault = not isinstance(error, BanwuError)
             log.warning("%s", problem.what, exc_info=is_our_own_fault)

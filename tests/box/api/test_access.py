@@ -89,6 +89,7 @@ def test_each_role_reaches_its_own_routes_and_no_other(box):
     assert reached(None) == reached("wrong") == set()
     assert reached(secrets["screen"]) == {
         "GET /api/stage",
+        "GET /api/stream",
         "GET /api/now",
         "GET /api/now/picture",
         "GET /api/avatars/x",

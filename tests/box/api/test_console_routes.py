@@ -174,5 +174,5 @@ def test_openapi_describes_the_bodies_and_the_manual_names_every_route(box, pyte
     assert {"path", "position", "playing", "rate"} <= fields.keys()
     manual = (pytestconfig.rootpath / "docs" / "http.md").read_text()
     named = set(re.findall(r"`(?:[A-Z]+ )?(/[^`?]*)[`?]", manual))
-    routes = {path.replace("{id}", "ID").replace("{number}", "NUMBER") for path in document["paths"]}
+    routes = {re.sub("{(id|number|code)}", lambda name: name[1].upper(), path) for path in document["paths"]}
     assert [route for route in routes if not any(fnmatch(name, route.replace("{kind}", "*")) for name in named)] == []

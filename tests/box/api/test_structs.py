@@ -92,7 +92,9 @@ def test_the_document_names_each_struct_once_and_requires_what_is_always_sent(ap
     schemas = app.openapi()["components"]["schemas"]
     required = {name: schema["required"] for name, schema in schemas.items()}
     assert required == {
-        "ErrorReply": ["error", "code"],
+        "ErrorReply": ["error", "code", "explanation"],
+        "Explanation": ["code", "causes", "values", "what", "fix"],
+        "Words": ["zh", "en"],
         "Order": [],
         "Receipt": ["count", "file", "remarks"],
         "Remark": [],

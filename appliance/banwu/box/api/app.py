@@ -13,7 +13,7 @@ from banwu.box.api.access.credentials import Access
 from banwu.box.api.access.guard import Guard
 from banwu.box.api.access.invitations import Invitations
 from banwu.box.api.parts import Parts
-from banwu.box.api.refusals import refusal
+from banwu.box.api.refusals import BodyTooLarge, refusal
 from banwu.box.api.routes import (
     avatars,
     backdrop,
@@ -34,12 +34,12 @@ from banwu.box.api.routes import (
 from banwu.box.catalogue.database import CatalogueError
 from banwu.box.live.show import NoSong
 from banwu.box.songs.locator import Missing, Outside
-from banwu.box.songs.titles import readable
 from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import Devices, NoSuchDevice
 from banwu.box.stream.relay import Relay
 from banwu.box.system.status import VERSION
-from banwu.errors import BanwuError, Conflict, NotStored
+from banwu.errors import BanwuError, Conflict, NotStored, message_of
+from banwu.messages import Message, recognised
 from banwu.stage.pages import BUILT
 
 ERRORS: dict[type[Exception], tuple[int, str]] = {
@@ -85,14 +85,18 @@ def make_api() -> FastAPI:
 
 
 async def _refuse(status: int, code: str, _: Request, error: Exception) -> Response:
-    return refusal(status, code, readable(str(error)))
+    message = message_of(error)
+    is_uncoded = message.code == "detail"
+    return refusal(status, code, Message("refused", message) if is_uncoded else message)
 
 
 async def _refuse_http(_: Request, error: HTTPException) -> Response:
-    code = {404: "missing", 413: "size"}.get(error.status_code, "invalid")
-    return refusal(error.status_code, code, error.detail)
+    if isinstance(error, BodyTooLarge):
+        return refusal(error.status_code, "size", error.message)
+    code = "missing" if error.status_code == 404 else "invalid"
+    return refusal(error.status_code, code, Message("route_unknown", text=error.detail))
 
 
 async def _refuse_query(_: Request, error: RequestValidationError) -> Response:
     first = error.errors()[0]
-    return refusal(422, "invalid", f"{first['loc'][-1]}: {first['msg']}")
+    return refusal(422, "invalid", Message("value_invalid", recognised(f"{first['loc'][-1]}: {first['msg']}")))

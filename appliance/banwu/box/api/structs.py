@@ -19,7 +19,8 @@ from pydantic_core import CoreSchema, core_schema
 
 from banwu.box.api.struct_schemas import describe
 from banwu.box.songs.titles import readable
-from banwu.errors import BanwuError
+from banwu.errors import BanwuError, value_invalid
+from banwu.messages import Message
 
 T = TypeVar("T")
 LONGEST_NAME = 60  # characters of an unknown name that a refusal quotes
@@ -30,7 +31,7 @@ def refuse_unknown(what: str, given: Iterable[str], known: Sequence[str]) -> Non
     for name in given:
         if name not in known:
             choice = f"use {', '.join(known)}" if known else "this route takes none"
-            raise BanwuError(f"there is no {what} {name[:LONGEST_NAME]!r}: {choice}")
+            raise BanwuError(Message("name_unknown", what=what, name=name[:LONGEST_NAME], choice=choice))
 
 
 def decode_body(kind: Any, body: bytes) -> Any:
@@ -42,7 +43,7 @@ def decode_body(kind: Any, body: bytes) -> Any:
             refuse_unknown("field", msgspec.json.decode(text, type=dict[str, msgspec.Raw]), fields)
         return msgspec.json.decode(text, type=kind, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise BanwuError(str(error).replace("`$.", "`")) from error
+        raise BanwuError(value_invalid(error)) from error
 
 
 @cache

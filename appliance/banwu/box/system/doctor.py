@@ -13,17 +13,16 @@ import msgspec
 from banwu.box.catalogue import database
 from banwu.box.decisions.store import Store
 from banwu.box.ear.barred.entries import entries_without_recording, entry_problems
-from banwu.box.ear.input_meter import PLUG_IT_IN, InputStatus
+from banwu.box.ear.input_meter import InputStatus
 from banwu.box.ear.sound_inputs import input_called, sound_inputs
 from banwu.box.packs.current import installed_pack, verify_installed
-from banwu.box.problems import REINSTALL_PACK, Problem
+from banwu.box.problems import Problem, problem_of
 from banwu.box.songs.scan import holds_songs
-from banwu.box.songs.titles import readable
 from banwu.box.state.config import Config
 from banwu.box.state.devices import Devices
 from banwu.box.state.folder import running_record
 from banwu.box.state.settings_file import settings_in_use
-from banwu.box.system.checks import device_problems, disk_problems, folder_problem
+from banwu.box.system.checks import device_problems, disk_problems
 from banwu.box.system.client import NotRunning, ask_box
 from banwu.box.system.ports import open_http, open_zeromq
 from banwu.box.system.provisioning.machine import SHARE_FOLDER, Machine
@@ -31,7 +30,8 @@ from banwu.box.system.status import pack_title
 from banwu.box.workers.process import WorkerLost, once
 from banwu.box.workers.song_jobs import START_SECONDS
 from banwu.box.workers.task_names import tasks
-from banwu.errors import BanwuError, FileError
+from banwu.errors import BanwuError, FileError, message_of
+from banwu.messages import recognised
 from banwu.stage.pages import BUILT
 from banwu.stage.vmc import VMCPublisher
 
@@ -48,10 +48,7 @@ def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: 
         config, never_dance = file.config, file.settings.never_dance
         yield "settings", []
     except BanwuError as error:
-        yield (
-            "settings",
-            [Problem("settings", readable(str(error)), "Correct that, or delete the line for its default.")],
-        )
+        yield "settings", [problem_of("settings_failing", message_of(error))]
     yield "state folder and disk", [*_state_problems(state), *disk_problems(state)]
     damage = list(_database_problems(state))
     yield "catalogue and labels", damage
@@ -63,7 +60,7 @@ def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: 
         yield "song folders", list(_folder_problems(folders))
     yield _moves(state)
     yield "a trial song is heard and danced", list(_trial_problems())
-    missing = Problem("pages", "The stage and console pages are not built", "Run scripts/setup, or install the wheel.")
+    missing = problem_of("pages_not_built")
     yield "stage and console pages", [] if (BUILT / "index.html").is_file() else [missing]
     if input_name:
         yield _sound_input(state, input_name, port)
@@ -77,21 +74,15 @@ def _state_problems(state: Path) -> Iterator[Problem]:
     try:
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
-        fix = "Run this as the box's own user; or give that user the folder, and check that its disk is not read-only."
-        yield Problem("disk", f"{readable(state)} cannot be written: {error.strerror}", fix)
+        yield problem_of("state_unwritable", folder=state, text=error.strerror)
 
 
 def _database_problems(state: Path) -> Iterator[Problem]:
     catalogue = state / database.FILE_NAME
     if os.path.exists(catalogue) and (verdict := _verdict(catalogue)) != "ok":  # noqa: PTH110
-        fix = "Delete it: it is rebuilt, and labels and settings are not in it."
-        yield Problem("catalogue", f"{readable(catalogue)} is damaged: {verdict.splitlines()[-1]}", fix)
+        yield problem_of("catalogue_damaged", path=catalogue, text=verdict.splitlines()[-1])
     if fault := Store(state).fault():
-        fix = (
-            "Start the box, or run `banwu history`: either restores it from its backups. "
-            "A hub or its rooms, `banwu hub import` and `banwu history --merge FILE` bring back the rest."
-        )
-        yield Problem("decisions", f"{readable(Store(state).path)} {fault}", fix)
+        yield problem_of("decisions_damaged", recognised(fault), path=Store(state).path)
 
 
 def _verdict(path: Path) -> str:
@@ -110,26 +101,20 @@ def _verdict(path: Path) -> str:
 def _device_problems(devices: Devices) -> Iterator[Problem]:
     yield from device_problems(devices)
     if devices.token_is_exposed():
-        what = "The box's token is from release 0.1, which gave it to every phone and screen that paired"
-        fix = (
-            "Give each room, player and screen that uses it a credential of its own with `banwu devices add`. "
-            "Then run `banwu devices replace-token`, and look through `banwu devices list` for strangers."
-        )
-        yield Problem("devices", what, fix)
+        yield problem_of("token_exposed")
 
 
 def _folder_problems(folders: Sequence[Path]) -> Iterator[Problem]:
     if not folders:
-        yield Problem("folder", "No song folder is set", "Set library.folders, or start `banwu serve --songs DIR`.")
+        yield problem_of("folder_not_set")
     for folder in folders:
         try:
             if folder == SHARE_FOLDER and not once(SHARE_SECONDS, os.path.ismount, folder):
-                fix = "Check the file server and the answers file: `sudo journalctl -u banwu-share` gives the cause."
-                yield Problem("folder", "The song share is not mounted; the box keeps trying", fix)
+                yield problem_of("share_not_mounted")
             elif not once(SHARE_SECONDS, holds_songs, folder):
-                yield folder_problem(folder)
+                yield problem_of("folder_missing", folder=folder)
         except WorkerLost:
-            yield Problem("folder", f"{readable(folder)} does not answer", "Check the network and the file server.")
+            yield problem_of("folder_silent", folder=folder)
 
 
 def _moves(state: Path) -> Finding:
@@ -140,7 +125,7 @@ def _moves(state: Path) -> Finding:
         if pack:
             verify_installed(state)
     except FileError as error:
-        return subject, [Problem("pack", readable(str(error)), REINSTALL_PACK)]
+        return subject, [problem_of("pack_damaged", message_of(error))]
     return subject, []
 
 
@@ -149,7 +134,7 @@ def _trial_problems() -> Iterator[Problem]:
         with tempfile.TemporaryDirectory() as folder:
             once(START_SECONDS, tasks.trial, Path(folder))
     except (BanwuError, OSError) as error:
-        yield Problem("worker", f"The trial song failed: {error}", "Free some disk and memory, or install banwu again.")
+        yield problem_of("trial_failed", message_of(error))
 
 
 def _sound_input(state: Path, name: str, port: int | None) -> Finding:
@@ -163,7 +148,7 @@ def _sound_input(state: Path, name: str, port: int | None) -> Finding:
     try:
         return f"sound input: {input_called(name, sound_inputs()).name}", []
     except BanwuError as error:
-        return "sound input", [Problem("sound", f'The sound input "{name}" {error}', PLUG_IT_IN)]
+        return "sound input", [problem_of("input_failing", message_of(error), name=name)]
 
 
 def _barring_problems(state: Path, folders: Sequence[Path], entries: Sequence[str], config: Config) -> list[Problem]:
@@ -177,12 +162,12 @@ def _running_problems(state: Path, config: Config | None, port: int | None) -> I
     try:
         yield from msgspec.convert(ask_box(state, port, "/api/status")["problems"], list[Problem])
     except NotRunning as error:
-        start = "run `sudo systemctl restart banwu`" if state == Machine().state else "start `banwu serve`"
-        yield Problem("box", f"The box is not running: {error}", f"Put right any other problem, then {start}.")
+        command = "sudo systemctl restart banwu" if state == Machine().state else "banwu serve"
+        yield problem_of("box_not_running", message_of(error), command=command)
         if config:
             yield from _port_problems(config, port)
     except BanwuError as error:
-        yield Problem("box", str(error), "Run this as the box's own user, with its --state.")
+        yield problem_of("box_refuses", message_of(error))
 
 
 def _port_problems(config: Config, port: int | None) -> Iterator[Problem]:
@@ -193,4 +178,4 @@ def _port_problems(config: Config, port: int | None) -> Iterator[Problem]:
         with tempfile.TemporaryDirectory() as keys:
             open_zeromq(network, Path(keys), move_on=False).close()
     except BanwuError as error:
-        yield Problem("network", str(error), "Or change the [network] settings.")
+        yield problem_of("network_failing", message_of(error))

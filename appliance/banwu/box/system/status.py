@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from banwu.box.catalogue.catalogue import Catalogue, Census
 from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.ear.barred import references
 from banwu.box.ear.input_meter import InputMeter, InputStatus
 from banwu.box.ear.learning.learnt_file import learnt_folder
 from banwu.box.live.dance_requests import DanceRequests
@@ -18,16 +19,17 @@ from banwu.box.live.on_stage import OnStage
 from banwu.box.live.show import Playback, Show
 from banwu.box.live.song_queue import QueueEntry
 from banwu.box.packs.current import Pack
-from banwu.box.problems import CHECK_STATE_FOLDER, Problem
+from banwu.box.problems import Problem, problem_of
 from banwu.box.songs.locator import Locator
-from banwu.box.songs.titles import readable
 from banwu.box.state.devices import Devices
 from banwu.box.state.disk import free_space
-from banwu.box.system.checks import device_problems, disk_problems, folder_problem, restored_problems
+from banwu.box.system.checks import device_problems, disk_problems, restored_problems
 from banwu.box.upkeep.library import PrecomputeProgress
 from banwu.box.workers.song_jobs import SongJobs
-from banwu.errors import FileError
+from banwu.errors import FileError, message_of
+from banwu.files import stamp_of
 from banwu.fingerprint import fingerprint
+from banwu.messages import recognised
 from banwu.stage.websocket import WebSocketPublisher
 
 VERSION = metadata.version("banwu")
@@ -85,18 +87,14 @@ class ShowProblems:
 
     def all(self) -> Iterator[Problem]:
         if self.settings.trouble:
-            fix = "Correct the file's mistake, or its disk and permissions. The settings in force stay until then."
-            yield Problem("settings", readable(self.settings.trouble), fix)
+            yield problem_of("settings_failing", self.settings.trouble)
         if self.jobs.trouble:
-            fix = "Run `banwu doctor`, and install banwu again."
-            yield Problem("worker", f"No song can be prepared: {self.jobs.trouble}", fix)
+            yield problem_of("workers_failing", recognised(self.jobs.trouble))
         faults = {path: fault for show in self.shows for path, fault in show.faults.items()}
         for path, fault in faults.items():
-            fix = "Take back the song's labels, if it has any, and send the box's log to banwu's makers."
-            yield Problem("dance", readable(f"{path} has a plain dance, since its own has failed: {fault}"), fix)
+            yield problem_of("plain_dance", recognised(fault), path=path)
         for missed in self.locator.misses():
-            fix = "Copy the song in, or correct the list of song numbers or player.prefixes."
-            yield Problem("player", f"The player asked for a song that cannot be found: {missed}", fix)
+            yield problem_of("song_not_found", missed)
 
 
 @dataclass
@@ -121,14 +119,15 @@ class StatusReporter:
             census = self._count_songs()
         except FileError as error:
             census = Census()
-            problems.append(Problem("catalogue", readable(str(error)), CHECK_STATE_FOLDER))
+            problems.append(problem_of("catalogue_failing", message_of(error)))
         may_be_empty = learnt_folder(self.requests.settings.store.state)
         missing = [folder.path for folder in census.folders if not folder.present and folder.path != may_be_empty]
-        problems += map(folder_problem, missing)
+        problems += [problem_of("folder_missing", folder=folder) for folder in missing]
+        if census.failed:
+            problems.append(problem_of("songs_failed", count=census.failed))
         health = self._health()
         if health.fps < SLOW_FRAMES:
-            fix = "Look for another program that is using the processor, or for overheating."
-            problems.append(Problem("frames", f"Only {health.fps:.0f} frames a second are being sent", fix))
+            problems.append(problem_of("frames_slow", fps=round(health.fps)))
         store = self.requests.settings.store
         problems += [*device_problems(Devices(store.state)), *disk_problems(store.state), *restored_problems(store)]
         return Status(
@@ -149,10 +148,11 @@ class StatusReporter:
         )
 
     def _revisions(self) -> Revisions:
-        receipt = ""
+        store, receipt = self.requests.settings.store, ""
         with suppress(FileError):  # a store that is out of reach is a problem of its own
-            receipt = self.requests.settings.store.receipt()
-        return Revisions(library=fingerprint([repr(self._counted).encode()]), decisions=receipt)
+            receipt = store.receipt()
+        barred_recordings = stamp_of(store.state / references.FILE_NAME)
+        return Revisions(library=_revision(self._counted), decisions=_revision(receipt, barred_recordings))
 
     def _health(self) -> Health:
         import psutil
@@ -177,6 +177,10 @@ class StatusReporter:
             self._census, self._counted = self.catalogue.census(), stamp
             self._count_after = started + (time.monotonic() - started) / CENSUS_SHARE
         return self._census
+
+
+def _revision(*stamps: object) -> str:
+    return fingerprint([repr(stamps).encode()])
 
 
 def pack_title(pack: Pack | None) -> str:

@@ -12,6 +12,7 @@ from banwu.box.workers.pool import Priority, WorkerPool
 from banwu.box.workers.process import TasksOf, Worker
 from banwu.box.workers.song_jobs import SongJobs
 from banwu.errors import BanwuError
+from banwu.messages import Message
 
 if TYPE_CHECKING:
     from banwu.box.hub import client
@@ -41,13 +42,11 @@ def hub_chore(
             may_scan.set()
         version = jobs.wait_for_version()
         if theirs.version not in ("", version):
-            raise BanwuError("hears with other models than this box")
+            raise BanwuError(Message("hub_other_models"))
         worker.call(PATIENCE, client.fetch_pages, hub, "hearings", catalogue, theirs.birth, version)
 
     def work() -> None:
         pool.submit(Priority.UPKEEP, call_hub, LINGER).result()
 
-    monitor = Monitor(
-        "hub", "Check the hub and the [hub] settings. This box carries on alone.", f"The hub at {hub.url}"
-    )
+    monitor = Monitor("hub_failing", url=hub.url)
     return Chore("hub", work, monitor, every=hub.poll_seconds, after_failure=hub.poll_seconds)

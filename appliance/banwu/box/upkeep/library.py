@@ -11,7 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from banwu.box.catalogue.catalogue import Catalogue
-from banwu.box.problems import CHECK_STATE_FOLDER, Monitor
+from banwu.box.problems import Monitor
 from banwu.box.songs.song_numbers import load_numbers, numbers_are_current
 from banwu.box.songs.watch import keep_scanned
 from banwu.box.state.config import Config, LibraryConfig
@@ -36,7 +36,7 @@ def scan_chore(
     settle: float,
     may_scan: threading.Event,
 ) -> Chore:
-    monitor = Monitor("worker", "It starts again by itself. If this lasts, check the memory.", f"Scanning {folder}")
+    monitor = Monitor("scan_failing", folder=folder)
 
     def scan_for_ever() -> None:
         may_scan.wait(HUB_HEAD_START)
@@ -53,7 +53,7 @@ def song_numbers_chore(pool: WorkerPool, catalogue: Catalogue, config: Config) -
         if fault := catalogue.note("numbers fault"):
             raise FileError(config.player.numbers, fault)
 
-    monitor = Monitor("player", "Correct the list of song numbers; it is read again by itself.")
+    monitor = Monitor("numbers_failing")
     return Chore("numbers", load_if_changed, monitor)
 
 
@@ -70,9 +70,7 @@ class BackgroundPrecompute:
         self, pool: WorkerPool, jobs: SongJobs, catalogue: Catalogue, config: Config, stopped: threading.Event
     ) -> None:
         self.wanted = config.library.precompute and not config.hub.url
-        self.chore = Chore(
-            "precompute", self._make_pass, Monitor("catalogue", CHECK_STATE_FOLDER, "Precompute is held up:")
-        )
+        self.chore = Chore("precompute", self._make_pass, Monitor("precompute_failing"))
         self._pool, self._jobs, self._catalogue, self._config, self._stopped = pool, jobs, catalogue, config, stopped
         self._pass: Precompute | None = None
         self._passed_over: object = None  # the catalogue's stamp at the last pass

@@ -13,7 +13,7 @@ from banwu.box.decisions.table import RecordTable
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.never_dance import is_id
 from banwu.box.packs.current import Pack, moves_of
-from banwu.box.problems import CHECK_STATE_FOLDER, Monitor
+from banwu.box.problems import Monitor
 from banwu.box.songs.song_file import SongFile
 from banwu.box.state.config import LibraryConfig
 from banwu.box.upkeep.chores import Chore
@@ -27,7 +27,7 @@ class RecordingLearner:
     """It looks for such songs after each decision and each new pack, and now and then for files that have come."""
 
     def __init__(self, pool: WorkerPool, requests: DanceRequests, library: LibraryConfig) -> None:
-        self.chore = Chore("recordings", self._learn, Monitor("decisions", CHECK_STATE_FOLDER))
+        self.chore = Chore("recordings", self._learn, Monitor("decisions_failing"))
         self._pool, self._requests, self._library = pool, requests, library
         self._looked_at: object = None
         self._read: set[str] = set()

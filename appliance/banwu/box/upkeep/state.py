@@ -8,11 +8,12 @@ from banwu.box.decisions.store import Store
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.on_stage import OnStage
 from banwu.box.packs.current import Pack, check_moves, installed_pack
-from banwu.box.problems import CHECK_STATE_FOLDER, REINSTALL_PACK, Monitor
+from banwu.box.problems import Monitor
 from banwu.box.upkeep.chores import Chore
 from banwu.box.workers.pool import Priority, WorkerPool
 from banwu.box.workers.song_jobs import SongJobs
-from banwu.errors import BanwuError, FileError
+from banwu.errors import BanwuError, FileError, message_of
+from banwu.messages import Message
 
 DAILY = 86400.0  # seconds
 
@@ -34,7 +35,7 @@ def follow_changes_chore(settings: LiveSettings, requests: DanceRequests, on_sta
                 followed = current
                 on_stage.refresh()
 
-    return Chore("changes", follow, Monitor("decisions", CHECK_STATE_FOLDER))
+    return Chore("changes", follow, Monitor("decisions_failing"))
 
 
 def hearing_version_chore(catalogue: Catalogue, jobs: SongJobs) -> Chore:
@@ -43,13 +44,13 @@ def hearing_version_chore(catalogue: Catalogue, jobs: SongJobs) -> Chore:
     def note_version() -> None:
         catalogue.keep_note("hearing", jobs.wait_for_version())
 
-    return Chore("version", note_version, Monitor("catalogue", CHECK_STATE_FOLDER))
+    return Chore("version", note_version, Monitor("catalogue_failing"))
 
 
 def pack_chore(pool: WorkerPool, state: Path) -> Chore:
     """Each pack is loaded once. One that fails stays a problem until another is installed."""
     checked: Pack | None = None
-    fault: str | None = None
+    fault: Message | None = None
 
     def check() -> None:
         nonlocal checked, fault
@@ -59,12 +60,12 @@ def pack_chore(pool: WorkerPool, state: Path) -> Chore:
             try:
                 pool.call(Priority.UPKEEP, None, check_moves, pack)
             except FileError as error:
-                fault = str(error)
+                fault = message_of(error)
         if fault:
             raise BanwuError(fault)
 
-    return Chore("pack", check, Monitor("pack", REINSTALL_PACK, "The starter moves stand in for the installed pack:"))
+    return Chore("pack", check, Monitor("pack_failing"))
 
 
 def backup_chore(store: Store) -> Chore:
-    return Chore("backup", store.check_and_back_up, Monitor("decisions", CHECK_STATE_FOLDER), every=DAILY)
+    return Chore("backup", store.check_and_back_up, Monitor("decisions_failing"), every=DAILY)

@@ -8,7 +8,7 @@ from banwu.box.decisions.songs import Change, decide
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import RecordTable
 from banwu.box.decisions.twins import hand_on_labels
-from banwu.box.problems import CHECK_STATE_FOLDER, Monitor
+from banwu.box.problems import Monitor
 from banwu.box.songs.song_file import SongFile
 from banwu.box.upkeep.chores import Chore
 from banwu.box.workers.pool import Priority, WorkerPool
@@ -20,7 +20,7 @@ class TwinLabeller:
     """Until somebody has decided on a song, it compares no prints."""
 
     def __init__(self, pool: WorkerPool, catalogue: Catalogue, store: Store) -> None:
-        self.chore = Chore("twins", self._work, Monitor("decisions", CHECK_STATE_FOLDER))
+        self.chore = Chore("twins", self._work, Monitor("decisions_failing"))
         self._pool, self._catalogue, self._store = pool, catalogue, store
         self._next_search = 0.0  # on the monotonic clock
         self._looked_at: object = None

@@ -3,11 +3,15 @@
 import secrets
 import time
 from dataclasses import dataclass, field
+from typing import Literal
 
 from banwu.box.state.devices import Device, Role
 
 PAIRING_SECONDS = 600
 MOST_OPEN = 64  # codes; every screen of a box may start at the same moment
+MOST_SPENT = 1024  # codes of which the box can still say why they no longer work
+
+CodeState = Literal["open", "used", "expired", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -23,17 +27,27 @@ class Invitations:
 
     def __init__(self) -> None:
         self._open: dict[str, tuple[Invitation, float]] = {}
+        self._spent: dict[str, CodeState] = {}
 
     def offer(self, invitation: Invitation) -> str:
         code = secrets.token_urlsafe(12)
         self._open[code] = invitation, time.monotonic() + PAIRING_SECONDS
         if len(self._open) > MOST_OPEN:
-            del self._open[next(iter(self._open))]
+            self._spend(next(iter(self._open)), "expired")
         return code
 
-    def __contains__(self, code: str) -> bool:
-        return code in self._open
+    def state_of(self, code: str) -> CodeState:
+        if code not in self._open:
+            return self._spent.get(code, "unknown")
+        _, expiry = self._open[code]
+        return "open" if time.monotonic() < expiry else "expired"
 
     def take(self, code: str) -> Invitation | None:
-        invitation, expiry = self._open.pop(code, (None, 0))
-        return invitation if time.monotonic() < expiry else None
+        return self._spend(code, "used") if self.state_of(code) == "open" else None
+
+    def _spend(self, code: str, state: CodeState) -> Invitation:
+        self._spent[code] = state
+        if len(self._spent) > MOST_SPENT:
+            del self._spent[next(iter(self._spent))]
+        invitation, _ = self._open.pop(code)
+        return invitation

@@ -17,6 +17,7 @@ from banwu.box.decisions.songs import Change, decide
 from banwu.box.songs.locator import Name
 from banwu.box.songs.titles import readable
 from banwu.errors import BanwuError, FileError
+from banwu.messages import Message
 from banwu.music.labels import Mark
 from banwu.stage.timeline import Timeline
 from banwu.terms import Label, Meter, Style
@@ -95,5 +96,5 @@ async def correct(
 
 def _marks_of(sections: list[SectionStart]) -> list[Mark]:
     if len({section.start for section in sections}) < len(sections):
-        raise BanwuError("two sections start at the same time")
+        raise BanwuError(Message("sections_coincide"))
     return sorted((Mark(section.start, section.label) for section in sections), key=lambda mark: mark.start)

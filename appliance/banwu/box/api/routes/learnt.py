@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from banwu.box.api.dependencies import DanceRequestsDep, LearntDep, LocatorDep, OnStageDep, SettingsDep
+from banwu.box.api.barring import BarsDep
+from banwu.box.api.dependencies import LearntDep, LocatorDep, OnStageDep, SettingsDep
 from banwu.box.api.router import api_router
 from banwu.box.api.structs import JsonBody, JsonReply
 from banwu.box.songs.locator import Name
@@ -31,17 +32,17 @@ def bar(
     id: str,
     body: JsonBody[Barring],
     locator: LocatorDep,
-    requests: DanceRequestsDep,
+    bars: BarsDep,
     settings: SettingsDep,
     on_stage: OnStageDep,
 ) -> JsonReply[Barring]:
     """Put a song's id on `never_dance`, or take it off. The reply says whether any entry bars the song now."""
     song = locator.look_up(Name(song=id))
-    own_ids = {id, *requests.decided(id).aliases}
+    own_ids = bars.own_ids(song)
     others = [entry for entry in settings.in_force.never_dance if entry not in own_ids]
     settings.change({"never_dance": [*others, id] if body.barred else others}, None)
     on_stage.refresh()
-    return Barring(requests.is_barred(song))
+    return Barring(bars.reason(song) is not None)
 
 
 @router.delete("/api/songs/{id}")

@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from banwu.box.api.access.callers import address_of, secret_of
 from banwu.box.api.access.credentials import ticket_of
-from banwu.box.api.access.invitations import PAIRING_SECONDS, Invitation
+from banwu.box.api.access.invitations import PAIRING_SECONDS, CodeState, Invitation
 from banwu.box.api.dependencies import AccessDep, Caller, InvitationsDep, NetworkDep
 from banwu.box.api.router import api_router
 from banwu.box.api.structs import JsonBody, JsonReply
@@ -25,10 +25,13 @@ from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import LONGEST_NAME, Device, Devices, Role, checked_name
 from banwu.box.system.ports import is_loopback
 from banwu.errors import BanwuError
+from banwu.messages import Message
 
 BRIDGES = ("docker", "br-", "virbr", "veth")  # interfaces that no phone is on
 # As browsers name them, the narrowest first.
 SYSTEMS = ("iPhone", "iPad", "HarmonyOS", "Android", "Windows", "Mac", "Linux")
+
+Page = Literal["console", "stage"]
 
 router = api_router()
 
@@ -43,12 +46,18 @@ class BadCode(BanwuError):
 
 class Invitee(Struct, forbid_unknown_fields=True):
     name: str = ""
+    to: Page = "console"
 
 
 class Pairing(Struct):
     url: str
     qr: str
     seconds: int
+    code: str
+
+
+class PairingProgress(Struct):
+    state: CodeState
 
 
 class Acceptance(Struct, forbid_unknown_fields=True):
@@ -69,27 +78,40 @@ async def pairing(
     reached, port = request.scope["server"]
     address = await asyncio.to_thread(next, _addresses(), None) if is_loopback(reached) else reached
     if is_loopback(network.host) or not address:
-        raise LoopbackOnly('no phone can reach this box: join a network, and set network.host = "0.0.0.0"')
+        raise LoopbackOnly(Message("loopback_only"))
     name = checked_name(body.name) if body.name.strip() else ""
-    code = invitations.offer(Invitation(caller, name))
+    is_for_screen = body.to == "stage"
+    code = invitations.offer(Invitation(caller, name, "screen" if is_for_screen else None))
     host = f"[{address}]" if ":" in address else address
     url = f"http://{host}:{port}/pair?code={code}"
-    return Pairing(url, await asyncio.to_thread(_qr_code, url), PAIRING_SECONDS)
+    if is_for_screen:
+        url += "&to=stage"
+    return Pairing(url, await asyncio.to_thread(_qr_code, url), PAIRING_SECONDS, code)
+
+
+@router.get("/api/pairing/{code}")
+async def pairing_progress(code: str, invitations: InvitationsDep) -> JsonReply[PairingProgress]:
+    """Whether a code can still be used. Asking does not use it."""
+    return PairingProgress(invitations.state_of(code))
 
 
 async def open_invitation(
-    access: AccessDep, invitations: InvitationsDep, code: str = "", to: Literal["console", "stage"] = "console"
+    access: AccessDep, invitations: InvitationsDep, code: str = "", to: Page = "console"
 ) -> Response:
     """A credential is a code too, for a television on another host that must pair itself at every start."""
     role: Role = "operator" if to == "console" else "screen"
-    if code not in invitations:
+    if invitations.state_of(code) == "unknown":
         with suppress(DevicesUnreadable):
             host = await access.by_secret(code)
             if host and host.role in ("master", "operator", role):
                 access.note_use(host)
                 code = invitations.offer(Invitation(host, role=role, secret=code))
     page = "/console" if to == "console" else "/"
-    return RedirectResponse(f"{page}#pair={code}" if code in invitations else page, 303, {"cache-control": "no-store"})
+    if invitations.state_of(code) != "unknown":  # a spent one too, so that the page learns why it is refused
+        page += f"#pair={code}"
+    elif code and to == "console":
+        page += "#pair=unknown"  # what was given may be a secret, which must stay out of the page's address
+    return RedirectResponse(page, 303, {"cache-control": "no-store"})
 
 
 @router.post("/api/pair")
@@ -99,11 +121,21 @@ async def pair(
     """Trade a one-time code for a credential. It needs no other."""
     holding = await access.holding()
     invitation = invitations.take(body.code)
-    if invitation is None or (invitation.host and invitation.host.digest not in holding):
-        raise BadCode("this code is wrong, used up or too old: ask for a new one")
+    if invitation is None:
+        raise BadCode(_why_refused(invitations.state_of(body.code)))
+    if invitation.host and invitation.host.digest not in holding:
+        raise BadCode(Message("code_unknown"))
     role = invitation.role or body.role
     device, secret = await asyncio.to_thread(_credential_for, access.devices, invitation, role, caller, request)
     return Credential(secret, ticket_of(device))
+
+
+def _why_refused(state: CodeState) -> Message:
+    if state == "used":
+        return Message("code_used")
+    if state == "expired":
+        return Message("code_expired", minutes=PAIRING_SECONDS // 60)
+    return Message("code_unknown")
 
 
 def _credential_for(

@@ -7,6 +7,7 @@ import msgspec
 from fastapi import Query
 from msgspec import Struct
 
+from banwu.box.api.barring import BarredBy, BarsDep
 from banwu.box.api.dependencies import CatalogueDep, DanceRequestsDep, JobsDep, LocatorDep, SettingsDep
 from banwu.box.api.router import api_router
 from banwu.box.api.structs import JsonReply
@@ -31,6 +32,7 @@ class Details(Listing, frozen=True):
     labels: Labels
     take: int
     never_dance: bool
+    barred_by: BarredBy | None
     version: int  # of its labels and take; a change that is based on it gives it as `?version=`
 
 
@@ -58,18 +60,21 @@ def search(
 
 
 @router.get("/api/songs/{id}")
-def details(id: str, catalogue: CatalogueDep, locator: LocatorDep, requests: DanceRequestsDep) -> JsonReply[Details]:
+def details(
+    id: str, catalogue: CatalogueDep, locator: LocatorDep, requests: DanceRequestsDep, bars: BarsDep
+) -> JsonReply[Details]:
     listings = catalogue.find("song", id)
     if listings:
         song = listings[0]
     else:  # it is being played before any scan has met it
         song = Listing(**msgspec.structs.asdict(locator.look_up(Name(song=id))), state="new", error=None)
-    decided = requests.decided(id)
+    decided, barred_by = requests.decided(id), bars.reason(song)
     return Details(
         **msgspec.structs.asdict(song),
         labels=decided.labels,
         take=decided.take,
-        never_dance=requests.is_barred(song),
+        never_dance=barred_by is not None,
+        barred_by=barred_by,
         version=decided.version,
     )
 
