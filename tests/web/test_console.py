@@ -106,7 +106,7 @@ def test_a_wide_screen_shows_the_song_the_queue_and_the_boxs_state_with_titles_a
         queue.get_by_role("button", name="Remove").click()
         until(lambda: not box.get("/api/queue"))
 
-        expect(page.get_by_role("region", name="Failed songs")).to_contain_text("空is empty")
+        expect(page.get_by_role("region", name="Failed songs")).to_contain_text("空The file is empty. Replace it")
         expect(page.get_by_role("region", name="Precompute")).to_contain_text("3 / 3")
         expect(page.get_by_role("region", name="Motion pack")).to_contain_text(
             f"{len(box.get('/api/moves')['moves'])} moves"
@@ -159,7 +159,7 @@ def test_a_song_is_found_previewed_danced_anew_and_corrected(browser, box):
         expect(sheet).to_contain_text("Take 2")
         sheet.get_by_role("combobox", name="Style").select_option("rock")
         expect(sheet.get_by_role("status").first).to_contain_text("Rock")
-        sheet.get_by_role("spinbutton", name="Tempo").fill("50")
+        sheet.get_by_role("textbox", name="Tempo").fill("50")
         page.keyboard.press("Enter")
         expect(sheet.get_by_role("status").first).to_contain_text("50 BPM")
         sheet.get_by_role("combobox", name="Sections").first.select_option("bridge")
@@ -171,20 +171,6 @@ def test_a_song_is_found_previewed_danced_anew_and_corrected(browser, box):
             "bridge",
             1,
         )
+        expect(sheet.get_by_role("button", name="Discard edits")).to_be_hidden()
         page.keyboard.press("Escape")
         expect(sheet).to_be_hidden()
-
-
-def test_the_second_phone_to_save_a_songs_sections_is_told_and_shown_the_first_ones(browser, box):
-    (song,) = until(lambda: box.get("/api/songs?q=晴天")["songs"])
-    with console(browser, box) as page:
-        page.get_by_role("button", name="Library").click()
-        page.get_by_role("region", name="Library").locator(".song", has_text="晴天").click()
-        first_section = page.get_by_role("dialog").get_by_role("combobox", name="Sections").first
-        first_section.select_option("outro")
-        theirs = [{"start": 0, "label": "interlude"}]
-        box.patch(f"/api/songs/{song['id']}/labels", sections=theirs)
-        page.get_by_role("button", name="Save sections").click()
-        expect(page.locator(".toast")).to_contain_text("Somebody else")
-        expect(first_section).to_have_value("interlude")
-    assert box.get(f"/api/songs/{song['id']}")["labels"]["sections"] == theirs

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 from tests.box.ear.learnt import learn_from
 from tests.box.ear.virtual_card import VirtualCard
 from tests.running_box import running_box, until
-from tests.songs import song_samples
+from tests.songs import song_samples, write_audio
+from tests.tunes import as_track
 from tests.web.browser import TELEVISION, visit
 
 
@@ -34,3 +35,21 @@ def test_an_operator_sees_the_input_and_names_bars_and_forgets_a_learnt_song(pro
         page.get_by_role("button", name="Forget this song").click()
         expect(page.get_by_role("button", name="Anthem")).to_have_count(0)
         assert (box.get("/api/songs")["total"], box.problems().keys() - {"frames"}) == (0, set())
+
+
+def test_a_learnt_copy_of_a_song_that_is_barred_by_its_title_shows_as_barred(browser, tmp_path, songs):
+    write_audio(songs / "Anthem.flac", as_track(1, 48))
+    learn_from(tmp_path / "state", ("live", as_track(1, 48, key=2, rate=1.05)))
+    with (
+        VirtualCard(tmp_path) as card,
+        running_box(tmp_path, settings="[player]\nlisten = 'line'", env=card.environment) as box,
+        visit(browser, f"{box.url}/console", TELEVISION, locale="en-GB") as page,
+    ):
+        page.get_by_role("button", name="Learnt").click()
+        switch = page.get_by_role("switch", name="Never dance this song")
+        expect(switch).not_to_be_checked()
+        box.patch("/api/settings", never_dance=["Anthem"])
+        expect(switch).to_be_checked()
+        expect(page.get_by_role("dialog")).to_contain_text("It sounds like another recording")
+        box.patch("/api/settings", never_dance=[])
+        expect(switch).not_to_be_checked()

@@ -3,6 +3,7 @@
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -39,13 +40,14 @@ def invitation(box):
 def test_a_phone_is_paired_by_name_and_shut_out_from_the_console(browser, box):
     with visit(browser, box.url + "/console", TELEVISION, locale="en-GB") as desk:
         desk.get_by_label("Name of the device").fill(TITLE)
-        desk.get_by_role("button", name="Show a QR code").click()
+        desk.get_by_role("button", name="Show a QR code for a phone").click()
         wait_for(desk, "document.querySelector('.pairing img')?.naturalWidth > 0")
         route = desk.locator(".pairing img").get_attribute("alt").split("/", 3)[3]
         with phone(browser, box, "/console", "zh-CN") as lost:
             expect(lost.get_by_role("alert")).to_contain_text("还未配对")
             lost.goto(f"{box.url}/{route}")
             expect(lost.get_by_role("switch", name="摇滚")).to_be_checked()
+            expect(desk.locator(".pairing")).to_have_text("The code has been used, and the device is paired.")
             assert lost.url == box.url + "/console"
             lost.reload()
             lost.get_by_role("button", name="设备", exact=True).click()
@@ -58,6 +60,25 @@ def test_a_phone_is_paired_by_name_and_shut_out_from_the_console(browser, box):
             expect(row).to_have_count(0)
             expect(lost.get_by_role("alert")).to_contain_text("已被停用")
             expect(lost.locator("main")).to_be_hidden()
+        with phone(browser, box, f"/{route}", "zh-CN") as second:
+            expect(second.get_by_role("alert")).to_contain_text("这个二维码已经用过了")
+        with phone(browser, box, "/pair?code=from-before-a-restart") as third:
+            expect(third.get_by_role("alert")).to_contain_text("This code is wrong, or no longer holds")
+
+
+def test_a_code_opens_clear_of_the_tab_bar_and_a_screen_gets_one_of_its_own(browser, box):
+    with visit(browser, box.url + "/console#box", (360, 640), locale="en-GB") as page:
+        page.get_by_role("button", name="Show a QR code for a phone").click()
+        picture = page.locator(".pairing img")
+        for_phone, place = picture.get_attribute("alt"), picture.bounding_box()
+        assert 0 <= place["y"] <= page.locator("nav").bounding_box()["y"] - place["height"]
+        page.get_by_role("button", name="Pair another screen").click()
+        expect(picture).not_to_have_attribute("alt", for_phone)
+        for_screen = picture.get_attribute("alt")
+    assert for_screen.endswith("&to=stage")
+    for address, role in ((for_screen, "screen"), (for_phone, "operator")):
+        box.post("/api/pair", code=httpx.URL(address).params["code"], role="operator")
+        assert Devices(box.state).all()[-1].role == role
 
 
 def test_a_paired_phone_hears_and_sees_a_preview(browser, box):

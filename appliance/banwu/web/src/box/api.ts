@@ -30,8 +30,8 @@ async function send(request: Request): Promise<Response> {
   try {
     const response = await fetch(request, { signal: control.signal });
     if (response.ok) return response;
-    const { code, error } = (await response.json()) as ErrorReply;
-    throw new Refusal(code, error);
+    const { code, error, explanation } = (await response.json()) as ErrorReply;
+    throw new Refusal(code, error, explanation);
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal("offline", "the box does not answer");
   } finally {

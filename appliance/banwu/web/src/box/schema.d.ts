@@ -633,6 +633,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pairing/{code}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Pairing Progress
+         * @description Whether a code can still be used. Asking does not use it.
+         */
+        get: operations["pairing_progress_api_pairing__code__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pair": {
         parameters: {
             query?: never;
@@ -879,12 +899,14 @@ export interface components {
             labels: components["schemas"]["Labels"];
             take: number;
             never_dance: boolean;
+            barred_by: ("id" | "name" | "sound") | null;
             version: number;
             /** @enum {unknown} */
             state: "failed" | "heard" | "new";
             error: string | null;
             /** @default [] */
             warnings: string[];
+            explanation: components["schemas"]["Explanation"] | null;
         };
         /** DeviceList */
         DeviceList: {
@@ -900,6 +922,17 @@ export interface components {
         ErrorReply: {
             error: string;
             code: string;
+            explanation: components["schemas"]["Explanation"];
+        };
+        /** Explanation */
+        Explanation: {
+            code: string;
+            causes: string[];
+            values: {
+                [key: string]: string;
+            };
+            what: components["schemas"]["Words"];
+            fix: components["schemas"]["Words"] | null;
         };
         /** Folder */
         Folder: {
@@ -960,6 +993,11 @@ export interface components {
         Invitee: {
             /** @default  */
             name?: string;
+            /**
+             * @default console
+             * @enum {unknown}
+             */
+            to?: "console" | "stage";
         };
         /**
          * Labels
@@ -995,6 +1033,7 @@ export interface components {
             error: string | null;
             /** @default [] */
             warnings: string[];
+            explanation: components["schemas"]["Explanation"] | null;
         };
         /**
          * LyricLine
@@ -1053,6 +1092,12 @@ export interface components {
             url: string;
             qr: string;
             seconds: number;
+            code: string;
+        };
+        /** PairingProgress */
+        PairingProgress: {
+            /** @enum {unknown} */
+            state: "expired" | "open" | "unknown" | "used";
         };
         /**
          * Placement
@@ -1074,6 +1119,7 @@ export interface components {
             error: string | null;
             /** @default [] */
             warnings: string[];
+            explanation: components["schemas"]["Explanation"] | null;
         };
         /** PrecomputeProgress */
         PrecomputeProgress: {
@@ -1082,12 +1128,16 @@ export interface components {
             song: string | null;
             seconds_left: number | null;
         };
-        /** Problem */
+        /**
+         * Problem
+         * @description Make one with `problem_of`.
+         */
         Problem: {
             /** @enum {unknown} */
-            code: "box" | "catalogue" | "dance" | "decisions" | "devices" | "disk" | "folder" | "frames" | "hub" | "network" | "pack" | "pages" | "player" | "settings" | "sound" | "worker";
+            code: "box" | "catalogue" | "dance" | "decisions" | "devices" | "disk" | "folder" | "frames" | "hub" | "network" | "pack" | "pages" | "player" | "settings" | "songs" | "sound" | "worker";
             what: string;
             fix: string;
+            explanation: components["schemas"]["Explanation"] | null;
         };
         /** QueueEntry */
         QueueEntry: {
@@ -1097,6 +1147,7 @@ export interface components {
             error: string | null;
             /** @default [] */
             warnings: string[];
+            explanation: components["schemas"]["Explanation"] | null;
         };
         /** Report */
         Report: {
@@ -1280,6 +1331,11 @@ export interface components {
             width: number;
             height: number;
         };
+        /** Words */
+        Words: {
+            zh: string;
+            en: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -1299,6 +1355,7 @@ export type Details = components['schemas']['Details'];
 export type DeviceList = components['schemas']['DeviceList'];
 export type EarMode = components['schemas']['EarMode'];
 export type ErrorReply = components['schemas']['ErrorReply'];
+export type Explanation = components['schemas']['Explanation'];
 export type Folder = components['schemas']['Folder'];
 export type Found = components['schemas']['Found'];
 export type Health = components['schemas']['Health'];
@@ -1318,6 +1375,7 @@ export type NewName = components['schemas']['NewName'];
 export type Notice = components['schemas']['Notice'];
 export type Now = components['schemas']['Now'];
 export type Pairing = components['schemas']['Pairing'];
+export type PairingProgress = components['schemas']['PairingProgress'];
 export type Placement = components['schemas']['Placement'];
 export type Playback = components['schemas']['Playback'];
 export type PrecomputeProgress = components['schemas']['PrecomputeProgress'];
@@ -1343,6 +1401,7 @@ export type TimedNotice = components['schemas']['TimedNotice'];
 export type Timeline = components['schemas']['Timeline'];
 export type Version = components['schemas']['Version'];
 export type Window = components['schemas']['Window'];
+export type Words = components['schemas']['Words'];
 export type $defs = Record<string, never>;
 export interface operations {
     queue_api_queue_get: {
@@ -2565,6 +2624,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Pairing"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    pairing_progress_api_pairing__code__get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                code: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PairingProgress"];
                 };
             };
             /** @description Refused */

@@ -1,34 +1,38 @@
+/** How the box is: its problems, its background work, the songs that failed and the pack that it dances from. */
 import { api, reply } from "../box/api";
-import type { Problem, Song, Status } from "../box/schema";
+import type { Problem, Song } from "../box/schema";
 import { el } from "../dom";
-import { deviceList, pairingCard } from "./devices";
+import { deviceList } from "./devices";
+import { follow, followWith } from "./live";
+import { pairingCard } from "./pairing-card";
 import { songList } from "./song-list";
 import { soundInput } from "./sound-input";
-import { card, view } from "./widgets";
-import { explain, type Phrase, say } from "./words";
+import { card, reasonFor, view } from "./widgets";
+import { inLanguage, type Phrase, say } from "./words";
 
-/** How the box is: its problems, its background work, the songs that failed and the pack that it dances from. */
-export function health(open: (song: Song) => void) {
-  const [problems, figures, work, pack] = [el("ul"), el("dl"), el("small"), el("p")];
-  const progress = el("progress", { "aria-label": say("precompute") });
-  const failures = songList(open, "noFailures");
-  const devices = deviceList();
-  const input = soundInput();
-  let failed: number | undefined;
-  let listed: string | null = null; // the pack whose moves were counted
+export function boxCards(open: (song: Song) => void): HTMLElement[] {
+  const failures = card("failures", songList(open, "noFailures", () => ({ state: "failed" })).element);
+  return [healthCard(), failures, soundInput(), precomputeCard(), packCard(), pairingCard(), deviceList()];
+}
 
+function healthCard(): HTMLElement {
+  const [problems, figures] = [el("ul"), el("dl")];
   const showProblems = view(problems, (all: Problem[]) => [
     !all.length && el("li", { className: "well" }, say("healthy")),
-    ...all.map(({ code, what, fix }) => el("li", { className: "problem" }, explain(what, code), el("small", {}, fix))),
+    ...all.map(({ what, fix, explanation }) =>
+      el(
+        "li",
+        { className: "problem" },
+        explanation ? inLanguage(explanation.what) : what,
+        el("small", {}, explanation?.fix ? inLanguage(explanation.fix) : fix),
+      ),
+    ),
   ]);
   const showFigures = view(figures, (all: [Phrase, string][]) =>
     all.map(([name, value]) => el("div", {}, el("dt", {}, say(name)), el("dd", {}, value))),
   );
-
-  async function show(status: Status): Promise<void> {
-    const { problems, health, library, precompute, version, uptime } = status;
+  follow(({ status: { problems, health, version, uptime } }) => {
     showProblems(problems);
-    input.show(status.listening);
     showFigures([
       ["fps", health.fps.toFixed(0)],
       ["screens", String(health.websockets)],
@@ -37,6 +41,14 @@ export function health(open: (song: Song) => void) {
       ["uptime", `${(uptime / 3600).toFixed(1)} ${say("hours")}`],
       ["version", version],
     ]);
+  });
+  return card("health", problems, figures);
+}
+
+function precomputeCard(): HTMLElement {
+  const progress = el("progress", { "aria-label": say("precompute") });
+  const work = el("small");
+  follow(({ status: { library, precompute } }) => {
     Object.assign(progress, { max: library.songs || 1, value: library.heard + library.failed });
     work.textContent = [
       `${library.heard + library.failed} / ${library.songs}`,
@@ -46,22 +58,20 @@ export function health(open: (song: Song) => void) {
     ]
       .filter(Boolean)
       .join(" · ");
-    await devices.refresh();
-    if (library.failed !== failed) await failures.load({ state: "failed" });
-    failed = library.failed;
-    if (status.pack === listed) return;
-    const { pack: name, moves } = await reply(api.GET("/api/moves"));
-    pack.textContent = `${name} · ${moves.length} ${say("moves")}`;
-    listed = status.pack;
+  });
+  return card("precompute", progress, work);
+}
+
+function packCard(): HTMLElement {
+  const facts = el("p");
+  async function countMoves(): Promise<void> {
+    const { pack, moves } = await reply(api.GET("/api/moves"));
+    facts.textContent = `${pack === "starter" ? say("starterPack") : pack} · ${moves.length} ${say("moves")}`;
   }
-  const cards = [
-    card("health", problems, figures),
-    input.element,
-    card("precompute", progress, work),
-    card("failures", failures.element),
-    card("pack", pack),
-    pairingCard(),
-    devices.element,
-  ];
-  return { cards, show };
+  followWith(
+    ({ status }) => status.pack,
+    countMoves,
+    (error) => (facts.textContent = reasonFor(error)),
+  );
+  return card("pack", facts);
 }

@@ -1,8 +1,11 @@
-import { api, reply } from "../box/api";
+/** Whether a song is danced; and for one that the box has learnt by ear, its name, and forgetting it. */
+import { api } from "../box/api";
 import type { Song } from "../box/schema";
 import { el } from "../dom";
+import type { OpenSong } from "./open-song";
 import { toggle, turn } from "./switch";
-import { attempt, button, card, tell } from "./widgets";
+import { typedField } from "./typed-field";
+import { button, card } from "./widgets";
 import { say } from "./words";
 
 const LEARNT_SUFFIX = ".heard";
@@ -11,44 +14,43 @@ function isLearnt(song: Song): boolean {
   return song.path.endsWith(LEARNT_SUFFIX);
 }
 
-/** Whether a song is danced; and for one that the box has learnt by ear, also its name, and forgetting it. */
-export async function barringCard(song: Song, renamed: (song: Song) => void, forgotten: () => void) {
-  const params = { path: { id: song.id } };
-  const name = el("input", {
-    type: "text",
-    value: song.artist ? `${song.artist} - ${song.title}` : song.title,
-    "aria-label": say("songName"),
-    onchange: () => inTurn(rename),
+export function barringCard(song: OpenSong): HTMLElement {
+  const neverDance = toggle("plain", bar, say("neverDance"));
+  const reason = el("small", { className: "note" });
+  const element = el("div", { className: "stack", hidden: true }, neverDance, reason);
+
+  function bar(barred: boolean): void {
+    const send = () => api.POST("/api/songs/{id}/never-dance", { params: song.params, body: { barred } });
+    void song.change(element, send, { never_dance: barred });
+  }
+
+  song.follow(({ details: { never_dance, barred_by } }) => {
+    const isBarredByOthers = barred_by === "name" || barred_by === "sound";
+    element.hidden = false;
+    turn(neverDance, never_dance);
+    neverDance.toggleAttribute("disabled", isBarredByOthers);
+    reason.textContent = isBarredByOthers ? say(`barredBy.${barred_by}`) : "";
   });
-  const neverDance = toggle("plain", (on) => inTurn(() => bar(on)), say("neverDance"));
-  let sending = Promise.resolve();
+  return element;
+}
 
-  /** A tap on a button also ends the typing of a name, and the song cannot be found while it is being renamed. */
-  function inTurn(change: () => Promise<void>): void {
-    const sent = sending.then(change);
-    sending = sent.catch(() => undefined);
-    attempt(sent);
-  }
-
-  async function rename(): Promise<void> {
-    renamed(await reply(api.POST("/api/songs/{id}/name", { params, body: { name: name.value } })));
-    tell(say("saved"));
-  }
-
-  async function bar(wanted: boolean): Promise<void> {
-    const { barred } = await reply(api.POST("/api/songs/{id}/never-dance", { params, body: { barred: wanted } }));
-    turn(neverDance, barred);
-    tell(say(barred === wanted ? "saved" : "barredByName"));
-  }
+export function learntCard(song: OpenSong, forgotten: () => void): HTMLElement {
+  const { params } = song;
+  const name = typedField({ type: "text", "aria-label": say("songName") }, (name) =>
+    song.change(element, () => api.POST("/api/songs/{id}/name", { params, body: { name } })),
+  );
+  const hint = el("small", {}, say("learntHint"));
+  const element: HTMLElement = card("learntByEar", hint, name.element, button("forget", forget));
+  element.hidden = true;
 
   async function forget(): Promise<void> {
     if (!confirm(say("sureForget"))) return;
-    await api.DELETE("/api/songs/{id}", { params });
-    forgotten();
+    if (await song.change(element, () => api.DELETE("/api/songs/{id}", { params }))) forgotten();
   }
 
-  turn(neverDance, (await reply(api.GET("/api/songs/{id}", { params }))).never_dance);
-  if (!isLearnt(song)) return neverDance;
-  const forgetting = button("forget", () => inTurn(forget));
-  return card("learntByEar", el("small", {}, say("learntHint")), name, neverDance, forgetting);
+  song.follow(({ details }) => {
+    element.hidden = !isLearnt(details);
+    name.show(details.artist ? `${details.artist} - ${details.title}` : details.title);
+  });
+  return element;
 }

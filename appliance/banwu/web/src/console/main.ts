@@ -4,42 +4,39 @@ import { Refusal } from "../box/refusal";
 import type { Song } from "../box/schema";
 import { el } from "../dom";
 import { controls } from "./controls";
-import { health } from "./health";
+import { boxCards } from "./health";
 import { library } from "./library";
 import { follow, keepAsking } from "./live";
 import { tabs } from "./navigation";
-import { nowPlaying } from "./now-playing";
+import { nowPlaying, queueCard } from "./now-playing";
 import { SongSheet } from "./song-sheet";
-import { attempt, button, reasonFor, toast } from "./widgets";
+import { button, reasonFor, toast } from "./widgets";
 import { chinese, say, switchLanguage } from "./words";
 
 const NOT_LET_IN = ["token", "shut_out", "devices"]; // the codes of such refusals
 
-const sheet: SongSheet = new SongSheet(() => songs.refresh());
+const sheet = new SongSheet();
 const open = (song: Song) => sheet.open(song);
-const [now, songs, box] = [nowPlaying(open), library(open), health(open)];
 const banner = el("p", { className: "banner", role: "alert" });
 const pages = tabs([
-  ["show", [now.playing, ...controls()]],
-  ["library", [now.queue, songs.element]],
-  ["box", box.cards],
+  ["show", [nowPlaying(open), ...controls()]],
+  ["library", [queueCard(open), library(open)]],
+  ["box", boxCards(open)],
 ]);
 
 /** A phone that is not let in sees only why, and no controls that would do nothing. */
 function showTrouble(trouble?: Error): void {
   const isRefused = trouble instanceof Refusal && NOT_LET_IN.includes(trouble.code);
   const words = trouble ? reasonFor(trouble) : "";
-  if (banner.textContent !== words) banner.textContent = words;
+  if (banner.textContent !== words) banner.textContent = sheet.banner.textContent = words;
   document.body.classList.toggle("stale", Boolean(trouble));
   if (isRefused || !trouble) document.body.classList.toggle("refused", isRefused);
   if (isRefused) sheet.element.close();
 }
 
-follow(({ status, now: playing }) => {
+follow(({ status }) => {
   pages.panels.hidden = false;
   pages.tab("box").classList.toggle("alarm", status.problems.length > 0);
-  now.show(playing);
-  attempt(Promise.all([songs.show(status), box.show(status)]));
 });
 
 document.documentElement.lang = chinese ? "zh-CN" : "en";

@@ -1,42 +1,29 @@
-import { api, reply } from "../box/api";
-import { Refusal } from "../box/refusal";
-import type { Corrections, Song, Timeline } from "../box/schema";
-import { el, fill } from "../dom";
-import { corrections } from "./corrections";
-import { barringCard } from "./learnt-song";
-import { Preview } from "./preview";
-import { summary } from "./strip";
-import { attempt, button, reasonFor, tell } from "./widgets";
-import { say } from "./words";
-
-/** Sends a change to a song, given the song and the version that the change is based on. */
-type Revision = (params: { path: { id: string }; query: { version?: number } }) => Promise<Timeline>;
-
-function timelineOf({ id }: Song): Promise<Timeline> {
-  return reply(api.GET("/api/songs/{id}/timeline", { params: { path: { id } } }));
-}
-
 /** One song, over the rest of the page: its dance, other takes, and corrections. */
+import { api } from "../box/api";
+import { Refusal } from "../box/refusal";
+import type { Song } from "../box/schema";
+import { el, fill } from "../dom";
+import { styleCard, tempoCard } from "./corrections";
+import { barringCard, learntCard } from "./learnt-song";
+import { type BoxState, follow, followWith, redraw } from "./live";
+import { asHistoryStep } from "./navigation";
+import { type Dance, OpenSong, type SongState } from "./open-song";
+import { Preview } from "./preview";
+import { changes } from "./saving";
+import { drafts, sectionEditor } from "./section-editor";
+import { summary } from "./strip";
+import { takeButtons } from "./takes";
+import { attempt, button, reasonFor, tell } from "./widgets";
+import { inWords, say } from "./words";
+
 export class SongSheet {
   private readonly title = el("h2", { id: "sheet-title" });
   private readonly facts = el("p", { role: "status" });
   private readonly preview = new Preview();
-  private readonly forms = el("div", { className: "stack" });
-  private readonly barring = el("div", { className: "stack" });
-  private readonly firstTake = button("firstTake", () => this.chooseTake(0));
-  private readonly body = el(
-    "div",
-    { className: "stack" },
-    this.preview.element,
-    el(
-      "div",
-      { className: "row wrap" },
-      button("anotherTake", () => this.chooseTake()),
-      this.firstTake,
-      button("enqueue", () => this.enqueue()),
-    ),
-    this.forms,
-  );
+  private readonly aboutSong = el("div", { className: "stack" });
+  private readonly aboutDance = el("div", { className: "stack" });
+  /** The page's own banner lies behind the sheet. */
+  readonly banner = el("p", { className: "banner" });
   readonly element: HTMLDialogElement = el(
     "dialog",
     { "aria-labelledby": this.title.id, onclose: () => this.preview.stop() },
@@ -44,107 +31,94 @@ export class SongSheet {
       "header",
       { className: "row" },
       this.title,
-      button("close", () => this.element.close()),
+      button("close", () => this.step.leave()),
     ),
+    this.banner,
     this.facts,
-    this.barring,
-    this.body,
+    el("div", { className: "stack" }, this.aboutSong, this.aboutDance),
   );
-  private song?: Song;
-  /** Of each song's labels, as last shown. The box refuses a change to one that another phone has changed since. */
-  private readonly versions = new Map<string, number>();
-  private sending: Promise<void> = Promise.resolve();
+  private readonly step = asHistoryStep(this.element, () => this.mayClose());
+  private box?: BoxState;
+  private song?: OpenSong;
+  private openings = 0;
+  private previewed?: Dance;
 
-  constructor(private readonly libraryChanged: () => void) {}
-
-  open(song: Song): void {
-    this.song = song;
-    this.showName(song);
-    fill(this.barring);
-    attempt(this.showBarring(song));
-    this.facts.textContent = `${say("preparing")}…`;
-    this.body.hidden = true;
-    this.element.showModal();
-    timelineOf(song).then(
-      (timeline) => attempt(this.show(song, timeline)),
-      (error) => song === this.song && (this.facts.textContent = reasonFor(error)),
+  constructor() {
+    follow((box) => (this.box = box));
+    followWith(
+      ({ status, settings }) => (this.element.open ? [this.openings, status.revisions, status.pack, settings] : null),
+      (box) => this.load(this.song!, box),
+      console.warn,
     );
+  }
+
+  open(listed: Song): void {
+    const song = new OpenSong(listed.id, this.box!);
+    this.song = song;
+    this.openings++;
+    this.showName(listed);
+    this.facts.textContent = `${say("preparing")}…`;
+    this.aboutDance.hidden = true;
+    fill(
+      this.aboutSong,
+      barringCard(song),
+      learntCard(song, () => this.element.close()),
+    );
+    const enqueue: HTMLElement = button("enqueue", () => this.enqueue(listed, enqueue));
+    fill(
+      this.aboutDance,
+      this.preview.element,
+      enqueue,
+      takeButtons(song),
+      styleCard(song),
+      tempoCard(song),
+      sectionEditor(song, () => this.preview.time),
+    );
+    song.follow((state) => song === this.song && this.show(state));
+    this.step.open();
+    attempt(this.load(song)); // at once, though the last song's dance may still be on its way
+    redraw();
+  }
+
+  /** A box that does not answer is asked again. Any other refusal stands until something changes. */
+  private async load(song: OpenSong, box?: BoxState): Promise<void> {
+    try {
+      await song.load(box);
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code === "offline") throw error;
+      if (song !== this.song) return;
+      this.facts.textContent = reasonFor(error);
+      this.aboutDance.hidden = true;
+      this.aboutSong.hidden = error.code === "missing";
+      this.preview.stop();
+    }
+  }
+
+  private show({ details, dance }: SongState): void {
+    this.showName(details);
+    this.aboutSong.hidden = false;
+    this.aboutDance.hidden = !dance;
+    if (details.explanation) this.facts.textContent = inWords(details.explanation);
+    if (!dance) return;
+    this.facts.textContent = `${summary(dance.timeline)} · ${say("take")} ${dance.timeline.take + 1}`;
+    if (dance === this.previewed) return;
+    this.previewed = dance;
+    attempt(this.preview.follow(details, dance.timeline, dance.settings.avatar));
   }
 
   private showName(song: Song): void {
     fill(this.title, song.title, el("small", {}, song.artist));
   }
 
-  private async showBarring(song: Song): Promise<void> {
-    const renamed = (named: Song) => {
-      if (song === this.song) this.showName(named);
-      this.libraryChanged();
-    };
-    const forgotten = () => {
-      this.element.close();
-      this.libraryChanged();
-    };
-    const card = await barringCard(song, renamed, forgotten);
-    if (song === this.song) fill(this.barring, card);
+  private async enqueue(song: Song, place: HTMLElement): Promise<void> {
+    if (await changes.save(place, () => api.POST("/api/queue", { body: { song: song.id } }))) tell(say("queued"));
   }
 
-  private async enqueue(): Promise<void> {
-    await api.POST("/api/queue", { body: { song: this.song?.id } });
-    tell(say("queued"));
-  }
-
-  /** With no number, the box makes the next take. */
-  private chooseTake(take?: number): Promise<void> {
-    return this.revise((params) => reply(api.POST("/api/songs/{id}/take", { params, body: { take } })));
-  }
-
-  private correct(body: Corrections): Promise<void> {
-    return this.revise((params) => reply(api.PATCH("/api/songs/{id}/labels", { params, body })));
-  }
-
-  /** One after another, so that each is based on the version that the one before it left. */
-  private revise(revision: Revision): Promise<void> {
-    const song = this.song!;
-    const sent = this.sending.then(() => this.send(song, revision));
-    this.sending = sent.catch(() => undefined);
-    return sent;
-  }
-
-  private async send(song: Song, revision: Revision): Promise<void> {
-    const params = { path: { id: song.id }, query: { version: this.versions.get(song.id) } };
-    const timeline = await revision(params).catch(async (error) => {
-      const changedElsewhere = error instanceof Refusal && error.code === "conflict";
-      if (changedElsewhere) await this.show(song, await timelineOf(song));
-      throw error;
-    });
-    tell(say("saved"));
-    await this.show(song, timeline);
-  }
-
-  private async show(song: Song, timeline: Timeline): Promise<void> {
-    const [{ labels, version }, { avatar }] = await Promise.all([
-      reply(api.GET("/api/songs/{id}", { params: { path: { id: song.id } } })),
-      reply(api.GET("/api/settings")),
-    ]);
-    this.versions.set(song.id, version);
-    if (song !== this.song) return;
-    this.body.hidden = false;
-    this.facts.textContent = `${summary(timeline)} · ${say("take")} ${timeline.take + 1}`;
-    this.firstTake.hidden = !timeline.take;
-
-    // The forms are drawn anew, and a keyboard keeps its place among them.
-    const fields = () => [...this.forms.querySelectorAll<HTMLElement>("input, select, button")];
-    const focused = fields().findIndex((field) => field === document.activeElement);
-    fill(
-      this.forms,
-      ...corrections(
-        timeline,
-        labels,
-        () => this.preview.time,
-        (changes) => this.correct(changes),
-      ),
-    );
-    if (focused >= 0) fields()[Math.min(focused, fields().length - 1)].focus();
-    await this.preview.follow(song, timeline, avatar);
+  private mayClose(): boolean {
+    const { id } = this.song!.params.path;
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur(); // this saves what is being typed
+    if (drafts.has(id) && !confirm(say("sureDiscard"))) return false;
+    drafts.delete(id);
+    return true;
   }
 }

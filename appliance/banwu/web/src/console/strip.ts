@@ -55,5 +55,5 @@ export class Strip {
 }
 
 export function summary({ style, tempo, meter }: Timeline): string {
-  return [say(style), tempo && `${Math.round(tempo)} BPM`, meter].filter(Boolean).join(" · ");
+  return [say(style), tempo && `${Math.round(tempo)} ${say("bpm")}`, meter].filter(Boolean).join(" · ");
 }

@@ -1,12 +1,10 @@
 import { Refusal } from "../box/refusal";
-import type { Song } from "../box/schema";
+import type { Explanation, Song } from "../box/schema";
 import { type Child, el, fill } from "../dom";
-import { explain, type Phrase, say } from "./words";
+import { inWords, type Phrase, say } from "./words";
 
 const TOAST_MS = 6000;
 const DOUBLE_TAP_MS = 500;
-/** The codes of refusals that the console puts in its own words. */
-const WORDED_REFUSALS: Phrase[] = ["offline", "token", "shut_out", "devices", "loopback", "conflict", "not_stored"];
 export const toast = el("p", { className: "toast", role: "status" });
 let toastTimer = 0;
 
@@ -19,8 +17,8 @@ export function tell(message: string): void {
 
 export function reasonFor(error: unknown): string {
   if (!(error instanceof Refusal)) return `${say("browserFault")}: ${String(error)}`;
-  const phrase = WORDED_REFUSALS.find((code) => code === error.code);
-  return phrase ? say(phrase) : explain(error.message);
+  if (error.explanation) return inWords(error.explanation);
+  return say(error.code === "shut_out" ? "shut_out" : "offline");
 }
 
 /** Do what the operator asked, and say why if it cannot be done. */
@@ -50,8 +48,20 @@ export function card(heading: Phrase, ...children: Child[]): HTMLElement {
   return el("section", { className: "card", "aria-label": say(heading) }, el("h2", {}, say(heading)), ...children);
 }
 
-export function songButton(song: Song, open: (song: Song) => void, note: string | null): HTMLElement {
-  const trouble = note && el("small", { className: "trouble" }, explain(note.replace(`${song.path}: `, "")));
+export function isInSight(element: HTMLElement): boolean {
+  return element.offsetParent !== null;
+}
+
+export function menu(name: Phrase, options: readonly Phrase[], value: Phrase): HTMLSelectElement {
+  return el(
+    "select",
+    { "aria-label": say(name) },
+    ...options.map((option) => el("option", { value: option, selected: option === value }, say(option))),
+  );
+}
+
+export function songButton(song: Song, open: (song: Song) => void, failure: Explanation | null): HTMLElement {
+  const trouble = failure && el("small", { className: "trouble" }, inWords(failure));
   return el(
     "button",
     { className: "song", onclick: () => open(song) },
@@ -62,13 +72,18 @@ export function songButton(song: Song, open: (song: Song) => void, note: string 
 }
 
 /** Returns a function that redraws `parent` only when its data has changed, so that polling never steals the focus. */
-export function view<Data>(parent: Element, draw: (data: Data) => Child[]): (data: Data) => void {
+export function view<Data>(parent: Element, draw: (data: Data) => Child[]) {
   let drawn: string | undefined;
-  return (data) => {
+  function show(data: Data): void {
     if (JSON.stringify(data) === drawn) return;
-    drawn = JSON.stringify(data);
+    alreadyShown(data);
     fill(parent, ...draw(data));
-  };
+  }
+  /** For data that the reader has typed into `parent`. */
+  function alreadyShown(data: Data): void {
+    drawn = JSON.stringify(data);
+  }
+  return Object.assign(show, { alreadyShown });
 }
 
 /** One of a row of radio buttons that look like chips. */

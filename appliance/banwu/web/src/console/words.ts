@@ -1,4 +1,6 @@
-/** Every word of the console, in Chinese and in English. */
+/** Every word of the console, in Chinese and in English. The box words its own refusals and problems. */
+import type { Explanation, Words } from "../box/schema";
+
 const PHRASES = {
   title: ["伴舞控制台", "banwu console"],
   otherLanguage: ["English", "中文"],
@@ -7,25 +9,9 @@ const PHRASES = {
   box: ["设备", "Box"],
   browserFault: ["此浏览器出错", "This browser has failed"],
   offline: ["连不上伴舞机。请检查它的电源和手机的网络。", "The box does not answer. Check its power, and this phone's network."],
-  token: [
-    "这部手机还未配对。请在已配对的设备上打开“设备 → 配对手机”，再扫码。",
-    "This phone is not paired. On the box or a paired phone, open Box → Pair a phone, and scan the code.",
-  ],
   shut_out: [
     "这部手机已被停用，不能再操作伴舞机。如需继续使用，请重新配对。",
     "This phone has been shut out, and can no longer control the box. To use it again, pair it again.",
-  ],
-  devices: [
-    "伴舞机的配对记录无法读取，其他设备暂时都不能连接。请技术员执行 banwu doctor。",
-    "The box cannot read its list of devices, so it lets none in. Ask a technician to run banwu doctor.",
-  ],
-  conflict: [
-    "别人刚刚改过这里，你的修改没有保存。请先看看最新的内容，再改一次。",
-    "Somebody else has changed this meanwhile, so your change was not saved. Look at theirs, then try again.",
-  ],
-  not_stored: [
-    "伴舞机写不进磁盘，这次修改没有生效。请让技术员检查磁盘。",
-    "The box could not write to its disk, so this change was not made. Ask a technician to check the disk.",
   ],
   backdrop: ["背景", "Backdrop"],
   "backdrop.auto": ["自动", "Automatic"],
@@ -65,6 +51,8 @@ const PHRASES = {
   resting: ["休息中", "Resting"],
   failed: ["失败", "Failed"],
   ready: ["已就绪", "Ready"],
+  restingSwitchedOff: ["“伴舞”开关已关闭。", "Dancing is switched off."],
+  restingBarred: ["这首歌在不伴舞名单里。", "This song is on the list of songs that are never danced."],
   queue: ["已点歌曲", "Queue"],
   emptyQueue: ["还没有点歌", "Nothing is queued"],
   move: ["动作", "Move"],
@@ -114,17 +102,66 @@ const PHRASES = {
   queued: ["已点歌", "Queued"],
   take: ["版本", "Take"],
   anotherTake: ["换一版舞蹈", "Another take"],
+  previousTake: ["上一版", "Previous take"],
+  undo: ["撤销", "Undo"],
+  undoWhat: ["撤销：{what}", "Undo: {what}"],
   firstTake: ["恢复第一版", "First take"],
   style: ["风格", "Style"],
   auto: ["自动", "Automatic"],
-  tempo: ["速度（拍/分）", "Tempo (BPM)"],
+  tempo: ["速度", "Tempo"],
+  tempoInBpm: ["速度（拍/分）", "Tempo (BPM)"],
+  bpm: ["拍/分", "BPM"],
+  meter: ["拍号", "Meter"],
+  downbeat: ["小节起点", "Downbeat"],
+  styleOff: [
+    "“{asked}”在演出页里关掉了，所以现在跳“{danced}”。重新打开后即生效。",
+    "{asked} is switched off on the Show tab, so this song dances as {danced} until it is on again.",
+  ],
+  tempoRange: [
+    "速度应是 {slowest} 到 {fastest} 之间的数字。",
+    "A tempo is a number from {slowest} to {fastest}.",
+  ],
+  tempoFollowsBeats: [
+    "填的是 {asked}，实际跳 {danced}：舞步要踩在听得到的拍子上，这是最接近的速度。",
+    "You asked for {asked}, and it dances at {danced}: the steps keep to beats that can be heard, and these are the nearest.",
+  ],
+  noBeat: [
+    "这首歌听不出稳定的拍子，所以速度不起作用。",
+    "No steady beat can be heard in this song, so the tempo has no effect.",
+  ],
   half: ["减半", "Half"],
   double: ["加倍", "Double"],
   sections: ["段落", "Sections"],
-  sectionStart: ["开始（秒）", "Start (seconds)"],
+  sectionStart: ["开始（分:秒）", "Start (minutes:seconds)"],
   addSection: ["在预览位置分段", "Split at the preview"],
   saveSections: ["保存段落", "Save sections"],
-  saved: ["已保存", "Saved"],
+  discard: ["放弃修改", "Discard edits"],
+  unsaved: ["段落的修改还没有保存。", "These edits are not saved yet."],
+  sureDiscard: ["段落的修改还没有保存，要放弃吗？", "Your edits of the sections are not saved. Discard them?"],
+  sectionsChangedMeanwhile: [
+    "别人刚刚改过段落。保存会覆盖对方的修改；放弃修改可以看到对方的。",
+    "Somebody else has changed the sections meanwhile. Saving replaces theirs, and discarding your edits shows them.",
+  ],
+  sectionThere: [
+    "已经有一段从这里开始了。请先把预览拖到别处。",
+    "A section starts there already. Move the preview first.",
+  ],
+  wrongStart: [
+    "“{typed}”不是这首歌里的时间。请按“分:秒”填写，并且早于 {end}。",
+    "“{typed}” is no time in this song. Write minutes:seconds, before {end}.",
+  ],
+  sectionsMoved: [
+    "段落只能从小节线开始，已移到最近的一条：{moves}",
+    "Sections start on bar lines, so these have moved to the nearest: {moves}",
+  ],
+  sectionsMerged: [
+    "有的段落不足一个小节，已并入相邻的段落。",
+    "A section that is shorter than a bar has been joined to its neighbour.",
+  ],
+  introAdded: [
+    "第一个标出的段落之前的部分，按前奏来跳。",
+    "What comes before the first marked section is danced as an intro.",
+  ],
   intro: ["前奏", "Intro"],
   verse: ["主歌", "Verse"],
   chorus: ["副歌", "Chorus"],
@@ -143,6 +180,7 @@ const PHRASES = {
   failures: ["无法分析的歌曲", "Failed songs"],
   noFailures: ["没有", "None"],
   pack: ["动作包", "Motion pack"],
+  starterPack: ["自带动作", "starter"],
   moves: ["个动作", "moves"],
   soundInput: ["声音输入", "Sound input"],
   level: ["电平", "Level"],
@@ -157,7 +195,14 @@ const PHRASES = {
   learntHint: ["没有保存任何声音，所以预览只有节拍声。", "No sound was kept, so the preview plays only its beats."],
   songName: ["歌手 - 歌名", "Artist - Title"],
   neverDance: ["这首歌不伴舞", "Never dance this song"],
-  barredByName: ["设置里的 never_dance 按名称禁止了这首歌", "The never_dance setting bars this song by its name"],
+  "barredBy.name": [
+    "不伴舞名单里有这首歌的名称，这里无法关闭。要恢复伴舞，请找技术员。",
+    "The list of songs that are never danced has this song's name. Only a technician can take it off.",
+  ],
+  "barredBy.sound": [
+    "这首歌听起来就是不伴舞名单里的另一份录音，所以也不跳。",
+    "It sounds like another recording that is never danced, so it is not danced either.",
+  ],
   forget: ["忘掉这首歌", "Forget this song"],
   sureForget: ["再完整听到一遍，会重新学。确定忘掉吗？", "It is learnt anew if it is played again. Forget it?"],
   health: ["运行状态", "Health"],
@@ -169,10 +214,16 @@ const PHRASES = {
   memory: ["内存占用", "Memory"],
   disk: ["磁盘剩余", "Free disk"],
   screens: ["已连接屏幕", "Screens"],
-  pair: ["配对手机", "Pair a phone"],
-  showCode: ["显示二维码", "Show a QR code"],
+  pair: ["配对设备", "Pair a device"],
+  showCode: ["给手机显示二维码", "Show a QR code for a phone"],
   pairHint: ["用同一网络里的手机扫码，只能用一次。", "Scan it with a phone on the same network. It works once."],
-  pairScreen: ["给另一块屏幕用的地址", "Or, for a stage on another screen"],
+  pairScreen: ["配对另一块屏幕", "Pair another screen"],
+  pairScreenHint: [
+    "在那块屏幕上扫码或打开下面的地址，只能用一次。",
+    "On that screen, scan it or open this address. It works once.",
+  ],
+  codeUsed: ["二维码已使用，设备已配对。", "The code has been used, and the device is paired."],
+  codeExpired: ["二维码已过期，请重新显示一个。", "The code has expired. Show a new one."],
   deviceName: ["设备名称（可不填）", "Name of the device (optional)"],
   pairedDevices: ["已配对的设备", "Paired devices"],
   "role.operator": ["操作员", "Operator"],
@@ -189,36 +240,7 @@ const PHRASES = {
     "所有使用这个口令的包厢、播放器和屏幕都会断开，确定吗？",
     "Every room, player and screen that uses the token will be cut off. Shut it out?",
   ],
-  loopback: [
-    '手机连不到这台伴舞机：请联网，并在设置文件里写上 network.host = "0.0.0.0"。',
-    'No phone can reach this box: join a network, and set network.host = "0.0.0.0" in its settings file.',
-  ],
 } satisfies Record<string, [string, string]>;
-
-// The box explains itself in English. A Chinese reader gets the gist first, and then the box's own words.
-const GISTS: [RegExp, string][] = [
-  [/is empty/, "文件是空的"],
-  [/is silent/, "没有声音"],
-  [/has no audio|no audio in it/, "没有可用的音轨"],
-  [/not audio or video/, "不是能解码的音频或视频"],
-  [/damaged/, "文件已损坏"],
-  [/longer than/, "时间太长"],
-  [/cannot be read/, "无法读取"],
-  [/VRM/, "不是可用的 VRM 形象"],
-  [/^folder$/, "找不到歌曲文件夹：请检查硬盘或网络共享"],
-  [/^disk$/, "磁盘空间不足或无法写入"],
-  [/^catalogue$/, "曲库数据库出错"],
-  [/^settings$/, "设置文件有误或无法保存"],
-  [/^decisions$/, "歌曲修正的存档出过问题：请检查磁盘"],
-  [/^dance$/, "有歌曲只能跳简单的舞步"],
-  [/^devices$/, "已配对设备的列表损坏"],
-  [/^player$/, "连不上点歌播放器"],
-  [/^sound$/, "声音输入有问题"],
-  [/^hub$/, "连不上主机"],
-  [/^worker$/, "分析进程出错"],
-  [/^pack$/, "动作包有问题"],
-  [/^frames$/, "画面帧率过低"],
-];
 
 export type Phrase = keyof typeof PHRASES;
 export const chinese = (
@@ -238,10 +260,15 @@ export function sayWith(phrase: Phrase, values: Record<string, string | number>)
   return say(phrase).replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
 }
 
-/** One of the box's messages, led by its gist for a Chinese reader. `code` picks the gist where there is one. */
-export function explain(message: string, code = message): string {
-  const gist = chinese && GISTS.find(([pattern]) => pattern.test(code))?.[1];
-  return gist ? `${gist}（${message}）` : message;
+/** The box's own words in the reader's language, begun as a sentence. */
+export function inLanguage({ zh, en }: Words): string {
+  return chinese ? zh : en.charAt(0).toUpperCase() + en.slice(1);
+}
+
+/** What is wrong, and then what to do. */
+export function inWords({ what, fix }: Explanation): string {
+  const sentence = inLanguage(what).replace(/[.。]$/, "") + (chinese ? "。" : ". ");
+  return (sentence + (fix ? inLanguage(fix) : "")).trim();
 }
 
 export function switchLanguage(): void {
