@@ -190,5 +190,5 @@ def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: Backgrou
 
 def _players(link: PlayerLink, config: Config) -> Iterator[Chore]:
     for address, follow in configured_players(config.player):
-        monitor = Monitor("player", "Start it, or correct the [player] settings.", f"The player at {address}")
+        monitor = Monitor("player_failing", address=address)
         yield Chore("player", partial(follow, address, Follower(link, monitor)), monitor, after_failure=OFTEN)

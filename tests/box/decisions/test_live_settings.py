@@ -31,7 +31,7 @@ def test_an_edit_is_taken_up_live_and_a_half_made_one_is_not_overwritten(box):
     path.write_text("dancers = [\n")
     box.change(offset_ms=50)
     assert (box.settings.dancers, box.settings.offset_ms, path.read_text()) == (4, 50, "dancers = [\n")
-    assert "banwu.toml" in box.live.trouble
+    assert "banwu.toml" in str(box.live.trouble)
     path.write_text("dancers = 5 \n")
     assert (box.settings.dancers, box.live.trouble, in_file(box).dancers, in_file(box).offset_ms) == (5, None, 5, 50)
 

@@ -190,10 +190,10 @@ def test_songs_that_were_not_found_are_logged_once_and_named_until_found_or_old(
     caplog.clear()
     miss(path="late.mp3")
     miss(path="late.mp3")
-    assert (len(finder.misses()), finder.misses()[-1]) == (locator.MOST_MISSES, "late.mp3: no such file")
+    assert (len(finder.misses()), str(finder.misses()[-1])) == (locator.MOST_MISSES, "late.mp3: no such file")
     assert caplog.text.count("late.mp3") == 1
     (songs / "late.mp3").write_text("late")
     finder.locate(Name(path="late.mp3"))
-    assert "late.mp3" not in str(finder.misses())
+    assert "late.mp3" not in " ".join(map(str, finder.misses()))
     monkeypatch.setattr(locator, "MISS_SECONDS", 0)
     assert finder.misses() == []

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from banwu.box.state.config import Backdrop, PlayerConfig, Settings
 from banwu.errors import BanwuError
+from banwu.messages import Message
 
 ShownBackdrop = Literal["stage", "grabber", "song", "pikaraoke", "mpv"]
 VIDEO_DEVICES = Path("/sys/class/video4linux")
@@ -53,7 +54,7 @@ class Backdrops:
     def check(self, settings: Settings) -> None:
         missing = self.missing_for(settings.backdrop, settings.grabber)
         if missing:
-            raise BanwuError(f"the backdrop `{settings.backdrop}` needs the setting `{missing}`")
+            raise BanwuError(Message("backdrop_not_set_up", backdrop=settings.backdrop, setting=missing))
 
     def available(self, settings: Settings) -> list[Backdrop]:
         return [backdrop for backdrop in get_args(Backdrop) if not self.missing_for(backdrop, settings.grabber)]

@@ -16,6 +16,7 @@ from banwu.box.players.mpv_socket import Mpv
 from banwu.box.problems import Monitor
 from banwu.box.upkeep.chores import Chore
 from banwu.errors import BanwuError
+from banwu.messages import Message
 
 T = TypeVar("T")
 OVERLAY_ID = 63  # the last of mpv's 64, since other programs count up from 0
@@ -44,7 +45,7 @@ class Cutout:
 
     def __post_init__(self) -> None:
         if len(self.pixels) % (self.width * PIXEL_BYTES):
-            raise BanwuError(f"the picture is not made of whole rows of {self.width} pixels")
+            raise BanwuError(Message("overlay_invalid", width=self.width))
 
     @property
     def height(self) -> int:
@@ -78,7 +79,7 @@ class MpvOverlay:
         return self._with_mpv(exchange)
 
     def chore(self) -> Chore:
-        return Chore("mpv overlay", self._remove_if_stale, Monitor("player", "Restart the box.", "mpv's overlay"))
+        return Chore("mpv overlay", self._remove_if_stale, Monitor("overlay_failing"))
 
     def close(self) -> None:
         """A dancer who was left behind would stand frozen over the song."""

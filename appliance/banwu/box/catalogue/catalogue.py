@@ -13,6 +13,7 @@ from banwu.box.catalogue.files import NANOSECONDS, Files, FolderScan, Sighting
 from banwu.box.catalogue.hearings import CURRENT_VERSION, Hearings, Outcome, as_path, read_warnings
 from banwu.box.catalogue.numbers import Numbers
 from banwu.box.catalogue.search import matching_files
+from banwu.box.explanations import Explanation, explain_song
 from banwu.box.songs.file_stamp import FileStamp
 from banwu.box.songs.titles import Song
 from banwu.music.prints.songprint import FORMAT as PRINT_FORMAT
@@ -56,6 +57,7 @@ class Listing(Song, frozen=True, kw_only=True):
     state: SongState
     error: str | None
     warnings: tuple[str, ...] = ()  # each reads on from the file's name: "is cut off or damaged: …"
+    explanation: Explanation | None = None  # of the error
 
 
 class Folder(Struct, frozen=True):
@@ -175,4 +177,6 @@ class Catalogue(Hearings):
 def _listing(row: Sequence[Any]) -> Listing:
     song, path, title, artist, state, error, damage, lyric_warnings = row
     warnings = read_warnings(damage) + read_warnings(lyric_warnings)
-    return Listing(song, as_path(path), title, artist, state=state, error=error, warnings=warnings)
+    return Listing(
+        song, as_path(path), title, artist, state=state, error=error, warnings=warnings, explanation=explain_song(error)
+    )

@@ -8,7 +8,8 @@ from msgspec import Meta
 
 from banwu.box.decisions.records import SETTING, SONG, TAKEN_BACK, Key, Record
 from banwu.box.state.config import DEFAULTS, ListEntry, Settings
-from banwu.errors import BanwuError
+from banwu.errors import BanwuError, message_of
+from banwu.messages import Message
 from banwu.music.labels import Labels
 from banwu.terms import STYLES
 
@@ -61,7 +62,7 @@ def check_records(records: Iterable[Record]) -> None:
                 msgspec.convert(record.field, ListEntry)
         except (msgspec.DecodeError, RecursionError) as error:
             what = record.field if record.kind == SONG else record.subject
-            raise BanwuError(f"this {what} cannot be stored: {error}") from error
+            raise BanwuError(Message("value_not_stored", message_of(error), what=what)) from error
 
 
 def _type_of(record: Record) -> Any:

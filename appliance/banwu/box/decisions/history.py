@@ -14,6 +14,7 @@ from banwu.box.decisions.songs import Change, Decided, decide, rows_of
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import RecordTable
 from banwu.errors import BanwuError
+from banwu.messages import Message
 
 
 class Version(Struct, frozen=True):
@@ -49,7 +50,7 @@ def bring_back(number: int, settings: LiveSettings) -> None:
         wanted = unflattened(flattened(msgspec.to_builtins(settings.in_force)) | {row.key: row.content})
         settings.change({row.subject: wanted.get(row.subject)})
     else:
-        raise BanwuError(f"there is no value number {number} in the history")
+        raise BanwuError(Message("history_unknown", number=number))
 
 
 def _versions(table: RecordTable, rows: Iterable[StoredRecord], in_room: bool) -> list[Version]:

@@ -16,8 +16,9 @@ from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import RecordTable
 from banwu.box.state.config import Settings, changed
 from banwu.box.state.settings_file import SettingsFile
-from banwu.errors import BanwuError, Conflict, FileError
+from banwu.errors import BanwuError, Conflict, FileError, message_of
 from banwu.files import stamp_of
+from banwu.messages import Message
 
 SHOWN = "settings file"  # the note of what the file said when the box last read or wrote it
 
@@ -27,7 +28,7 @@ class LiveSettings:
         self.file, self.store = file, Store(state, file.config.room.name)
         self.in_room = bool(file.config.hub.url)
         self.in_force = file.settings
-        self.trouble: str | None = None  # why the file, the records and the settings in force do not all agree
+        self.trouble: Message | None = None  # why the file, the records and the settings in force do not all agree
         self._lock = threading.RLock()
         self._agreed: object = None  # the file's stamp and the store's receipt when they last did
 
@@ -51,7 +52,7 @@ class LiveSettings:
                 self._bring_into_line(fill_empty_file)
                 self._agreed, self.trouble = state, None
             except BanwuError as error:
-                self._agreed, self.trouble = None, str(error)
+                self._agreed, self.trouble = None, message_of(error)
                 self._follow_without_storing()
 
     def _bring_into_line(self, fill_empty_file: bool) -> None:
@@ -91,7 +92,7 @@ class LiveSettings:
         if based_on is not None:
             for key, row in rows_in_force(table.of_settings(), self.in_room).items():
                 if key in new_values and row.serial > based_on:
-                    raise Conflict(f"somebody else has changed {row.subject} meanwhile: look at it again first")
+                    raise Conflict(Message("setting_changed_meanwhile", name=row.subject))
         record_settings(table, new_values, self.store.box)
         return after
 
@@ -125,7 +126,7 @@ def _settings(values: Mapping[Key, Any]) -> Settings:
     try:
         return msgspec.convert(unflattened(values), Settings)
     except msgspec.ValidationError as error:
-        raise BanwuError(f"the merged settings cannot be used: {error}") from error
+        raise BanwuError(Message("settings_unmergeable", message_of(error))) from error
 
 
 def _edits(table: RecordTable, in_file: Mapping[Key, Any] | None) -> dict[Key, Any]:

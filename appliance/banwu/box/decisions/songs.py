@@ -12,6 +12,7 @@ from banwu.box.decisions.records import SONG, TAKEN_BACK, StoredRecord, clock_af
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import RecordTable
 from banwu.errors import BanwuError, Conflict
+from banwu.messages import Message
 from banwu.music.labels import Labels
 
 SONGS_A_READ = 500  # so that a long listing never keeps the show from the store
@@ -109,12 +110,12 @@ def _new_values(change: Change, rows: list[StoredRecord]) -> Iterator[tuple[str,
     facts = latest_by_field(row for row in rows if row.subject == change.song)
     for name, content in change.values.items():
         if name not in SONG_TYPES:
-            raise BanwuError(f"there is no label {name!r}")
+            raise BanwuError(Message("label_unknown", name=name))
         is_fact = name in FACT_TYPES
         current = (facts if is_fact else decisions).get(name)
         value = msgspec.json.decode(msgspec.json.encode(content))
         if value == (current.content if current else None):
             continue
         if current and not is_fact and change.based_on is not None and current.serial > change.based_on:
-            raise Conflict(f"somebody else has changed this song's {name} meanwhile: look at it again first")
+            raise Conflict(Message("song_changed_meanwhile", name=name))
         yield name, value

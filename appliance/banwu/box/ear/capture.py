@@ -11,7 +11,8 @@ import numpy as np
 
 from banwu.box.ear.sample_clock import SampleClock
 from banwu.box.ear.sound_inputs import SoundInput
-from banwu.errors import BanwuError
+from banwu.errors import BanwuError, message_of
+from banwu.messages import Message
 
 BLOCK = 0.02  # seconds of sound in one read
 CARD_BUFFER = 0.2  # seconds for which a busy box may leave the card unread
@@ -46,7 +47,7 @@ class Capture:
             )
             self._stream.start()
         except sounddevice.PortAudioError as error:
-            raise BanwuError(f"cannot be opened: {error}") from error
+            raise BanwuError(Message("input_not_opened", message_of(error))) from error
         threading.Thread(target=self._read, name="sound input", daemon=True).start()
 
     def take(self) -> np.ndarray:
@@ -54,7 +55,7 @@ class Capture:
         try:
             block = self._blocks.get(timeout=STALLED)
         except queue.Empty:
-            raise BanwuError("has stopped sending sound") from None
+            raise BanwuError(Message("input_stalled")) from None
         if isinstance(block, BanwuError):
             raise block
         self.after_gap = block.overflowed or block.number != self._next_number

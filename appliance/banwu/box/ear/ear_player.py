@@ -9,7 +9,7 @@ from pathlib import Path
 
 from banwu.box.ear.ear_show import EarShow
 from banwu.box.ear.heard_songs import HeardSongs
-from banwu.box.ear.input_meter import PLUG_IT_IN, InputMeter
+from banwu.box.ear.input_meter import InputMeter
 from banwu.box.ear.task_names import tasks
 from banwu.box.problems import Monitor
 from banwu.box.state.config import Settings
@@ -34,7 +34,7 @@ class EarPlayer:
     learns: bool
 
     def chore(self, stopped: threading.Event) -> Chore:
-        monitor = Monitor("sound", PLUG_IT_IN, f'The sound input "{self.meter.input_name}"')
+        monitor = Monitor("input_failing", name=self.meter.input_name)
         return Chore("ear", partial(self._listen, stopped, monitor), monitor, after_failure=LOOK_AGAIN)
 
     def _listen(self, stopped: threading.Event, monitor: Monitor) -> None:

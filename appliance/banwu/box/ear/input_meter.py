@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from banwu.box.problems import Problem
+from banwu.box.problems import Problem, problem_of
 from banwu.ear.moments import Mode, Moment
 
-PLUG_IT_IN = "Plug the sound card in, or put one of the inputs' names into player.listen."
 CLIPPING_SHOWN = 10.0  # seconds for which clipping is reported, since it comes and goes with the loud passages
 MOST_BEHIND = 1.5  # seconds; a live dance reaches about two ahead, so a listener that is later leaves gaps
 
@@ -60,11 +59,8 @@ class InputMeter:
         """Silence is none: a room is silent between songs."""
         status = self.status
         if status and status.connected and self._seconds_behind > MOST_BEHIND:
-            fix = "Look for another program that is using the processor, or for overheating."
-            yield Problem("frames", "Listening cannot keep up with the sound", fix)
+            yield problem_of("listening_slow")
         if status and status.clipping:
-            fix = "Use a line input, not a microphone socket, and lower its capture level in `alsamixer`."
-            yield Problem("sound", f'The sound input "{status.input}" is clipping', fix)
+            yield problem_of("input_clipping", name=status.input)
         if status and status.humming:
-            fix = "Push the cable's plugs home. If it still hums, put a ground-loop isolator into the cable."
-            yield Problem("sound", f'The sound input "{status.input}" is humming', fix)
+            yield problem_of("input_humming", name=status.input)

@@ -19,6 +19,7 @@ from banwu.box.workers.process import Worker
 from banwu.box.workers.song_jobs import START_SECONDS
 from banwu.ear.moments import Mode
 from banwu.errors import BanwuError
+from banwu.messages import Message
 
 SAMPLE = np.dtype("<f4")
 GONE = 5.0  # seconds without sound, after which the page is taken to have stopped
@@ -35,7 +36,7 @@ class PageEar:
     def hear(self, sound: bytes, rate: int, arrived: float) -> Mode:
         """Take the next mono samples, whose last was heard at `arrived` on the steady clock."""
         if len(sound) % SAMPLE.itemsize:
-            raise BanwuError("the sound must be whole 32-bit floats")
+            raise BanwuError(Message("samples_invalid"))
         samples = np.frombuffer(sound, SAMPLE)[None]
         with self._lock:
             try:
@@ -53,7 +54,7 @@ class PageEar:
             return self._mode
 
     def chore(self) -> Chore:
-        return Chore("page ear", self._stop_if_gone, Monitor("sound", "Start listening again."))
+        return Chore("page ear", self._stop_if_gone, Monitor("page_ear_failing"))
 
     def _stop_if_gone(self) -> None:
         with self._lock:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from banwu.errors import BanwuError
+from banwu.messages import Message
 
 # These lead to whichever input the system prefers, which is as a rule a microphone.
 DEFAULT_INPUTS = ("default", "sysdefault")
@@ -37,7 +38,7 @@ def sound_inputs() -> list[SoundInput]:
     try:
         import sounddevice
     except OSError as error:
-        raise BanwuError("needs PortAudio: apt install libportaudio2") from error
+        raise BanwuError(Message("no_portaudio")) from error
 
     return [
         SoundInput(
@@ -58,16 +59,16 @@ def input_called(name: str, inputs: Sequence[SoundInput]) -> SoundInput:
     if not matches:
         matches = [each for each in inputs if wanted in each.name.casefold() and each.name not in SOUND_SERVERS]
     if not matches:
-        raise BanwuError(f"is not plugged in, or is in use; {describe_inputs(inputs)}")
+        raise BanwuError(Message("input_absent", describe_inputs(inputs)))
     if len(matches) > 1:
-        raise BanwuError(f"fits more than one device; {describe_inputs(matches)}")
+        raise BanwuError(Message("input_ambiguous", describe_inputs(matches)))
     return matches[0]
 
 
-def describe_inputs(inputs: Sequence[SoundInput]) -> str:
+def describe_inputs(inputs: Sequence[SoundInput]) -> Message:
     if not inputs:
-        return "this box has no free sound input"
-    return "the inputs are " + ", ".join(f'"{each.name}"' for each in inputs)
+        return Message("inputs_none")
+    return Message("inputs_listed", names=", ".join(f'"{each.name}"' for each in inputs))
 
 
 def _without_card_number(name: str) -> str:

@@ -12,13 +12,14 @@ from banwu.box.hub.messages import CatalogueIdentity, Page, decode
 from banwu.box.state.config import HubConfig
 from banwu.box.state.disk import RESERVE, free_space
 from banwu.errors import BanwuError
+from banwu.messages import Message, recognised
 
 TIMEOUT = 60  # seconds of silence; forty rooms may be waiting their turn
 REFUSALS = {
-    401: "refuses the token",
-    403: "refuses the token, which is not a room's",
-    404: "runs another release of banwu",
-    405: "runs another release of banwu",
+    401: Message("hub_refuses_token"),
+    403: Message("hub_refuses_role"),
+    404: Message("hub_other_release"),
+    405: Message("hub_other_release"),
 }
 
 
@@ -52,8 +53,8 @@ def _call(client: httpx.Client, method: str, route: str, kind: type[Any], **requ
     try:
         response = client.request(method, f"/api/hub/{route}", **request)
     except httpx.HTTPError as error:
-        raise BanwuError(f"does not answer: {error or type(error).__name__}") from error
+        raise BanwuError(Message("no_answer_thus", recognised(str(error) or type(error).__name__))) from error
     if not response.is_success:
         status = response.status_code
-        raise BanwuError(REFUSALS.get(status, f"replies with status {status}: {response.text[:300]}"))
+        raise BanwuError(REFUSALS.get(status, Message("hub_status", status=status, text=response.text[:300])))
     return decode(response.content, kind)

@@ -14,6 +14,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from banwu.box.explanations import Explanation, explain_song
 from banwu.box.live.clock import Clock
 from banwu.box.live.never_dance import never_danced
 from banwu.box.live.now_playing import NowPlaying, PendingChange
@@ -28,6 +29,7 @@ from banwu.box.workers.task_names import tasks
 from banwu.choreo.dance import Dance
 from banwu.choreo.plan import NEAR
 from banwu.errors import BanwuError, FileError
+from banwu.messages import Message
 from banwu.stage.wire import Mode
 
 REPLAN_LEAD = 0.4  # seconds allowed for planning again; a dance that comes later still fades in
@@ -50,6 +52,7 @@ class Playback(Struct, frozen=True):
     rate: float
     error: str | None
     warnings: tuple[str, ...] = ()
+    explanation: Explanation | None = None  # of the error
 
 
 class Show:
@@ -108,7 +111,7 @@ class Show:
                 self._start(song, now, position or 0.0, playing is not False, rate)
                 return
             if not now_playing.song:
-                raise NoSong("no song is on: name one")
+                raise NoSong(Message("no_song_on"))
 
             named_again_after_its_end = song and playing and position is None and now_playing.mode(was) == "idle"
             if named_again_after_its_end:
@@ -155,8 +158,9 @@ class Show:
         mode = now_playing.at(position).mode(position)
         position = min(position, now_playing.dance.duration) if now_playing.dance else position
         playing = bool(now_playing.reading.rate) and mode != "idle"
+        rate, error = self._clock.stated_rate, now_playing.error
         return Playback(
-            now_playing.song, mode, position, playing, self._clock.stated_rate, now_playing.error, now_playing.warnings
+            now_playing.song, mode, position, playing, rate, error, now_playing.warnings, explain_song(error)
         )
 
     def refresh(self) -> None:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from banwu.box.explanations import Explanation, explain_song
 from banwu.box.songs.titles import Song, readable
 from banwu.box.workers.pool import Priority
 from banwu.box.workers.requests import DanceRequest, PreparedDance
@@ -23,6 +24,7 @@ class QueueEntry(Struct, frozen=True):
     state: Literal["preparing", "ready", "failed"]
     error: str | None = None
     warnings: tuple[str, ...] = ()
+    explanation: Explanation | None = None  # of the error
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class Preparation:
         if not self.finished:
             return QueueEntry(self.request.song, "preparing")
         if self.failed:
-            return QueueEntry(self.request.song, "failed", readable(str(self.future.exception())))
+            error = readable(str(self.future.exception()))
+            return QueueEntry(self.request.song, "failed", error, explanation=explain_song(error))
         return QueueEntry(self.request.song, "ready", warnings=self.future.result().findings.warnings)
 
 

@@ -7,7 +7,8 @@ from typing import Protocol, Self
 
 from banwu.box.problems import Monitor
 from banwu.box.songs.titles import Song
-from banwu.errors import BanwuError
+from banwu.errors import BanwuError, message_of
+from banwu.messages import Message
 
 AHEAD = 10  # songs of the player's queue that are prepared
 RETRY = 5.0  # seconds before a path that was refused is looked at again
@@ -55,7 +56,7 @@ class Follower:
             self._monitor.recovered()
         except BanwuError as error:
             self._retry_at = time.monotonic() + RETRY
-            self._monitor.failed(BanwuError(f"plays what cannot be danced: {error}"))
+            self._monitor.failed(BanwuError(Message("plays_undanceable", message_of(error))))
 
     def stopped(self) -> None:
         if self._path:

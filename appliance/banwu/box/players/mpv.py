@@ -12,6 +12,7 @@ import psutil
 from banwu.box.players.follower import Follower
 from banwu.box.players.mpv_socket import Mpv
 from banwu.errors import BanwuError
+from banwu.messages import Message, recognised
 
 POLL = 0.1  # seconds between looks at the position; any event brings the next one forward
 TIMEOUT = 10.0  # seconds for a reply
@@ -28,9 +29,10 @@ def follow_mpv(address: str, follower: Follower) -> None:
             with follower:
                 _follow(mpv, follower)
     except ConnectionError as error:  # in the same words however it shows, since each new trouble is logged
-        raise BanwuError("does not answer: it is not running") from error
+        raise BanwuError(Message("not_running")) from error
     except (OSError, ValueError) as error:
-        raise BanwuError(f"does not answer: {getattr(error, 'strerror', None) or error}") from error
+        cause = recognised(getattr(error, "strerror", None) or str(error))
+        raise BanwuError(Message("no_answer_thus", cause)) from error
 
 
 def _follow(mpv: Mpv, follower: Follower) -> None:

@@ -15,6 +15,7 @@ import socketio
 from banwu.box.players.follower import Follower
 from banwu.box.songs.titles import readable
 from banwu.errors import BanwuError
+from banwu.messages import Message
 from banwu.text import plain
 
 TIMEOUT = 5.0  # seconds
@@ -41,7 +42,7 @@ def follow_pikaraoke(url: str, follower: Follower) -> None:
             with follower:
                 _Session(follower, http).follow(events)
         except (socketio.exceptions.ConnectionError, httpx.HTTPError, json.JSONDecodeError) as error:
-            raise BanwuError("does not answer") from error
+            raise BanwuError(Message("no_answer")) from error
         finally:
             client.disconnect()
 
@@ -65,7 +66,7 @@ class _Session:
                 now, name, data = time.monotonic(), "", None
             match name:
                 case "disconnect":
-                    raise BanwuError("has gone away")
+                    raise BanwuError(Message("gone_away"))
                 case "queue_update":
                     self._read_queue()
                 case "now_playing" if isinstance(data, dict):

@@ -19,14 +19,14 @@ from banwu.box.songs.naming import title_and_artist
 from banwu.box.songs.player_paths import place_of, plain_number, spellings, translated
 from banwu.box.songs.scan import holds_songs
 from banwu.box.songs.titles import Song, readable
-from banwu.errors import BanwuError, FileError
+from banwu.errors import BanwuError, FileError, message_of
+from banwu.messages import Message
 from banwu.music.identity import song_id
 
 REMEMBERED = 64  # songs that can be named by id before a scan has found them
 STUCK, MOST_STUCK = 2.0, 8  # once so many looks into one folder have taken so many seconds, no more are begun
 MOST_MISSES = 10  # songs that `status` names as not found; the log has them all
 MISS_SECONDS = 86400  # for which it names one: long enough for a technician to look after a night's business
-LONGEST_MISS = 300  # characters, since a player may send a path of any length
 
 log = logging.getLogger(__name__)
 
@@ -62,18 +62,18 @@ class Locator:
         self._catalogue, self._prefixes = catalogue, prefixes
         self._recent: dict[str, Path] = {}
         self._looks: dict[object, tuple[Path, float]] = {}  # those under way: in which folder, and since when
-        self._misses: dict[str, tuple[str, float]] = {}  # by what was asked for: why it was not found, and when
+        self._misses: dict[str, tuple[Message, float]] = {}  # by what was asked for: why it is missing, and when
         self._misses_lock = threading.Lock()
 
     def locate(self, name: Name) -> Song:
         """The song that a player names. One that is not found stands in `misses` until it is, or for a day."""
         if not name.given:
-            raise BanwuError("name a song by its path, song or number")
+            raise BanwuError(Message("song_not_named"))
         asked = name.path or name.song or plain_number(str(name.number))
         try:
             song = self.look_up(name)
         except (Missing, Outside, Ambiguous) as error:
-            self._note_miss(asked, readable(str(error))[:LONGEST_MISS])
+            self._note_miss(asked, message_of(error))
             raise
         with self._misses_lock:
             self._misses.pop(asked, None)
@@ -82,23 +82,25 @@ class Locator:
     def look_up(self, name: Name) -> Song:
         """As `locate`, for a caller that is not about to play the song: a miss leaves no trace."""
         if name.path:
-            return self._by_path(translated(name.path, self._prefixes), f"{readable(name.path)}: no such file")
+            missing = Message("song_file_missing", path=readable(name.path))
+            return self._by_path(translated(name.path, self._prefixes), missing)
         if name.song:
             return self._by_id(name.song)
         listed = self._catalogue.numbers.get(plain_number(str(name.number)))
         if not listed:
-            raise Missing(f"there is no song number {name.number} in the player's list")
-        song = self._by_path(listed.path, f"song number {name.number} is {readable(listed.path)}, which is not there")
+            raise Missing(Message("number_unknown", number=name.number))
+        missing = Message("number_file_missing", number=name.number, path=readable(listed.path))
+        song = self._by_path(listed.path, missing)
         return Song(song.id, song.path, listed.title or song.title, listed.artist or song.artist)
 
-    def misses(self) -> list[str]:
+    def misses(self) -> list[Message]:
         """Why songs that were asked for lately could not be found, the latest last."""
         with self._misses_lock:
             return [reason for reason, when in self._misses.values() if time.monotonic() - when < MISS_SECONDS]
 
-    def _note_miss(self, asked: str, reason: str) -> None:
-        if reason not in self.misses():  # a player may report the same song ten times a second
-            log.warning("a song cannot be found: %r", reason)
+    def _note_miss(self, asked: str, reason: Message) -> None:
+        if str(reason) not in map(str, self.misses()):  # a player may report the same song ten times a second
+            log.warning("a song cannot be found: %r", str(reason))
         with self._misses_lock:
             self._misses.pop(asked, None)
             self._misses[asked] = reason, time.monotonic()
@@ -111,14 +113,14 @@ class Locator:
                 song = self._song_at(path)
             if song and song.id == id:
                 return song
-        raise Missing(f"there is no song {id!r} in the library")
+        raise Missing(Message("song_unknown", id=id))
 
     def _paths_of(self, id: str) -> Iterator[Path]:
         if id in self._recent:
             yield self._recent[id]
         yield from (listing.path for listing in self._catalogue.find("song", id))
 
-    def _by_path(self, path: str, missing: str) -> Song:
+    def _by_path(self, path: str, missing: Message) -> Song:
         """A whole path is looked for in its own song folder, and in no other."""
         with self._looking_at(Path(path)):
             place = place_of(path, self._catalogue.folders)
@@ -206,9 +208,9 @@ class Locator:
 
 def _outside(path: str | Path) -> Outside:
     """It does not tell whether the file exists."""
-    return Outside(f"{readable(path)}: is outside the song folders")
+    return Outside(Message("song_outside", path=readable(path)))
 
 
 def _refuse_several(path: str, songs: Iterable[str]) -> None:
     if len(set(songs)) > 1:
-        raise Ambiguous(f"{readable(path)}: fits more than one song: give its whole path, exactly as it is spelt")
+        raise Ambiguous(Message("song_ambiguous", path=readable(path)))

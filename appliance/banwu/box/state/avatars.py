@@ -17,6 +17,7 @@ from banwu.box.songs.locator import Missing
 from banwu.box.state.json_file import JsonFile
 from banwu.errors import BanwuError
 from banwu.files import replacing
+from banwu.messages import Message
 from banwu.motion.formats.glb_header import JSON_START, GlbHeader
 from banwu.stage.portrait import REFUSED
 
@@ -66,7 +67,7 @@ class Avatars:
     def file(self, id: str) -> Path:
         path = self._folder / f"{id}.vrm"
         if id not in self._load() or not path.is_file():
-            raise Missing(f"there is no avatar {id[:40]!r}")
+            raise Missing(Message("avatar_unknown", id=id[:40]))
         return path
 
     def picture(self, id: str) -> Path:
@@ -88,7 +89,7 @@ class Avatars:
         with self._lock:
             index = self._load() | {id: avatar}
             if len(index) > MOST:
-                raise BanwuError(f"a box holds at most {MOST} avatars: remove one first")
+                raise BanwuError(Message("too_many_avatars", most=MOST))
             picture = _load_and_draw(upload)
             self._folder.mkdir(exist_ok=True)
             upload.seek(0)
@@ -130,11 +131,11 @@ def _load_and_draw(vrm: IO[bytes]) -> bytes:
     try:
         done = subprocess.run(command, input=vrm.read(), capture_output=True, timeout=LONGEST_LOADING, env=environment)
     except subprocess.TimeoutExpired as error:
-        raise BanwuError(f"this VRM file takes more than {LONGEST_LOADING} s to load") from error
+        raise BanwuError(Message("vrm_slow", seconds=LONGEST_LOADING)) from error
     if done.returncode == REFUSED:
-        raise BanwuError(f"this VRM file cannot be shown: {done.stdout.decode(errors='replace')}")
+        raise BanwuError(Message("vrm_not_shown", text=done.stdout.decode(errors="replace")))
     if done.returncode != 0:
-        raise BanwuError("this VRM file could not be loaded: it may need more memory than the box has")
+        raise BanwuError(Message("vrm_not_loaded"))
     return done.stdout
 
 
@@ -143,19 +144,19 @@ def _describe(upload: IO[bytes], size: int) -> tuple[Literal["0", "1"], str]:
     upload.seek(0)
     header = GlbHeader.parse(upload.read(JSON_START).ljust(JSON_START))
     if not header.is_valid:
-        raise BanwuError("this is no VRM file")
+        raise BanwuError(Message("vrm_none"))
     if header.file_length > size:
-        raise BanwuError("this VRM file is cut short")
+        raise BanwuError(Message("vrm_cut_short"))
     if header.json_length > LARGEST_JSON:
-        raise BanwuError(f"this VRM file's description is larger than {LARGEST_JSON >> 20} MB")
+        raise BanwuError(Message("vrm_description_large", megabytes=LARGEST_JSON >> 20))
     try:
         gltf = msgspec.json.decode(upload.read(header.json_length).rstrip(b"\0"), type=_Gltf)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise BanwuError(f"this VRM file is damaged: {error}") from error
+        raise BanwuError(Message("vrm_damaged", text=error)) from error
     vrm = gltf.extensions.VRMC_vrm or gltf.extensions.VRM
     if vrm is None or not vrm.humanoid.get("humanBones"):
-        raise BanwuError("this is a glTF model with no VRM humanoid: export it as VRM")
+        raise BanwuError(Message("vrm_no_humanoid"))
     if not all(resource.uri.startswith("data:") for resource in gltf.buffers + gltf.images):
-        raise BanwuError("this VRM file refers to other files: export it with everything inside")
+        raise BanwuError(Message("vrm_not_whole"))
     name = str(vrm.meta.get("name") or vrm.meta.get("title") or "")
     return ("1" if gltf.extensions.VRMC_vrm else "0"), name

@@ -13,7 +13,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from banwu.choreo.brief import Brief
-from banwu.errors import BanwuError, too_new
+from banwu.errors import BanwuError, too_new, value_invalid
+from banwu.messages import Message
 from banwu.stage.dmx.patch import read_fixtures, read_node
 from banwu.terms import MOST_DANCERS, STYLES, Selector, Style
 
@@ -144,7 +145,7 @@ def parse(written: Mapping[str, Any], beside: Path) -> tuple[Settings, Config]:
 
     def place(path: str) -> str:
         if "\0" in path:
-            raise BanwuError(f"{path!r} is no path")
+            raise BanwuError(Message("path_invalid", path=path))
         return path and str(beside / os.path.expanduser(path))  # noqa: PTH111 (Path's raises on an unknown ~name)
 
     replace, player = msgspec.structs.replace, config.player
@@ -174,7 +175,7 @@ def overlaid(known: Mapping[str, Any], changes: Mapping[str, Any], table: str = 
             hint = "".join(f": did you mean {table}{near}?" for near in difflib.get_close_matches(key, known, 1))
             if table and key in DEFAULTS:
                 hint = f": move {key} above the first [table]"
-            raise BanwuError(f"there is no setting {table + key[:60]!r}{hint}")
+            raise BanwuError(Message("setting_unknown", name=table + key[:60], hint=hint))
         nested = isinstance(value, Mapping) and isinstance(known.get(key), Mapping)
         values[key] = overlaid(known[key], value, f"{table}{key}.") if nested else value
     return values
@@ -184,4 +185,4 @@ def _convert(values: Mapping[str, Any], kind: Any) -> Any:
     try:
         return msgspec.convert(values, kind)
     except msgspec.ValidationError as error:
-        raise BanwuError(str(error).replace("`$.", "`")) from error
+        raise BanwuError(value_invalid(error)) from error

@@ -21,6 +21,7 @@ from banwu.box.state.device_file import DeviceFile
 from banwu.box.state.folder import TOKEN, read_token
 from banwu.errors import BanwuError, FileError, NotStored
 from banwu.files import flush, replacing, stamp_of
+from banwu.messages import Message
 
 Role = Literal["operator", "screen", "room", "master"]  # only the token is a master
 
@@ -71,7 +72,7 @@ def digest_of(secret: str) -> str:
 def checked_name(name: str) -> str:
     name = " ".join(name.split())
     if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
-        raise BanwuError(f"a device's name is 1 to {LONGEST_NAME} printable characters")
+        raise BanwuError(Message("device_name", longest=LONGEST_NAME))
     return name
 
 
@@ -138,7 +139,7 @@ class Devices:
         before = self.all()
         device = next((each for each in before if each.id == id), None)
         if device is None:
-            raise NoSuchDevice(f"no device has the id {id!r}")
+            raise NoSuchDevice(Message("device_unknown", id=id))
         if device.role == "master":
             self._delete_token()
             self._retire_token(device.digest)
@@ -214,7 +215,7 @@ class Devices:
     @staticmethod
     def _refuse_when_full(devices: list[Device]) -> None:
         if len(devices) >= MOST_DEVICES:
-            raise BanwuError(f"a box lists at most {MOST_DEVICES:,} devices: revoke those that are no longer used")
+            raise BanwuError(Message("too_many_devices", most=f"{MOST_DEVICES:,}"))
 
 
 def _new_id() -> str:

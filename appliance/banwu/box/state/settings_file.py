@@ -8,8 +8,9 @@ from typing import Any
 
 from banwu.box.state.config import TEMPLATE, Config, Settings, parse
 from banwu.box.state.folder import running_record
-from banwu.errors import BanwuError, FileError
+from banwu.errors import BanwuError, FileError, message_of
 from banwu.files import replacing, stamp_of
+from banwu.messages import Message
 from banwu.text import encoding_of, parse_toml, read_limited
 
 FILE_NAME = "banwu.toml"
@@ -74,4 +75,4 @@ class SettingsFile:
         try:
             return parse(parse_toml(text), self.path.parent)
         except (ValueError, BanwuError) as error:
-            raise FileError(self.path, str(error)) from error
+            raise FileError(self.path, Message("settings_mistake", message_of(error))) from error

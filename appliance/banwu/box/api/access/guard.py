@@ -8,15 +8,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from banwu import messages
 from banwu.box.api.access import roles
 from banwu.box.api.access.callers import is_local, peer_of, secret_of
 from banwu.box.api.access.credentials import Access
-from banwu.box.api.refusals import refusal
+from banwu.box.api.refusals import BodyTooLarge, refusal
 from banwu.box.backdrop.mpv_overlay import LARGEST_PICTURE
 from banwu.box.state import avatars
 from banwu.box.state.device_file import DevicesUnreadable
@@ -36,8 +36,8 @@ CLOSE = {"type": "websocket.close", "code": WS_1008_POLICY_VIOLATION}
 
 
 class Refused(Exception):
-    def __init__(self, status: int, code: str, error: str) -> None:
-        self.response = refusal(status, code, error)
+    def __init__(self, status: int, code: str, message: messages.Message) -> None:
+        self.response = refusal(status, code, message)
 
 
 class Guard:
@@ -54,7 +54,7 @@ class Guard:
         call, request = HTTPConnection(scope), f"{scope.get('method', 'GET')} {scope['path']}"
         private = not roles.PAGES.fullmatch(request)
         limit = LARGER_BODIES.get(scope["path"], LARGEST_BODY)
-        too_large = f"the body is larger than {limit >> 10:,} KB"
+        too_large = messages.Message("body_too_large", kilobytes=f"{limit >> 10:,}")
         received = 0
 
         async def counted() -> Message:
@@ -62,7 +62,7 @@ class Guard:
             message = await receive()
             received += len(message.get("body", b""))
             if received > limit:
-                raise HTTPException(413, too_large)
+                raise BodyTooLarge(too_large)
             return message
 
         async def marked(message: Message) -> None:
@@ -88,17 +88,17 @@ class Guard:
         headers = call.headers
         host = headers.get("host", "localhost").lower()
         if not self._is_ours(host):
-            raise Refused(403, "origin", "this box does not go by that name: add it to network.host_names")
+            raise Refused(403, "origin", messages.Message("host_unknown"))
         source = headers.get("origin") or headers.get("referer")
         browser_says_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         names_another_host = source and _netloc(source) != host
         if private and (browser_says_foreign or names_another_host):
-            raise Refused(403, "origin", "a page of another origin may not use this box")
+            raise Refused(403, "origin", messages.Message("origin_foreign"))
 
     def _check_rate(self, call: HTTPConnection, private: bool, now: float) -> None:
         changes = private and call.scope.get("method", "GET") != "GET"  # a runaway page must not cost the player's turn
         if not self._within_rate(f"{peer_of(call)} {changes}", now):
-            raise Refused(429, "rate", f"more than {RATE} requests a second")
+            raise Refused(429, "rate", messages.Message("too_often", most=RATE))
 
     async def _admit(self, call: HTTPConnection, request: str) -> Device | None:
         if is_local(call):
@@ -107,10 +107,10 @@ class Guard:
         if roles.PAIRING.fullmatch(request):  # its code is its credential
             return device
         if device is None:
-            raise Refused(401, "token", "this needs a credential that the box lists: pair, or run `banwu devices add`")
+            raise Refused(401, "token", messages.Message("not_paired"))
         self._access.note_use(device)
         if not roles.may_reach(device.role, request, self._demo):
-            raise Refused(403, "role", f"a credential with the role `{device.role}` may not do this")
+            raise Refused(403, "role", messages.Message("role_too_low", role=device.role))
         return device
 
     async def _identify(self, call: HTTPConnection, request: str) -> Device | None:
@@ -121,7 +121,7 @@ class Guard:
             if roles.BY_TICKET.fullmatch(request) and "ticket" in call.query_params:
                 return await self._access.by_ticket(call.query_params["ticket"])
         except DevicesUnreadable as error:
-            raise Refused(503, "devices", "the box cannot read its list of devices: run `banwu doctor`") from error
+            raise Refused(503, "devices", messages.Message("devices_unreadable")) from error
         return None
 
     async def _serve_until_revoked(self, device: Device, scope: Scope, receive: Receive, send: Send) -> None:

@@ -27,6 +27,7 @@ from banwu.box.system.status import VERSION
 from banwu.box.workers.pool import Priority
 from banwu.box.workers.process import TasksOf
 from banwu.errors import BanwuError
+from banwu.messages import Message
 
 if TYPE_CHECKING:
     from banwu.box.backdrop import song_picture
@@ -77,7 +78,7 @@ async def picture(
     """Four seconds of the picture of the song that is on."""
     playing = on_stage.playback(now).song
     if not playing or playing.id != song:
-        raise NoSong("that song is not on")
+        raise NoSong(Message("other_song_on"))
     job = jobs.on_song(Priority.ASKED, playing, song_picture.picture_piece, playing.path, piece)
     video = await asyncio.wrap_future(job)
     return Response(video, media_type=MP4) if video else Response(status_code=204)
@@ -96,6 +97,6 @@ async def lay_over_mpv(
 ) -> JsonReply[MpvScreen]:
     """Show rows of premultiplied BGRA pixels over mpv's picture. An empty body takes them off."""
     if backdrops.shown(settings.in_force, screen_is_on_box=caller is None) != "mpv":
-        raise BanwuError("only a page on the box itself draws over mpv, and only while `backdrop` is mpv")
+        raise BanwuError(Message("overlay_not_allowed"))
     cutout = Cutout(await request.body(), left, top, width)
     return MpvScreen(await run_in_threadpool(overlay.show, cutout))

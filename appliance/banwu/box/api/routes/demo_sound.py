@@ -11,6 +11,7 @@ from banwu.box.api.router import TAKES_BYTES, api_router
 from banwu.box.api.structs import JsonReply
 from banwu.ear.moments import Mode
 from banwu.errors import BanwuError
+from banwu.messages import Message
 
 router = api_router()
 
@@ -25,5 +26,5 @@ async def hear(
 ) -> JsonReply[EarMode]:
     """Dance by ear to the next mono samples, as little-endian 32-bit floats. Only the demo takes them."""
     if not ear:
-        raise BanwuError("only a demo that has no sound input of its own takes sound from a page")
+        raise BanwuError(Message("page_sound_not_taken"))
     return EarMode(await run_in_threadpool(ear.hear, await request.body(), rate, now))

@@ -10,6 +10,7 @@ from banwu.box.api.access.callers import SUBPROTOCOL
 from banwu.box.api.dependencies import WebSocketsDep
 from banwu.box.api.routes.pairing import open_invitation
 from banwu.box.songs.locator import Missing
+from banwu.messages import Message
 from banwu.stage.pages import BUILT
 from banwu.stage.websocket import MOST_LISTENERS
 
@@ -46,5 +47,5 @@ async def frames(socket: WebSocket, publisher: WebSocketsDep) -> None:
 
 def _page(name: str, headers: dict[str, str]) -> Response:
     if not (BUILT / name).is_file():
-        raise Missing("the pages have not been built: run scripts/setup")
+        raise Missing(Message("page_missing"))
     return FileResponse(BUILT / name, headers={"cache-control": "no-cache", **headers})

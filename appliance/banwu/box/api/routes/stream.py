@@ -6,6 +6,7 @@ from contextlib import suppress
 from fastapi import Request, Response
 from starlette.types import Message, Receive, Scope, Send
 
+from banwu import messages
 from banwu.box.api.access.credentials import Access
 from banwu.box.api.access.guard import RECHECK
 from banwu.box.api.dependencies import AccessDep, Caller, NetworkDep
@@ -14,6 +15,7 @@ from banwu.box.api.router import api_router, sends
 from banwu.box.songs.locator import Missing
 from banwu.box.state.devices import Device
 from banwu.box.stream.relay import Relay, StreamUnavailable, Viewer
+from banwu.errors import message_of
 
 MPEG_TS = "video/mp2t"
 HEADERS = [(b"content-type", MPEG_TS.encode()), (b"cache-control", b"no-store")]
@@ -28,7 +30,7 @@ async def stream(
 ) -> Response:
     """The stage as H.264 and AAC, for as long as it is watched. A `ticket` stands in for a credential."""
     if not network.stream:
-        raise Missing("the stream is off: set network.stream to true")
+        raise Missing(messages.Message("stream_off"))
     return LiveReply(request.app.state.relay, access, caller)
 
 
@@ -46,7 +48,9 @@ class LiveReply(Response):
                 await self._serve(viewer, receive, send)
         except (StreamUnavailable, TimeoutError) as error:
             if not self._has_begun:
-                await refusal(503, "stream", str(error))(scope, receive, send)
+                await refusal(503, "stream", messages.Message("stream_unavailable", message_of(error)))(
+                    scope, receive, send
+                )
         if self._has_begun:
             with suppress(TimeoutError):
                 await asyncio.wait_for(send(_body(b"", more=False)), RECHECK)
@@ -73,7 +77,7 @@ class LiveReply(Response):
     async def _until_shut_out(self) -> None:
         while not self._caller or await self._access.still_holds(self._caller):
             await asyncio.sleep(RECHECK)
-        raise StreamUnavailable("this device has been shut out")
+        raise StreamUnavailable(messages.Message("shut_out"))
 
 
 async def _until_hung_up(receive: Receive) -> None:

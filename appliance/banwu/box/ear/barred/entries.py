@@ -9,16 +9,11 @@ from banwu.box.catalogue.whole_library import all_tags
 from banwu.box.ear.learning.learnt_file import learnt_folder
 from banwu.box.ear.learning.learnt_songs import EVERY_SONG
 from banwu.box.live.never_dance import entries_in_names, is_id
-from banwu.box.problems import Problem
+from banwu.box.problems import Problem, problem_of
 from banwu.box.songs.titles import Song
 from banwu.box.state.config import PlayerConfig
 from banwu.box.state.folder import song_folders
 from banwu.music.karaoke.sidecars import SONG_SUFFIXES
-
-GIVE_A_RECORDING = (
-    "Put a recording of the song into a song folder under that name, "
-    "or name its file as `never_dance = FILE` in the answers file, with this text in the file's name."
-)
 
 
 def named_file(entry: str) -> Path | None:
@@ -59,5 +54,4 @@ def entry_problems(without_recording: Sequence[str], player: PlayerConfig) -> It
     """Beside a player that reports its songs' names, text needs no recording."""
     for entry in without_recording:
         if named_file(entry) or not (player.mpv or player.pikaraoke):
-            what = f'The never_dance entry "{entry}" cannot work by ear: the box has no recording that it names'
-            yield Problem("settings", what, GIVE_A_RECORDING)
+            yield problem_of("barred_without_recording", entry=entry)

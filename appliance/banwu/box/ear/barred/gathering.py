@@ -12,19 +12,14 @@ from banwu.box.ear.barred.entries import entry_problems, named_file, songs_named
 from banwu.box.ear.barred.references import Reference, load_references, save_references
 from banwu.box.live.dance_requests import decided_by_any_id
 from banwu.box.live.never_dance import is_id
-from banwu.box.problems import Problem
-from banwu.box.songs.titles import readable
+from banwu.box.problems import Problem, problem_of
 from banwu.box.state.config import PlayerConfig
-from banwu.errors import FileError
+from banwu.errors import FileError, message_of
 from banwu.music.identity import song_id
 from banwu.music.prints.songprint import ROW_FPS, Print
 
 MOST_MINUTES = 60  # of all the references' tracks together; the listener's work grows with them
-TOO_MANY = Problem(
-    "settings",
-    f"never_dance bars more than {MOST_MINUTES} minutes of recordings. By ear, the rest may be danced for longer",
-    "Make its entries narrower, so that each names one or two recordings.",
-)
+TOO_MANY = problem_of("barred_too_many", minutes=MOST_MINUTES)
 
 
 def gather_references(
@@ -70,8 +65,7 @@ class _Gatherer:
         try:
             printed = self._known_print(song) or _print_of(Path(entry))
         except FileError as error:
-            what = readable(f"A recording in never_dance cannot be used: {error}")
-            self.problems.append(Problem("settings", what, "Name another file of that song."))
+            self.problems.append(problem_of("barred_recording_unusable", message_of(error)))
             return None
         return Reference(song, printed.to_stored(), entry)
 

@@ -8,7 +8,7 @@ from banwu.box.catalogue.whole_library import scanned_folders
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.ear.barred.gathering import gather_references
 from banwu.box.ear.barred.references import save_references
-from banwu.box.problems import CHECK_STATE_FOLDER, Monitor, Problem
+from banwu.box.problems import Monitor, Problem
 from banwu.box.upkeep.chores import Chore
 from banwu.box.workers.pool import Priority, WorkerPool
 
@@ -20,7 +20,7 @@ LOOK_AGAIN = 300.0  # seconds between gatherings when nothing seems changed: a n
 
 class ReferenceKeeper:
     def __init__(self, pool: WorkerPool, catalogue: Catalogue, settings: LiveSettings) -> None:
-        self.chore = Chore("barred", self._follow_changes, Monitor("settings", CHECK_STATE_FOLDER, "never_dance:"))
+        self.chore = Chore("barred", self._follow_changes, Monitor("barring_failing"))
         self._pool, self._catalogue, self._settings = pool, catalogue, settings
         self._problems: list[Problem] = []
         self._entries: tuple[str, ...] | None = None  # at the last gathering, as is the stamp

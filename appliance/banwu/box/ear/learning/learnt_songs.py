@@ -11,13 +11,14 @@ from banwu.box.catalogue.catalogue import Catalogue, Outcome
 from banwu.box.catalogue.files import FolderScan
 from banwu.box.catalogue.hearings import as_path
 from banwu.box.ear.learning.learnt_file import SUFFIX, is_learnt, learnt_folder, learnt_outcome
-from banwu.box.problems import CHECK_STATE_FOLDER, Monitor
+from banwu.box.problems import Monitor
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
 from banwu.box.songs.scan import scan
 from banwu.box.songs.titles import Song
 from banwu.box.upkeep.chores import Chore
 from banwu.errors import BanwuError, FileError, unwritable
 from banwu.files import flush, stamp_of
+from banwu.messages import Message
 from banwu.music.identity import song_id
 from banwu.music.prints.songprint import NO_PRINT
 
@@ -38,14 +39,14 @@ class LearntSongs:
         self._followed: object = None
 
     def chore(self) -> Chore:
-        return Chore("learnt", self._follow_changes, Monitor("catalogue", CHECK_STATE_FOLDER, "The learnt songs:"))
+        return Chore("learnt", self._follow_changes, Monitor("learnt_failing"))
 
     def rename(self, song: Song, name: str) -> None:
         """The name is read as a file's is, so "Artist - Title" gives both."""
         _require_learnt(song)
         name = name.strip().replace("/", "／")
         if not name or name.startswith(".") or not name.isprintable() or len(name.encode()) > LONGEST_NAME:
-            raise BanwuError(f"a name is one line of at most {LONGEST_NAME} bytes, and does not start with a full stop")
+            raise BanwuError(Message("learnt_name", longest=LONGEST_NAME))
         with self._lock:
             try:
                 song.path.rename(song.path.with_name(name + SUFFIX))
@@ -146,4 +147,4 @@ def _last_played(song: Song) -> int:
 
 def _require_learnt(song: Song) -> None:
     if not is_learnt(song.path):
-        raise BanwuError(f"{song.title} was not learnt by ear, and the box never changes the song library")
+        raise BanwuError(Message("not_learnt", title=song.title))
