@@ -25,7 +25,7 @@ def launcher(path, *command):
     return path
 
 
-def test_a_phone_on_another_host_pairs_by_the_address_in_the_qr_code(program, tmp_path):
+def test_a_phone_on_another_host_pairs_by_the_address_in_the_qr_code(program, tmp_path, songs):
     for name in ("unshare", "nsenter", "ip"):
         program(name)
     browser = program(*BROWSERS)
@@ -35,7 +35,7 @@ def test_a_phone_on_another_host_pairs_by_the_address_in_the_qr_code(program, tm
     with (
         own_network() as on_box,
         neighbour_of(on_box) as on_phone,
-        started(*on_box, *BANWU, "serve", "--state", state, "--port", str(PORT)),
+        started(*on_box, *BANWU, "serve", "--state", state, "--songs", songs, "--port", str(PORT)),
         chromium(launcher(tmp_path / "on-box", *on_box, browser)) as boxs,
         closing(
             boxs.browser_type.launch(executable_path=launcher(tmp_path / "on-phone", *on_phone, browser))
