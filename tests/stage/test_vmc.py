@@ -1,3 +1,4 @@
+import json
 import re
 import socket
 import struct
@@ -8,7 +9,7 @@ import pytest
 
 from banwu.errors import BanwuError
 from banwu.motion.kinematics import forward
-from banwu.motion.skeleton import BONES, CHANNEL, CHANNELS, PARENTS
+from banwu.motion.skeleton import BONES, CHANNEL, CHANNELS, OFFSETS, PARENTS
 from banwu.motion.track import Track
 from banwu.stage.vmc import VMCPublisher
 
@@ -76,3 +77,34 @@ def test_each_dancers_port_gets_a_body_that_stands_where_ours_does_in_unitys_axe
 def test_a_wrong_address_is_named(address):
     with pytest.raises(BanwuError, match=address):
         VMCPublisher([address])
+
+
+@pytest.mark.parametrize("version", [0, 1])
+def test_another_avatar_is_sent_its_own_bones_so_that_it_is_not_stretched(tmp_path, version):
+    facing = 1 if version else -1
+    places = {"hips": [0, 0.5, 0], "spine": [0, 0.1, 0.02 * facing], "leftUpperArm": [0.1 * facing, 0.2, 0]}
+    nodes = [{"translation": place, "children": [number + 1]} for number, place in enumerate(places.values())]
+    numbered = {bone: {"bone": bone, "node": number} for number, bone in enumerate(places)}
+    humanoid = {"humanoid": {"humanBones": numbered if version else list(numbered.values())}}
+    tree = json.dumps({"nodes": [*nodes, {}], "extensions": {"VRMC_vrm" if version else "VRM": humanoid}}).encode()
+    tree += b" " * (-len(tree) % 4)
+    vrm = tmp_path / "small one.vrm"
+    vrm.write_bytes(struct.pack("<4s3I4s", b"glTF", 2, len(tree) + 28, len(tree), b"JSON") + tree + b"\0\0\0\0BIN\0")
+    at_rest = np.tile(np.float32([0, 0, 0, 1]), (1, len(BONES), 1))
+    crouching = Track(at_rest, np.float32([OFFSETS[0] * 0.8]), np.zeros((1, len(CHANNELS)), np.float32))
+    with socket.socket(type=socket.SOCK_DGRAM) as receiver:
+        receiver.bind(("127.0.0.1", 0))
+        receiver.settimeout(60)
+        with closing(VMCPublisher([f"localhost:{receiver.getsockname()[1]} {vrm}"])) as publisher:
+            publisher.send(crouching, 0)
+        heard = [message for _ in range(2) for message in messages(receiver.recv(9000))]
+    bones = {message[1]: message[2:5] for message in heard if message[0] == "/VMC/Ext/Bone/Pos"}
+    assert bones["Hips"][1] == pytest.approx(0.4)
+    assert bones["Spine"] == pytest.approx([0, 0.1, 0.02], abs=1e-6)
+    assert bones["LeftUpperArm"] == pytest.approx([-0.1, 0.2, 0], abs=1e-6)
+
+
+def test_a_file_that_is_no_avatar_is_named(tmp_path):
+    (tmp_path / "a.vrm").write_text("words")
+    with pytest.raises(BanwuError, match=r"a\.vrm: is not a VRM"):
+        VMCPublisher([f"127.0.0.1:39539 {tmp_path}/a.vrm"])

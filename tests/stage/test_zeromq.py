@@ -1,4 +1,8 @@
+import signal
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import msgpack
 import pytest
@@ -49,3 +53,23 @@ def test_with_curve_only_a_renderer_whose_key_is_listed_can_listen(tmp_path, str
             publisher.send(msgpack.packb({"seq": 1}))
             assert renderer.receive() == {"seq": 1}
     assert (tmp_path / "box.key_secret").stat().st_mode & 0o077 == 0
+
+
+def test_the_example_subscriber_skips_what_came_while_it_was_held_up():
+    example = Path(__file__).parents[2] / "docs/examples/subscriber.py"
+    dancers = [{"hips": [0, 1, 0], "rotations": [0, 0, 0, 1]}]
+    with (
+        closing(ZeroMQPublisher("tcp://127.0.0.1:*")) as publisher,
+        subprocess.Popen([sys.executable, example, publisher.endpoint], stdout=subprocess.PIPE, text=True) as reader,
+    ):
+        try:
+            until(publisher.joined)
+            reader.send_signal(signal.SIGSTOP)
+            publisher.send(msgpack.packb({"type": "skeleton", "bones": ["head"]}))
+            for time in range(20):
+                publisher.send(msgpack.packb({"type": "frame", "time": time, "dancers": dancers}))
+            reader.send_signal(signal.SIGCONT)
+            printed = list(iter(lambda: int(reader.stdout.readline().split()[1]), 19))
+        finally:
+            reader.kill()
+    assert len(printed) < 10

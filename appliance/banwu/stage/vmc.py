@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
@@ -14,11 +15,11 @@ from banwu.motion.formats.humanoid import JOINTS, joint_rotations
 from banwu.motion.skeleton import CHANNEL
 from banwu.motion.track import Track
 from banwu.stage.outputs import Tick
+from banwu.stage.vmc_build import Build, read_build, unity_name
 
 LARGEST_BUNDLE = 1400  # bytes, to pass through Ethernet and Wi-Fi in one piece
 TO_UNITY = np.array([-1, 1, 1, 1, -1, -1, 1], np.float32)  # position, then rotation
 FACE = {"Blink_L": "leftBlink", "Blink_R": "rightBlink", "Fun": "smile", "A": "mouth"}  # VMC uses VRM 0's names
-_OFFSETS = np.array([offset for _, offset in JOINTS.values()])
 _BLANK = 1.0e38  # marks where a number goes
 
 
@@ -38,18 +39,12 @@ class _Stencil:
         return self._words.tobytes()
 
 
-def _unity_name(joint: str) -> str:
-    """Unity names the thumb's bones one step further out than VRM 1.0 does."""
-    name = joint.replace("ThumbProximal", "ThumbIntermediate").replace("ThumbMetacarpal", "ThumbProximal")
-    return name[0].upper() + name[1:]
-
-
 def _stencils() -> Iterator[_Stencil]:
     messages = [
         build_msg("/VMC/Ext/OK", [1]),
         build_msg("/VMC/Ext/T", [_BLANK]),
         build_msg("/VMC/Ext/Root/Pos", ["root", *[0.0] * 6, 1.0]),
-        *(build_msg("/VMC/Ext/Bone/Pos", [_unity_name(joint), *[_BLANK] * 7]) for joint in JOINTS),
+        *(build_msg("/VMC/Ext/Bone/Pos", [unity_name(joint), *[_BLANK] * 7]) for joint in JOINTS),
         *(build_msg("/VMC/Ext/Blend/Val", [shape, _BLANK]) for shape in FACE),
         build_msg("/VMC/Ext/Blend/Apply", []),
     ]
@@ -63,12 +58,17 @@ def _stencils() -> Iterator[_Stencil]:
 
 
 class VMCPublisher:
-    """VMC carries one avatar, so the lead goes to the first address, the second dancer to the next, and so on."""
+    """VMC carries one avatar, so the lead goes to the first address, the second dancer to the next, and so on.
+
+    An address may be followed by a space and the VRM file that its receiver shows.
+    """
 
     def __init__(self, addresses: Sequence[str]) -> None:
         self._stencils = list(_stencils())
         self._face = [CHANNEL[channel] for channel in FACE.values()]
-        self._receivers = [_receiver(address) for address in addresses]
+        entries = [address.strip().partition(" ") for address in addresses]
+        self._receivers = [_receiver(address) for address, _, _ in entries]
+        self._builds = [read_build(Path(vrm.strip())) if vrm else Build() for _, _, vrm in entries]
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._socket.setblocking(False)
 
@@ -84,8 +84,9 @@ class VMCPublisher:
         if not self._receivers:
             return
         for dancer, (receiver, rotations) in enumerate(zip(self._receivers, joint_rotations(poses), strict=False)):
-            pose, bones = poses[dancer], np.hstack([_OFFSETS, rotations])
-            bones[0, :3] = pose.hips
+            pose, build = poses[dancer], self._builds[dancer]
+            bones = np.hstack([build.offsets, rotations])
+            bones[0, :3] = build.hips_at(pose.hips)
             numbers = np.concatenate([[seconds], (bones * TO_UNITY).ravel(), pose.channels[self._face]])
             for stencil in self._stencils:
                 with suppress(OSError):  # a receiver or its network may be down, and the next frame tries again

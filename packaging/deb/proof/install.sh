@@ -22,6 +22,7 @@ check "it installs with no network, no compiler and no Python yet, and the servi
   apt-get install -y --no-install-recommends ./stick/*.deb
   systemctl is-active banwu
   systemctl is-enabled banwu'
+check "it reloads with only what it depends on" 'systemctl reload banwu; systemctl is-active banwu'
 check "every library that it loads is there" '
   find /usr/lib/banwu -name "*.so" ! -path "*.libs/*" -exec ldd {} + >libraries 2>&1 || true
   grep -q libavcodec libraries

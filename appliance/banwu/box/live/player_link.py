@@ -7,12 +7,15 @@ from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.live.show import Show
 from banwu.box.songs.locator import Locator, Name
 from banwu.box.songs.titles import Song
+from banwu.box.workers.song_jobs import SongJobs
+from banwu.box.workers.task_names import tasks
 from banwu.errors import BanwuError
+from banwu.music.timeline import FileTimeline
 
 
 class PlayerLink:
-    def __init__(self, show: Show, locator: Locator, catalogue: Catalogue) -> None:
-        self._show, self._locator, self._catalogue = show, locator, catalogue
+    def __init__(self, show: Show, locator: Locator, catalogue: Catalogue, jobs: SongJobs) -> None:
+        self._show, self._locator, self._catalogue, self._jobs = show, locator, catalogue, jobs
         self._last_named: tuple[object, Song | None] = None, None
 
     def song_playing(self, name: Name) -> Song:
@@ -48,6 +51,10 @@ class PlayerLink:
 
     def unqueue(self, song: str) -> None:
         self._show.unqueue(song)
+
+    def timeline(self, path: str) -> FileTimeline:
+        song = self._locator.look_up(Name(path=path))
+        return self._jobs.ask(tasks.file_timeline, song).result()
 
     def search(self, words: str) -> list[Song]:
         return list(self._catalogue.search(words)[1])

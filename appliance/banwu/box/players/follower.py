@@ -9,6 +9,7 @@ from banwu.box.problems import Monitor
 from banwu.box.songs.titles import Song
 from banwu.errors import BanwuError, message_of
 from banwu.messages import Message
+from banwu.music.timeline import FileTimeline
 
 AHEAD = 10  # songs of the player's queue that are prepared
 RETRY = 5.0  # seconds before a path that was refused is looked at again
@@ -27,6 +28,8 @@ class BoxForPlayers(Protocol):
     def unqueue(self, song: str) -> None: ...
 
     def search(self, words: str) -> list[Song]: ...
+
+    def timeline(self, path: str) -> FileTimeline: ...
 
 
 class Follower:
@@ -57,6 +60,17 @@ class Follower:
         except BanwuError as error:
             self._retry_at = time.monotonic() + RETRY
             self._monitor.failed(BanwuError(Message("plays_undanceable", message_of(error))))
+
+    def between_songs(self) -> None:
+        """The player shows something that is no song, and no fault either."""
+        self.stopped()
+        self._monitor.recovered()
+
+    def timeline_of(self, path: str) -> FileTimeline:
+        """It waits for a worker. A file that cannot be read is named when it is reported as playing."""
+        with suppress(BanwuError):
+            return self._box.timeline(path)
+        return FileTimeline()
 
     def stopped(self) -> None:
         if self._path:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from banwu.music.hearing.audible import audible_track
 from banwu.music.hearing.decode import open_audio
 from banwu.music.karaoke.sidecars import SCORE_SUFFIXES
 
@@ -15,7 +16,7 @@ def sound_of(path: Path, rate: int) -> Iterator[np.ndarray]:
         yield from _score(path, rate)
         return
     with open_audio(path) as audio:
-        yield from audio.blocks(rate)
+        yield from audio.blocks(rate, track=audible_track(path))
 
 
 def _score(path: Path, rate: int) -> Iterator[np.ndarray]:

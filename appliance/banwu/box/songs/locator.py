@@ -16,7 +16,7 @@ from banwu.box.catalogue.database import CatalogueError
 from banwu.box.catalogue.files import Namesake
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
 from banwu.box.songs.naming import title_and_artist
-from banwu.box.songs.player_paths import place_of, plain_number, spellings, translated
+from banwu.box.songs.player_paths import is_url, place_of, plain_number, spellings, translated
 from banwu.box.songs.scan import holds_songs
 from banwu.box.songs.titles import Song, readable
 from banwu.errors import BanwuError, FileError, message_of
@@ -122,6 +122,8 @@ class Locator:
 
     def _by_path(self, path: str, missing: Message) -> Song:
         """A whole path is looked for in its own song folder, and in no other."""
+        if is_url(path):
+            raise Missing(f"{readable(path)}: is a stream, and only files are danced")
         with self._looking_at(Path(path)):
             place = place_of(path, self._catalogue.folders)
         if not place or not self._catalogue.folders:

@@ -32,6 +32,11 @@ def plain_number(number: str | int) -> str:
     return (text.lstrip("0") or "0") if text.isdigit() else text
 
 
+def is_url(path: str) -> bool:
+    """A Windows drive has one letter, and a scheme has more."""
+    return re.match(r"[a-zA-Z][a-zA-Z0-9+.-]+://", path) is not None
+
+
 def translated(path: str, prefixes: Mapping[str, str]) -> str:
     """A player's own path as one of ours, by the longest prefix that fits. Windows minds neither case nor slashes."""
     slashed = path.replace("\\", "/")

@@ -1,6 +1,6 @@
 """A song's sound, streamed on the song's own clock.
 
-That clock is the container's presentation time, counted from the container's start as players count it.
+That clock is the container's presentation time, counted from where mpv counts it.
 Sound that starts late or is lost to damage is made up with silence, so that what follows stays in time.
 """
 
@@ -11,9 +11,11 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import InputContainer
+from av.stream import Disposition
 
 from banwu.errors import FileError, unreadable
-from banwu.music.hearing.media import ogg_is_cut, open_media
+from banwu.music.hearing.media import mpv_zero, ogg_is_cut, open_media, start_of, time_zero
+from banwu.music.timeline import FileTimeline, Part
 from banwu.terms import LONGEST_SONG
 
 BLOCK = 2.0  # seconds; long enough to hide the cost of a call, short enough to start playback at once
@@ -37,15 +39,20 @@ def open_audio(path: str | Path) -> Iterator["Audio"]:
 
 
 class Audio:
-    """The sound of an open song. It is read once: open the song again for another track or another start."""
+    """The sound of an open song. It is read once: open the song again for another track or another start.
+
+    Track 0 is the one that a player would pick: the first that is marked as the default, or else the first.
+    """
 
     def __init__(self, path: Path, container: InputContainer) -> None:
         self._path, self._container = path, container
         self._streams = [stream for stream in container.streams.audio if stream.codec_context is not None]
-        self._origin = (container.start_time or 0) / av.time_base
+        self._streams.sort(key=lambda stream: Disposition.default not in stream.disposition)
+        self._origin, self._mpv_zero = time_zero(container), mpv_zero(container)
+        self._parts = [Part(0.0, self._mpv_zero - self._origin)]
         self._damaged = False
         self.tracks = len(self._streams)
-        self.stated_duration = (container.duration or 0) / av.time_base  # seconds; 0 where the file doesn't say
+        self.stated_duration = _stated_duration(container)  # seconds; 0 where the file doesn't say
         self.warnings: list[str] = []  # complete once the last block has been read
         if not self.tracks:
             raise FileError(path, "has no audio that can be decoded" if container.streams.audio else "has no audio")
@@ -66,6 +73,13 @@ class Audio:
         if source_rate:
             yield from (frame.to_ndarray() for frame in resampler.resample(None))
 
+    def timeline(self) -> FileTimeline:
+        """It decodes the whole song if its timestamps may start again on the way."""
+        duration = self.stated_duration
+        if self._may_restart:
+            duration = sum(samples.shape[1] / rate for samples, rate in self._on_clock(track=0, start=0.0))
+        return FileTimeline(tuple(self._parts), duration, max(start_of(self._container) - self._origin, 0.0))
+
     def _on_clock(self, track: int, start: float) -> Iterator[tuple[np.ndarray, int]]:
         """Blocks of one or two channels with their sample rate, padded and trimmed to follow the timestamps."""
         clock, origin, heard = start, self._origin, False
@@ -73,6 +87,7 @@ class Audio:
             gap = 0.0 if stamp is None else stamp - origin - clock
             if heard and (gap < -SEEK_LEAD or (self._may_restart and gap > RESTART)):
                 origin, gap = origin + gap, 0.0
+                self._parts.append(Part(clock, self._mpv_zero - origin))
             elif heard and abs(gap) < SLIP:
                 gap = 0.0
             _refuse_beyond_limit(self._path, clock + gap + samples.shape[1] / rate)
@@ -133,6 +148,12 @@ class Audio:
             self.warnings.append(f"is cut off or damaged: it has {end:.0f} s of sound out of {stated:.0f} s")
         elif self._damaged or (self._container.format.name == "ogg" and ogg_is_cut(self._path)):
             self.warnings.append("is cut off or damaged: part of its sound cannot be decoded")
+
+
+def _stated_duration(container: InputContainer) -> float:
+    """Matroska states where its timestamps end, and the others how long they run."""
+    stated = (container.duration or 0) / av.time_base
+    return max(stated - start_of(container), 0.0) if "matroska" in container.format.name else stated
 
 
 def _refuse_beyond_limit(path: Path, seconds: float) -> None:

@@ -17,6 +17,8 @@ ZIPPED_SUFFIXES = (".mp3", ".ogg", ".opus", ".m4a", ".wav", ".flac", ".wma")
 LARGEST_ZIPPED = 512 << 20  # bytes; a two-hour MP3 at 320 kbit/s is 290 MB
 LONGEST_OGG_PAGE = 65_307  # bytes
 READ_SIZE = 1 << 18  # bytes; large reads suit a network share
+MP4_FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
+LONGEST_LEAD_IN = 60.0  # seconds; an MP4 that starts later has kept a broadcast's time of day
 
 
 @contextmanager
@@ -31,12 +33,30 @@ def open_media(path: Path) -> Iterator[InputContainer]:
                 source = _unzip(path, source, stack.enter_context(tempfile.TemporaryFile()))
             # With no protocol allowed, a playlist dressed as a song cannot open what it lists.
             options = {"protocol_whitelist": "none"}
+            if _is_mp4(source):  # its edit list only shifts its start, as in mpv, which plays what later edits cut out
+                options["advanced_editlist"] = "0"
             container = av.open(source, "r", container_options=options, buffer_size=READ_SIZE)
         except av.FFmpegError as error:
             raise FileError(path, "is not audio or video that can be decoded") from error
         except OSError as error:
             raise unreadable(path, error) from error
         yield stack.enter_context(container)
+
+
+def start_of(container: InputContainer) -> float:
+    """The earliest timestamp, in seconds."""
+    return (container.start_time or 0) / av.time_base
+
+
+def mpv_zero(container: InputContainer) -> float:
+    """The timestamp that mpv calls 0. It does not look for the start of an MP4 or its kin."""
+    return 0.0 if "mp4" in container.format.name else start_of(container)
+
+
+def time_zero(container: InputContainer) -> float:
+    """The timestamp at which the song's clock starts: mpv's, unless minutes or hours of nothing would follow."""
+    start, zero = start_of(container), mpv_zero(container)
+    return start if start - zero > LONGEST_LEAD_IN else zero
 
 
 def ogg_is_cut(path: Path) -> bool:
@@ -46,6 +66,12 @@ def ogg_is_cut(path: Path) -> bool:
         _, found, page = file.read().rpartition(b"OggS\0")
         return bool(found) and not (page and page[0] & 4)
     return False
+
+
+def _is_mp4(source: IO[bytes]) -> bool:
+    first_box = source.read(8)[4:]
+    source.seek(0)
+    return first_box in MP4_FIRST_BOXES
 
 
 def _unzip(path: Path, source: IO[bytes], audio: IO[bytes]) -> IO[bytes]:

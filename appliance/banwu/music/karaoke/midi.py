@@ -1,11 +1,9 @@
 """Standard MIDI files and `.kar`: notes, beats and words, in seconds."""
 
-import io
 import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +11,19 @@ import numpy as np
 
 from banwu.errors import BanwuError, FileError
 from banwu.music.karaoke.cues import Cue, cue_of
+from banwu.music.karaoke.midi_events import DEFAULT_TEMPO, Event, read_events
 from banwu.terms import BEATS_PER_BAR, LONGEST_SONG, Meter
 from banwu.text import encoding_of, read_limited
 
 LARGEST = 2 << 20  # bytes; a song takes 20 to 150 KB
 MOST_BEATS, MOST_NOTES = 50_000, 100_000  # a full band plays 20,000 notes in a song
-LAST_TICK = 1 << 48  # the format has no bound
+SHORTEST_UNIT = 5  # the power of two in a time signature: a thirty-second note
 DRUMS = -1  # in place of a program
 DRUM_CHANNEL = 9
 LONGEST_NOTE = 8.0  # seconds; a note that is never released stops here
 LONGEST_SYLLABLE = 1.5  # seconds; MIDI times only their starts
 LINE_REST, LINE_SYLLABLES = 1.5, 24  # seconds of rest, or syllables, that end a line where the file marks none
 NOTE = np.dtype([("start", float), ("end", float), ("pitch", int), ("velocity", int), ("program", int)])
-
-Event = tuple[int, int, Any]  # tick, track, mido's message
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,41 +48,27 @@ def read_score(path: Path) -> Score:
 
 
 def parse(content: bytes) -> Score:
-    import mido  # 45 ms, which a recording need not pay
-
     if not is_midi(content):
         raise BanwuError("is not a MIDI file" if content else "is empty")
-    try:
-        midi = mido.MidiFile(file=io.BytesIO(content[content.index(b"MThd") :]), clip=True)
-    except (OSError, EOFError, ValueError, LookupError, mido.KeySignatureError) as error:
-        raise BanwuError("is a damaged MIDI file") from error
-    if midi.ticks_per_beat <= 0:
-        raise BanwuError("is timed in film frames, and has no beats")
-    events: list[Event] = [
-        (tick, index, message)
-        for index, track in enumerate(midi.tracks)
-        for tick, message in zip(accumulate(message.time for message in track), track, strict=True)
-    ]
-    events.sort(key=lambda event: event[0])
-    if events and events[-1][0] > LAST_TICK:
-        raise BanwuError("is a damaged MIDI file")
+    ticks_per_beat, events = read_events(content[content.index(b"MThd") :])
     notes = _notes(events)
     if not 0 < len(notes) <= MOST_NOTES:
         raise BanwuError(f"has more than {MOST_NOTES:,} notes" if len(notes) else "has no notes")
-    seconds = _clock(events, midi.ticks_per_beat)
+    seconds = _clock(events, ticks_per_beat)
     if seconds(notes["start"].max()) > LONGEST_SONG:
         raise BanwuError(f"is longer than {LONGEST_SONG // 3600} hours")
-    beats, positions, meter = _beats(events, midi.ticks_per_beat, notes["start"].max())
+    beats, positions, meter = _beats(events, ticks_per_beat, notes["start"].max())
     notes["start"] = seconds(notes["start"])
     notes["end"] = np.minimum(seconds(notes["end"]), notes["start"] + LONGEST_NOTE)
     return Score(notes, seconds(beats), positions, meter, _lines(events, seconds))
 
 
-def _clock(events: list[Event], ticks_per_beat: int) -> Callable[[Any], np.ndarray]:
+def _clock(events: list[Event], ticks_per_beat: float) -> Callable[[Any], np.ndarray]:
     """From ticks to seconds."""
-    changes = [(0, 500_000), *((tick, event.tempo) for tick, _, event in events if event.type == "set_tempo")]
+    stated = [(event.tick, int.from_bytes(event.data[:3])) for event in events if event.kind == "tempo"]
+    changes = [(0, DEFAULT_TEMPO), *((tick, tempo) for tick, tempo in stated if tempo)]
     ticks, tempi = np.array(changes, float).T
-    rates = np.maximum(tempi, 1) / 1e6 / ticks_per_beat
+    rates = tempi / 1e6 / ticks_per_beat
     times = np.append(0, np.cumsum(np.diff(ticks) * rates[:-1]))
 
     def seconds(at: Any) -> np.ndarray:
@@ -100,26 +83,27 @@ def _notes(events: list[Event]) -> np.ndarray:
     notes: list[list[float]] = []
     held: dict[tuple[int, int], list[float]] = {}
     programs: dict[int, int] = {}
-    for tick, _, event in events:
-        if event.type == "program_change":
-            programs[event.channel] = event.program
-        elif event.type in ("note_on", "note_off"):
-            note = held.pop((event.channel, event.note), None)
+    for tick, _, kind, channel, data in events:
+        if kind == "program":
+            programs[channel] = data[0]
+        elif kind in ("note_on", "note_off"):
+            pitch, velocity = data
+            note = held.pop((channel, pitch), None)
             if note:
                 note[1] = tick
-            if event.type == "note_on" and event.velocity:
-                program = DRUMS if event.channel == DRUM_CHANNEL else programs.get(event.channel, 0)
-                notes.append([tick, np.inf, event.note, event.velocity, program])
-                held[event.channel, event.note] = notes[-1]
+            if kind == "note_on" and velocity:
+                program = DRUMS if channel == DRUM_CHANNEL else programs.get(channel, 0)
+                notes.append([tick, np.inf, pitch, velocity, program])
+                held[channel, pitch] = notes[-1]
     return np.array([tuple(note) for note in notes], NOTE)
 
 
-def _beats(events: list[Event], ticks_per_beat: int, last: float) -> tuple[np.ndarray, np.ndarray, Meter]:
+def _beats(events: list[Event], ticks_per_beat: float, last: float) -> tuple[np.ndarray, np.ndarray, Meter]:
     """Ticks, positions and the commonest meter. 2/4 and 2/2 count as 4/4; 6/8 and 12/8 as groups of 3/8."""
     signatures = {0: (4, 4)} | {
-        tick: (event.numerator, event.denominator)
-        for tick, _, event in events
-        if event.type == "time_signature" and event.numerator and event.denominator <= 32 and tick <= last
+        tick: (data[0], 2 ** data[1])
+        for tick, _, kind, _, data in events
+        if kind == "time_signature" and len(data) >= 2 and data[0] and data[1] <= SHORTEST_UNIT and tick <= last
     }
     if last / ticks_per_beat > MOST_BEATS:
         raise BanwuError(f"has more than {MOST_BEATS:,} beats")
@@ -144,9 +128,9 @@ def _beats(events: list[Event], ticks_per_beat: int, last: float) -> tuple[np.nd
 def _lines(events: list[Event], seconds: Callable[[Any], np.ndarray]) -> list[Cue]:
     """The words are the lyric or text events of one track. `/`, `\\` or a new line ends a line; `@` marks a header."""
     tracks = defaultdict(list)
-    for tick, track, event in events:
-        if event.type in ("lyrics", "text") and not event.text.startswith(("@", "%")):
-            tracks[track, event.type].append((tick, event.text.encode("latin-1")))
+    for tick, track, kind, _, data in events:
+        if kind in ("lyric", "text") and not data.startswith((b"@", b"%")):
+            tracks[track, kind].append((tick, data))
     words = max(tracks.values(), key=lambda found: len({tick for tick, _ in found}), default=[])
     if len({tick for tick, _ in words}) < LINE_SYLLABLES / 2:
         return []  # a few notes from the sequencer
