@@ -73,13 +73,12 @@ def test_mugen_is_followed_through_restarts_pictures_jingles_streams_and_joined_
             tell(address, "set_property", "loop-file", "no")
             tell(address, "set_property", "keep-open", "yes")
             tell(address, "loadfile", str(joined))
-            until_on(box, "joined", "dancing")
 
-            def in_the_second_part():
-                position = tell(address, "get_property", "audio-pts")
-                return position is not None and abs(box.post("/api/playback")["position"] - 6 - position) < 0.1
-
-            until(in_the_second_part)
+            with closing(Mpv(str(address), 60)) as mpv:
+                until(lambda: (mpv.get("audio-pts")[0] or 0) > 3)
+                until(lambda: 1 < (mpv.get("audio-pts")[0] or 0) < 3)
+                mpv.run(("set_property", "pause", True))
+                until(lambda: abs(box.playback()["position"] - 6 - mpv.get("audio-pts")[0]) < 0.1)
 
 
 def test_the_packages_relay_finds_each_new_socket(sockets, mpv_at):

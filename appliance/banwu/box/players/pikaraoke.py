@@ -73,7 +73,7 @@ def _refuse_if_too_old(http: httpx.Client, settings_page: str) -> None:
         response = http.get("now_playing")
         is_too_old = "now_playing_user" in response.text and "now_playing_position" not in response.text
     if is_too_old:
-        raise BanwuError("is a PiKaraoke older than 1.18, which sends no positions: upgrade it")
+        raise BanwuError(Message("pikaraoke_too_old"))
 
 
 def _avsync_on(settings_page: str) -> float:

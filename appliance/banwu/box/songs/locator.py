@@ -123,7 +123,7 @@ class Locator:
     def _by_path(self, path: str, missing: Message) -> Song:
         """A whole path is looked for in its own song folder, and in no other."""
         if is_url(path):
-            raise Missing(f"{readable(path)}: is a stream, and only files are danced")
+            raise Missing(Message("song_is_stream", path=readable(path)))
         with self._looking_at(Path(path)):
             place = place_of(path, self._catalogue.folders)
         if not place or not self._catalogue.folders:
