@@ -146,7 +146,7 @@ def open_box(
             on_stage=on_stage,
             learnt=learnt,
             page_ear=page_ear,
-            player=PlayerLink(show, locator, catalogue),
+            player=PlayerLink(show, locator, catalogue, jobs),
             backdrops=Backdrops(config.player, box_is_player=demo or plays_aloud),
             mpv_overlay=mpv_overlay,
             frame_loop=frame_loop,

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import track
 
 from banwu.choreo.dance import Dance
+from banwu.music.hearing.audible import audible_track
 from banwu.music.hearing.decode import open_audio
 from banwu.stage.camera import Setup, film
 from banwu.stage.encoding import Codecs, Encoder
@@ -41,7 +42,10 @@ def write_video(
     unseen = int(min(start, LEAD_UP) * fps)
     times = start + np.arange(-unseen, count) / fps
     with ExitStack() as stack:
-        sound = _pieces(stack.enter_context(open_audio(song)).blocks(SAMPLE_RATE, start=start)) if song else iter(())
+        sound: Iterator[np.ndarray] = iter(())
+        if song:
+            audio = stack.enter_context(open_audio(song))
+            sound = _pieces(audio.blocks(SAMPLE_RATE, track=audible_track(song), start=start))
         file = stack.enter_context(av.open(path, "w", codecs.container, options=codecs.container_options))
         encoder = Encoder(file, codecs, setup.size, fps, SAMPLE_RATE if song else None)
         pictures = stack.enter_context(closing(film(dance, times.tolist(), setup, unseen)))

@@ -18,7 +18,7 @@ from av.video.reformatter import VideoReformatter
 
 from banwu.box.backdrop.cdg import drawn_frames, graphics_of
 from banwu.errors import FileError
-from banwu.music.hearing.media import open_media
+from banwu.music.hearing.media import open_media, time_zero
 
 TimedFrame = tuple[float, av.VideoFrame]  # seconds on the song's clock
 
@@ -64,7 +64,7 @@ def _rate_for(stream: av.VideoStream) -> int:
 
 def _decoded_from(container: InputContainer, stream: av.VideoStream, start: float) -> Iterator[TimedFrame]:
     """Beginning no later than `start`, where the file allows."""
-    origin = (container.start_time or 0) / av.time_base
+    origin = time_zero(container)
     for lead in SEEK_LEADS:
         if start > 0:
             container.seek(round((origin + max(start - lead, 0)) * av.time_base))

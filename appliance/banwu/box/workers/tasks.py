@@ -31,6 +31,7 @@ from banwu.errors import BanwuError, FileError, Unreadable
 from banwu.files import replacing
 from banwu.library.move import Pin
 from banwu.music.genres import genres_in_path
+from banwu.music.hearing.decode import open_audio
 from banwu.music.hearing.hear import Hearing, hearing_version
 from banwu.music.identity import song_id
 from banwu.music.karaoke.evidence import Evidence, gather
@@ -40,6 +41,7 @@ from banwu.music.prints.songprint import NO_PRINT, Print, StoredPrint
 from banwu.music.recording import recording_id
 from banwu.music.song import analysis_version, analyze, evidence_stamp
 from banwu.music.tags import tags_of
+from banwu.music.timeline import FileTimeline
 from banwu.stage import wire
 from banwu.stage.timeline import Timeline, timeline_of
 from banwu.terms import Style
@@ -153,6 +155,11 @@ def preview(request: DanceRequest, start: float, seconds: float) -> bytes:
 
 def move_styles(pack: Pack | None) -> dict[str, tuple[Style, ...]]:
     return {move.name: tuple(move.styles) for move in moves_of(pack).moves}
+
+
+def file_timeline(song: Song) -> FileTimeline:
+    with open_audio(song.path) as audio:
+        return audio.timeline()
 
 
 def write_audio(song: Song, cache: Cache) -> Path:

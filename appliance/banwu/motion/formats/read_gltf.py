@@ -31,10 +31,7 @@ def read_gltf(content: bytes) -> list[Capture]:
     check_size(1, len(gltf.tree["nodes"]), None)
     order, parents = _tree_order(gltf.tree["nodes"])
     nodes, joint_of = [gltf.tree["nodes"][index] for index in order], {node: n for n, node in enumerate(order)}
-    offsets, turns, scales = map(np.array, zip(*map(_transform, nodes), strict=True))
-    for joint, parent in enumerate(parents):
-        scales[joint] *= scales[parent] if parent >= 0 else 1
-    stretch = np.where(np.less(parents, 0), 1, scales[parents])[:, None]
+    offsets, turns, stretch = _rest_transforms(nodes, parents)
     rest, rest_turns = articulate(parents, offsets * stretch, turns)
     names = tuple(str(node.get("name", "")) for node in nodes)
     bones = {bone: joint_of[node] for bone, node in _humanoid(gltf.tree).items() if bone in JOINTS}
@@ -74,6 +71,21 @@ def read_gltf(content: bytes) -> list[Capture]:
         face = face_channels(morphs)
         captures.append(Capture(names, places, FPS, from_rest, rest, tuple(parents), name, q.Y, bones, face=face))
     return captures
+
+
+def node_positions(nodes: list[dict[str, Any]]) -> dict[int, np.ndarray]:
+    """Where each node rests in the scene, by its number."""
+    order, parents = _tree_order(nodes)
+    offsets, turns, stretch = _rest_transforms([nodes[index] for index in order], parents)
+    return dict(zip(order, articulate(parents, offsets * stretch, turns)[0], strict=True))
+
+
+def _rest_transforms(nodes: list[dict[str, Any]], parents: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each node's offset, its turn, and the scale that its parents give to that offset."""
+    offsets, turns, scales = map(np.array, zip(*map(_transform, nodes), strict=True))
+    for joint, parent in enumerate(parents):
+        scales[joint] *= scales[parent] if parent >= 0 else 1
+    return offsets, turns, np.where(np.less(parents, 0), 1, scales[parents])[:, None]
 
 
 def _tree_order(nodes: list[dict[str, Any]]) -> tuple[list[int], list[int]]:

@@ -9,7 +9,7 @@ from av.container import InputContainer
 from av.stream import Disposition, Stream
 from av.subtitles.subtitle import AssSubtitle
 
-from banwu.music.hearing.media import open_media
+from banwu.music.hearing.media import open_media, time_zero
 from banwu.music.karaoke.cues import LARGEST, MOST_LINES
 from banwu.music.karaoke.sidecars import LYRIC_SUFFIXES, SCORE_SUFFIXES
 from banwu.music.tags import tag_bytes
@@ -36,7 +36,7 @@ def _subtitle_tracks(container: InputContainer) -> list[str]:
     if not streams:
         return []
     streams.sort(key=lambda stream: Disposition.default not in stream.disposition)
-    origin = (container.start_time or 0) / av.time_base
+    origin = time_zero(container)
     events: dict[int, list[str]] = {stream.index: [] for stream in streams}
     for other in container.streams:
         if other.index not in events:
