@@ -129,6 +129,7 @@ def test_search_takes_what_people_type(catalogue, stock, query, found):
         ("cc", ["长城", "Accent"]),
         ("粤语", ["长城"]),
         ("acdc", ["Accent"]),
+        ("Accent.mkv", ["Accent"]),
     ],
 )
 def test_search_takes_every_reading_and_puts_whole_names_first(catalogue, stock, query, found):

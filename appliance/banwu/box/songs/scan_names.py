@@ -36,7 +36,7 @@ def name_within(folder: Path, path: bytes) -> str:
 
 def naming_of(name: str, names: Names) -> Naming:
     """`name` is the file's path within its song folder."""
-    return Naming(*names, search_key(*names, name.rpartition(".")[0]))
+    return Naming(*names, search_key(*names, name))
 
 
 def _some_tags(paths: list[Path]) -> dict[int, Names]:
