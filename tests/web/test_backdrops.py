@@ -9,10 +9,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
 from banwu.box.players.mpv_socket import Mpv
-from banwu.box.system.kiosk import CHROMIUM, Remembered, picture_address
+from banwu.box.state.json_file import JsonFile
+from banwu.box.system.kiosk import Remembered, picture_address
+from banwu.box.system.kiosk_browser import CHROMIUM
 from banwu.stage.headless import BROWSERS
 from tests.programs import free_port, started
 from tests.running_box import PATIENCE, running_box, until
@@ -31,6 +34,31 @@ PLUG = """
     devices.enumerateDevices = async () => ((window.looks = (window.looks ?? 0) + 1), window.unplugged ? [] : list());
     window.unplug = () => ((window.unplugged = true), opened.at(-1).getTracks()[0].stop());
 """
+# A test sets the share of the picture's frames that the browser reports as lost, and steps the stage by hand.
+# `stopFrames` acts as a grabber does that stays open after a change of resolution, but sends nothing.
+COUNTS = """
+    window.requestAnimationFrame = (draw) => { window.drawAt = draw };
+    window.lostShare = 0;
+    const quality = HTMLVideoElement.prototype.getVideoPlaybackQuality;
+    let [counted, lost] = [0, 0];
+    HTMLVideoElement.prototype.getVideoPlaybackQuality = function () {
+        const { totalVideoFrames } = quality.call(this);
+        lost += lostShare * Math.max(totalVideoFrames - counted, 0);
+        counted = totalVideoFrames;
+        return { totalVideoFrames, droppedVideoFrames: lost };
+    };
+    window.stopFrames = () => {
+        const [track] = opened.at(-1).getTracks();
+        track.stop();
+        Object.defineProperty(track, "readyState", { value: "live" });
+    };
+"""
+DRAWS_OF_A_SECOND = """() => {
+    let draws = 0;
+    theatre.draw = () => draws++;
+    for (let frame = 0; frame < 60; frame++) drawAt((window.clock = (window.clock ?? 0) + 1000 / 60));
+    return draws;
+}"""
 FRAMES_SHOWN = "document.querySelector('video').getVideoPlaybackQuality().totalVideoFrames"
 
 
@@ -56,11 +84,17 @@ def open_page(browser, url, *scripts):
     return page
 
 
+def fake_grabber(folder, picture=GREEN_PICTURE):
+    """Chromium's options for a camera called "HDMI grabber". It reads the file anew whenever the camera is opened."""
+    signal, unfinished = folder / "HDMI grabber.y4m", folder / "next.y4m"
+    ffmpeg("-f", "lavfi", "-i", picture, "-t", "1", "-pix_fmt", "yuv420p", unfinished)
+    unfinished.replace(signal)
+    return ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={signal}"]
+
+
 def test_a_grabbers_picture_outlives_the_box_and_comes_back_after_unplugging(program, tmp_path, songs):
-    signal, song = tmp_path / "HDMI grabber.y4m", write_song(songs / "a.wav", seconds=240)
-    ffmpeg("-f", "lavfi", "-i", GREEN_PICTURE, "-t", "1", "-pix_fmt", "yuv420p", signal)
-    fake_grabber = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={signal}"]
-    with chromium(program(*BROWSERS), *CHROMIUM, *fake_grabber) as browser:
+    song = write_song(songs / "a.wav", seconds=240)
+    with chromium(program(*BROWSERS), *CHROMIUM, *fake_grabber(tmp_path)) as browser:
         with running_box(tmp_path, settings=f"backdrop = 'grabber'\ngrabber = 'another camera'\n{QUIET}") as box:
             page = open_page(browser, picture_address(Remembered(box.url), "quality=5"), PLUG)
             wait_for(page, "window.looks > 1")
@@ -84,6 +118,32 @@ def test_a_grabbers_picture_outlives_the_box_and_comes_back_after_unplugging(pro
 
         with_no_box = open_page(browser, picture_address(Remembered(box.url, "hdmi grabber"), ""))
         until(lambda: is_video(with_no_box.screenshot()).all())
+
+
+def test_the_dancers_give_way_to_a_grabbers_picture_which_follows_a_change_of_resolution(program, tmp_path, songs):
+    with (
+        chromium(program(*BROWSERS), *CHROMIUM, *fake_grabber(tmp_path)) as browser,
+        running_box(tmp_path, settings=f"backdrop = 'grabber'\ngrabber = 'hdmi'\n{QUIET}") as box,
+    ):
+        page = open_page(browser, picture_address(Remembered(box.url), "quality=5"), PLUG, COUNTS)
+        stage = until(lambda: next((frame for frame in page.frames if "framed" in frame.url), page.evaluate("null")))
+        wait_for(stage, "document.body?.dataset.behind === 'framing' && !!window.theatre")
+
+        def draws_of_a_second():
+            return stage.evaluate(DRAWS_OF_A_SECOND)
+
+        assert draws_of_a_second() == 60
+        page.evaluate("lostShare = 0.2")
+        until(lambda: draws_of_a_second() <= 2)
+        page.evaluate("lostShare = 0")
+        until(lambda: draws_of_a_second() > 2)
+        assert page.evaluate("opened.length") == 1
+
+        fake_grabber(tmp_path, "color=0x00aa44:size=320x180:rate=25")
+        page.evaluate("stopFrames()")
+        wait_for(page, "document.querySelector('video').videoWidth === 320")
+        until(lambda: is_video(page.screenshot()).mean() > 0.8)
+        assert page.evaluate("opened.map((stream) => stream.active)") == [False, True]
 
 
 def test_the_demo_shows_a_songs_video_in_time_and_the_operator_moves_her(browser, tmp_path, songs):
@@ -170,3 +230,36 @@ def test_the_kiosk_shows_the_dancer_over_mpv_and_the_stage_when_it_has_no_video(
                 until(lambda: is_video(screenshot()).mean() > 0.999)
                 mpv.run(("stop",))
                 see_the_full_stage(screenshot)
+
+
+def test_the_kiosk_replaces_a_crashed_page_or_browser_and_leaves_nothing_running(program, tmp_path, songs):
+    browser = [program(*BROWSERS), "--ozone-platform=wayland", "--no-sandbox", *fake_grabber(tmp_path)]
+    with (
+        tempfile.TemporaryDirectory() as short,
+        cage_with_no_screen(program, short) as environment,
+        running_box(tmp_path, settings=f"backdrop = 'grabber'\ngrabber = 'hdmi'\n{QUIET}") as box,
+    ):
+        JsonFile(tmp_path / "kiosk.json", Remembered).save(Remembered(box.url, "hdmi"))
+        launcher = [sys.executable, "-m", "banwu.box.system.kiosk", box.state, tmp_path, *browser]
+
+        def shows_picture():
+            screenshot = subprocess.check_output([program("grim"), "-s", "0.1", "-"], env=environment)
+            return is_video(screenshot).mean() > 0.8
+
+        with started(*launcher, env=environment | {"STAGE_OPTIONS": "quality=5"}) as kiosk:
+            for crash in (renderers_of, lambda itself: [itself]):
+                until(shows_picture)
+                (crashing,) = psutil.Process(kiosk.pid).children()
+                for process in crash(crashing):
+                    process.kill()
+                until(lambda gone=crashing: not gone.is_running() and not shows_picture())
+            until(shows_picture)
+
+            (last,) = psutil.Process(kiosk.pid).children()
+            kiosk.terminate()
+            assert kiosk.wait(PATIENCE) == 0
+            assert not last.is_running()
+
+
+def renderers_of(browser):
+    return [child for child in browser.children(recursive=True) if "--type=renderer" in " ".join(child.cmdline())]

@@ -1,14 +1,15 @@
 """The box's own screen: Chromium, and mpv where that is the backdrop. The kiosk's script runs this inside cage.
 
-It needs the daemon only the first time. After that it shows the grabber's picture whether or not the daemon runs. When
-it ends, systemd starts it again.
+It needs the daemon only the first time. After that it shows the grabber's picture whether or not the daemon runs. It
+replaces a browser that has crashed. After any other trouble it ends, and systemd starts it and cage again.
 """
 
 import os
+import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
@@ -22,30 +23,13 @@ from banwu.box.backdrop.choice import Stage, video_devices
 from banwu.box.backdrop.mpv_overlay import NOTHING, MpvOverlay
 from banwu.box.state.folder import running_record
 from banwu.box.state.json_file import JsonFile
+from banwu.box.system.kiosk_browser import open_browser
 from banwu.errors import FileError
 from banwu.stage.pages import built
 
 LOOK_EVERY = 2.0  # seconds
 TIMEOUT = 2.0  # seconds for the daemon's reply
 COLD_START, LONGEST_STOP = 120.0, 20.0  # seconds without a sign of life from the page, at first and later
-# The pages are the box's own, so Chromium may draw them with SwiftShader where there is no GPU, and need not ban them
-# from WebGL after a driver's reset. They open no camera but the one that the settings name.
-CHROMIUM = [
-    "--kiosk",
-    "--no-first-run",
-    "--noerrdialogs",
-    "--password-store=basic",
-    "--autoplay-policy=no-user-gesture-required",
-    "--disable-features=Translate",
-    "--enable-unsafe-swiftshader",
-    "--disable-domain-blocking-for-3d-apis",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-breakpad",
-    "--allow-file-access-from-files",
-    "--use-fake-ui-for-media-stream",
-]
 # It opens a window only for a video, so the full stage is seen the rest of the time.
 MPV = ["mpv", "--idle", "--fullscreen", "--audio-display=no", "--hwdec=auto-safe", "--no-osc", "--no-terminal"]
 
@@ -100,19 +84,19 @@ class Kiosk:
 
     def run(self) -> str:
         """Returns why it has ended."""
-        while not (self._box_url() or self.memory.load().url):
-            time.sleep(LOOK_EVERY)
-        last = self.memory.load()
-        opened = Remembered(self._box_url() or last.url, last.grabber)
-        with subprocess.Popen([*self.browser, *CHROMIUM, picture_address(opened, self.options)]) as browser:
-            try:
-                return self._watch(browser, opened.url, last)
-            finally:
-                self.mpv.close()
-                browser.terminate()
+        while True:
+            while not (self._box_url() or self.memory.load().url):
+                time.sleep(LOOK_EVERY)
+            last = self.memory.load()
+            opened = Remembered(self._box_url() or last.url, last.grabber)
+            with closing(self.mpv), open_browser(self.browser, picture_address(opened, self.options)) as browser:
+                reason_to_end = self._watch(browser, opened.url, last)
+            if reason_to_end:
+                return reason_to_end
+            print("Chromium or its page has crashed, so it starts again", file=sys.stderr, flush=True)
 
-    def _watch(self, browser: "subprocess.Popen[bytes]", url: str, remembered: Remembered) -> str:
-        """Chromium leaves a crashed page on the screen for good, so a page that does nothing ends the kiosk."""
+    def _watch(self, browser: "subprocess.Popen[bytes]", url: str, remembered: Remembered) -> str | None:
+        """Returns why the kiosk must end, or None if the browser has crashed and a new one will do."""
         deadline, page_has_opened = time.monotonic() + COLD_START, False
         with httpx.Client(base_url=url, timeout=TIMEOUT, trust_env=False) as http:
             while browser.poll() is None:
@@ -133,8 +117,10 @@ class Kiosk:
                     deadline = time.monotonic() + (LONGEST_STOP if has_work else COLD_START)
                 elif time.monotonic() > deadline:
                     return "The stage page has stopped"
-                time.sleep(LOOK_EVERY)
-        return "Chromium has ended"
+                with suppress(subprocess.TimeoutExpired):
+                    browser.wait(LOOK_EVERY)
+        was_killed = browser.returncode == -signal.SIGKILL  # for its page's crash, or for memory
+        return None if page_has_opened or was_killed else "Chromium has ended"
 
     def _box_url(self) -> str:
         with suppress(FileError, OSError):
@@ -172,6 +158,7 @@ def _open_files(process: int) -> list[Path]:
 
 
 def main(runtime: str, state: str, *browser: str) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that mpv and Chromium are closed
     kiosk = Kiosk(
         runtime=Path(runtime),
         memory=JsonFile(Path(state) / "kiosk.json", Remembered),
