@@ -6,6 +6,7 @@ function's reply to a thread a second time.
 
 import asyncio
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi.concurrency import run_in_threadpool
@@ -166,5 +167,10 @@ def _timeline_in(scene: Scene, requests: DanceRequests) -> Timeline | None:
 async def _finished(future: Future[Any]) -> None:
     """Wait for work that others may also be waiting for, however it ends."""
     loop, done = asyncio.get_running_loop(), asyncio.Event()
-    future.add_done_callback(lambda _: loop.call_soon_threadsafe(done.set))
+
+    def wake(_: Future[Any]) -> None:
+        with suppress(RuntimeError):  # the box is stopping, and its event loop has closed
+            loop.call_soon_threadsafe(done.set)
+
+    future.add_done_callback(wake)
     await done.wait()
