@@ -1,8 +1,12 @@
 """The answers about the backdrop, on an image of a box."""
 
 import os
+import re
 import subprocess
+import tempfile
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from banwu.box.state.settings_file import SettingsFile
@@ -11,7 +15,10 @@ from banwu.box.system.provisioning.changes import apply, work_out
 from banwu.box.system.provisioning.machine import GRABBER_SOUND
 from banwu.errors import FileError
 from tests.box.made_up import image
+from tests.programs import started
+from tests.running_box import until
 from tests.signing import write_files
+from tests.test_package import DEB
 
 SOUND_CARDS = {
     "proc/asound/cards": b" 0 [PCH            ]: HDA-Intel - HDA Intel PCH\n"
@@ -80,3 +87,28 @@ def test_alsa_reads_the_shared_input_and_looks_for_that_card(set_up, machine, pr
     tried = subprocess.run([program("arecord"), "-D", "banwu_grabber"], env=alsa, capture_output=True, text=True)
     assert "MS2109" in tried.stderr
     assert "Unknown PCM banwu_grabber" not in tried.stderr
+
+
+def test_the_services_command_carries_a_tone_from_the_shared_input_to_the_default_output(set_up, machine, program):
+    """Files stand in for both cards, and one of them for `dsnoop`, which takes only a real card."""
+    set_up("grabber_sound = MS2109")
+    options = re.search(r"(?m)^ExecStart=/usr/bin/alsaloop (.*)$", (DEB / "units/banwu-sound.service").read_text())
+    rate, pitch = 48_000, 1000
+    tone = 10_000 * np.sin(2 * np.pi * pitch * np.arange(10 * rate) / rate)
+    user = "nobody" if os.geteuid() == 0 else None  # as root it would take real-time priority
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o777)
+        tone.astype("<i2").repeat(2).tofile(folder / "sent")
+        heard, card = folder / "heard", "type file slave.pcm { type null } format raw"
+        (folder / "alsa.conf").write_text(
+            "pcm.dsnoop { @args [ CARD DEV ] @args.CARD.type string @args.DEV.type integer\n"
+            f'{card} file "/dev/null" infile "{folder}/sent" }}\n'
+            f'pcm.default {{ {card} file "{heard}" }}\n{machine.text(GRABBER_SOUND)}'
+        )
+        alsa = os.environ | {"ALSA_CONFIG_PATH": str(folder / "alsa.conf")}
+        with started(program("alsaloop"), *options[1].split(), env=alsa, user=user):
+            until(lambda: heard.exists() and heard.stat().st_size > 2 * 4 * rate)
+        second = np.fromfile(heard, "<i2", 4 * rate)[2 * rate :: 2]
+    assert np.abs(np.fft.rfft(second)).argmax() == pitch
+    assert second.std() == pytest.approx(tone.std(), rel=0.02)

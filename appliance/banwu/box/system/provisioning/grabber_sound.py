@@ -13,10 +13,11 @@ from banwu.errors import BanwuError
 
 SHARED_INPUT = "banwu_grabber"
 _CARD_LINE = re.compile(r"^ *(\d+) \[(\S+) *\]: .*? - (.*)$", re.MULTILINE)  # of /proc/asound/cards
+# Without DEV it would follow `defaults.pcm.device`, which a technician changes to send the output over HDMI.
 _DEFINITION = """# Written by `banwu setup`.
 pcm.{name} {{
     type plug
-    slave.pcm "dsnoop:CARD={card}"
+    slave.pcm "dsnoop:DEV=0,CARD={card}"
     hint.description "The grabber's sound, shared"
 }}
 """
