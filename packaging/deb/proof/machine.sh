@@ -110,12 +110,13 @@ after_the_power_cut() {
     [ "$(unit NRestarts banwu-kiosk)" = 0 ]'
   check "it shows the stage again when its page has crashed" '
     pkill -KILL -u banwu-kiosk -f type=renderer
-    eventually "not outside screen"
-    eventually "[ \$(unit NRestarts banwu-kiosk) = 1 ]"
-    eventually "outside screen"'
+    eventually "says \"page has crashed\" journalctl -b -t banwu-kiosk"
+    outside screen || true # the next look then compares two pictures from after the crash
+    eventually "outside screen"
+    [ "$(unit NRestarts banwu-kiosk)" = 0 ]'
   check "the kiosk is switched off again" '
     answer "kiosk = no"
-    eventually "not pgrep -u banwu-kiosk \"chromium|cage|kiosk\""'
+    eventually "not pgrep -u banwu-kiosk \"chromium|cage|kiosk|python\""'
   check "the share, the label, the setting and the pack are there" all_is_kept
   next_boot after_the_broken_upgrade
   dpkg -i /proof/next.deb >/dev/null 2>&1 &
