@@ -9,7 +9,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,7 +22,7 @@ from banwu.box.songs.locator import Name
 from banwu.box.state.config import Config
 from banwu.box.state.folder import Running, make_state_dir, running_record, song_folders
 from banwu.box.state.settings_file import SettingsFile
-from banwu.box.system.ports import open_http
+from banwu.box.system.ports import http_url, open_http
 from banwu.box.system.systemd import Supervision
 from banwu.box.workers.process import TasksOf, once
 from banwu.errors import FileError
@@ -71,7 +71,8 @@ def run_box(state: Path, settings: SettingsFile, config: Config, demo: bool, say
         supervision.ready(box.parts.frame_loop, box.parts.settings, _url(listener), stop)
         box.start_upkeep()
         say(_addresses(box, listener))
-        server.run([listener])
+        with _serving_guests(box):
+            server.run([listener])
         interrupted = False
     supervision.finish(interrupted)
 
@@ -110,7 +111,6 @@ def _running(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with open_http(config.network, move_on) as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         with open_box(state, settings, config, demo, move_on, plays_aloud) as box:
             yield box, listener
 
@@ -126,23 +126,24 @@ def _server(box: Box) -> "uvicorn.Server":
     import uvicorn
 
     from banwu.box.api.app import make_app
-    from banwu.box.api.server import Server
+    from banwu.box.api.server import QUIET_AND_PROMPT, Server
 
     config = uvicorn.Config(
         make_app(box.parts),
-        lifespan="off",
-        log_config=None,
-        log_level="error",
-        access_log=False,
-        proxy_headers=False,
         limit_concurrency=MOST_CONNECTIONS,
-        timeout_graceful_shutdown=1,
         ws_max_size=LONGEST_MESSAGE,
         ws_per_message_deflate=False,
+        **QUIET_AND_PROMPT,
     )
     config.load()
     gc.freeze()  # or each full collection would walk every module, and hold up a frame or two
     return Server(config)
+
+
+def _serving_guests(box: Box) -> AbstractContextManager[None]:
+    from banwu.box.api.guests.server import serving_guests
+
+    return serving_guests(box.parts.entrance) if box.parts.entrance else nullcontext()
 
 
 def _addresses(box: Box, listener: socket.socket) -> str:
@@ -151,5 +152,4 @@ def _addresses(box: Box, listener: socket.socket) -> str:
 
 def _url(listener: socket.socket) -> str:
     host, port, *_ = listener.getsockname()
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return http_url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)

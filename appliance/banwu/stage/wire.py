@@ -7,13 +7,14 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
+from banwu.choreo.celebration import Occasion
 from banwu.choreo.dance import Dance
 from banwu.motion.blend import sample
 from banwu.motion.skeleton import BONES, CHANNELS, OFFSETS, PARENTS
 from banwu.motion.track import Track
 from banwu.stage.beats import beat_at
 from banwu.stage.lights import IDLE_LIGHTS, Lights, lights_at
-from banwu.terms import Meter, Section, Style
+from banwu.terms import GuestControl, Meter, Section, Style
 
 VERSION = 1
 
@@ -76,6 +77,14 @@ class Notice(Struct, frozen=True):
     progress: Annotated[float, Meta(ge=0, le=1)] | None = None
 
 
+class Tap(Struct, frozen=True):
+    """What a guest has just asked for. It holds no words of the guest's own."""
+
+    number: int
+    control: GuestControl
+    value: bool | int | str | None
+
+
 class State(Message, frozen=True, kw_only=True):
     clock: float = 0.0
     mode: Mode = "idle"
@@ -94,6 +103,8 @@ class State(Message, frozen=True, kw_only=True):
     offset_ms: int = 0
     sync_test: SyncTest | None = None
     notice: Notice | None = None
+    taps: tuple[Tap, ...] = ()
+    celebration: Occasion | None = None
 
 
 encode = msgspec.msgpack.encode

@@ -16,10 +16,10 @@ export default defineConfig({
   base: "./", // the kiosk opens picture.html from the disk
   plugins: [licences],
   build: {
-    target: "chrome87", // the oldest browser that docs/stage.md promises
+    target: ["chrome87", "safari14"], // the oldest browsers that docs/stage.md and docs/guests.md promise
     assetsInlineLimit: 0, // the font's many slices load only when a character needs one
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,
-    rollupOptions: { input: ["index.html", "console.html", "picture.html", "video.html"] },
+    rollupOptions: { input: ["index.html", "console.html", "guests.html", "picture.html", "video.html"] },
   },
 });

@@ -3,10 +3,19 @@
 import asyncio
 import logging
 import socket
+from typing import Any
 
 import uvicorn
 
 LAST_WORDS = 0.3  # seconds for replies and closing messages to leave; well within uvicorn's graceful shutdown
+QUIET_AND_PROMPT: dict[str, Any] = {  # for `uvicorn.Config`
+    "lifespan": "off",
+    "log_config": None,
+    "log_level": "error",
+    "access_log": False,
+    "proxy_headers": False,
+    "timeout_graceful_shutdown": 1,
+}
 
 
 class Server(uvicorn.Server):

@@ -10,17 +10,20 @@ from typing import Self
 import numpy as np
 from msgspec.structs import replace
 
+from banwu.box.live.celebrating import Celebrating
 from banwu.box.live.fades import Fader
 from banwu.box.live.scene import Scene
 from banwu.box.state.config import Settings
 from banwu.motion.track import Track
 from banwu.stage import wire
 from banwu.stage.outputs import Output, Tick
+from banwu.terms import GuestControl
 
 RATE = 60  # frames a second
 REPEAT = 1.0  # seconds between repeats of the skeleton and the state
 SYNC_TEST_SECONDS, SYNC_TEST_PERIOD = 120.0, 1.0
 GAPS_KEPT = 30 * RATE
+MOST_TAPS, TAP_SECONDS = 3, 3.0  # guests' taps that the state names at once, and for how long
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +35,14 @@ class FrameLoop:
         scene_at: Callable[[float], Scene],
         settings: Callable[[], Settings],
         outputs: Sequence[Output],
+        celebrating: Celebrating,
     ) -> None:
+        self.celebrating = celebrating
         self._outputs, self._scene_at, self._settings, self._idle = outputs, scene_at, settings, idle
         self._fader = Fader(idle)
         self._sync_test: wire.SyncTest | None = None
         self._notice: tuple[wire.Notice | None, float] = None, 0.0  # and until when
+        self._taps: tuple[tuple[wire.Tap, float], ...] = ()  # each with until when
         self._gaps: deque[float] = deque([1 / RATE], maxlen=GAPS_KEPT)
         self._skeleton = wire.encode(wire.Skeleton())
         self._state, self._repeat_at, self._seq = wire.State(), 0.0, 0
@@ -63,6 +69,12 @@ class FrameLoop:
 
     def give_notice(self, notice: wire.Notice, seconds: float) -> None:
         self._notice = notice, time.monotonic() + seconds
+
+    def show_tap(self, control: GuestControl, value: bool | int | str | None) -> None:
+        """It replaces an earlier tap of the same control."""
+        number = self._taps[-1][0].number + 1 if self._taps else 0
+        others = [(tap, until) for tap, until in self._taps if tap.control != control]
+        self._taps = (*others, (wire.Tap(number, control, value), time.monotonic() + TAP_SECONDS))[-MOST_TAPS:]
 
     def pace(self) -> tuple[float, float]:
         """Frames a second, and the 99th percentile of the gap between them in seconds, over the last half minute."""
@@ -94,6 +106,7 @@ class FrameLoop:
             poses, beat = self._fader.dance(now, dance, scene.reading, offset), wire.beat_at(dance.beats, at)
         else:
             poses, beat = self._fader.idle(now, settings.dancers), None
+        poses = self.celebrating.over(poses, now, scene, offset, allowed=scene.is_festive(settings.dancing))
         test, (notice, until) = self._sync_test, self._notice
         state = wire.State(
             mode=mode,
@@ -104,6 +117,8 @@ class FrameLoop:
             offset_ms=settings.offset_ms,
             sync_test=test if test and now < test.end else None,
             notice=notice if now < until else None,
+            taps=tuple(tap for tap, shown_until in self._taps if now < shown_until),
+            celebration=self.celebrating.showing(now),
         )
         if dance:
             state = wire.state_at(dance, at, state)

@@ -46,6 +46,9 @@ class OnStage:
             return Playback(song=None, mode=scene.mode, position=0.0, playing=True, rate=1.0, error=None)
         return self._players.playback()
 
+    def is_preparing(self) -> bool:
+        return self._players.is_preparing() or self._ear.show.is_preparing()
+
     def refresh(self) -> None:
         """Follow a change of settings, labels or takes."""
         self._players.refresh()

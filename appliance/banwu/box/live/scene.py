@@ -17,6 +17,11 @@ class Scene:
     reading: Reading = field(default_factory=Reading)  # from the steady clock to the dance's time
     revision: int = 0
     by_ear: ByEar | None = None
+    barred: bool = False  # by `never_dance`
+
+    def is_festive(self, dancing: bool) -> bool:
+        """Whether the dancers may cheer. `dancing` is the setting."""
+        return dancing and not self.barred and self.mode != "resting"
 
 
 def scene_of(now_playing: NowPlaying, clock: float) -> Scene:
@@ -24,4 +29,5 @@ def scene_of(now_playing: NowPlaying, clock: float) -> Scene:
     position = now_playing.reading(clock)
     now_playing = now_playing.at(position)
     mode = now_playing.mode(position)
-    return Scene(mode, now_playing.song, now_playing.dance, now_playing.reading, now_playing.revision)
+    barred = now_playing.barred and not (now_playing.song and mode == "idle")  # one that has run out bars nothing
+    return Scene(mode, now_playing.song, now_playing.dance, now_playing.reading, now_playing.revision, barred=barred)

@@ -146,11 +146,11 @@ class Show:
                 self.stop()
 
     def stop(self) -> None:
-        self._end_song(resting=False)
+        self._end_song(barred=False)
 
     def stop_for(self, missing: Song) -> None:
         """The player has moved on to a song that cannot be found. Its name may still forbid dancing by ear."""
-        self._end_song(resting=never_danced(missing, self._settings()))
+        self._end_song(barred=never_danced(missing, self._settings()))
 
     def playback(self) -> Playback:
         now_playing = self.now_playing
@@ -162,6 +162,11 @@ class Show:
         return Playback(
             now_playing.song, mode, position, playing, rate, error, now_playing.warnings, explain_song(error)
         )
+
+    def is_preparing(self) -> bool:
+        """Whether a dance for the song that is on is being made."""
+        preparation = self._preparation
+        return preparation is not None and not preparation.future.done()
 
     def refresh(self) -> None:
         """Follow a change of settings, labels or takes."""
@@ -178,20 +183,25 @@ class Show:
             if self.now_playing.song and now > self._retry_at:
                 self._prepare(self._request_again(self.now_playing.song))
 
-    def _end_song(self, resting: bool) -> None:
+    def _end_song(self, barred: bool) -> None:
         with self._lock:
             self._withdraw()
             revision = self.now_playing.at(math.inf).revision
-            self.now_playing = NowPlaying(resting=resting, revision=revision + 1 if self.now_playing.song else revision)
+            if self.now_playing.song:
+                revision += 1
+            self.now_playing = NowPlaying(resting=barred, barred=barred, revision=revision)
 
     def _start(self, song: Song, now: float, position: float, playing: bool, rate: float | None) -> None:
         self._withdraw()
         request, queued = self._request_for(song), self.queue.take(song.id)
         self._clock, self._findings = Clock(), Findings()
-        self._resting = self._should_rest(request)
+        barred = self._is_barred(request)
+        self._resting = barred or not self._settings().dancing
         self._clock.report(now, position, playing, rate)
         revision = self.now_playing.at(math.inf).revision + 1
-        self.now_playing = NowPlaying(song, self._clock.reading, resting=self._resting, revision=revision)
+        self.now_playing = NowPlaying(
+            song, self._clock.reading, resting=self._resting, barred=barred, revision=revision
+        )
         if queued and queued.request == request and not queued.failed:
             self._await(queued, 0.0)
         else:
@@ -225,7 +235,8 @@ class Show:
     def _follow_changes(self, song: Song) -> None:
         """Rest, or dance anew, as the settings and what people decided of the song that is on now have it."""
         request, position = self._request_again(song), self.now_playing.reading(time.monotonic())
-        resting = self._should_rest(request)
+        self.now_playing = replace(self.now_playing, barred=self._is_barred(request))
+        resting = self.now_playing.barred or not self._settings().dancing
         if resting != self._resting:
             self._resting = resting
             self._defer(
@@ -247,9 +258,8 @@ class Show:
             request, pack=kept.pack, brief=msgspec.structs.replace(request.brief, aliases=kept.brief.aliases)
         )
 
-    def _should_rest(self, request: DanceRequest) -> bool:
-        settings = self._settings()
-        return not settings.dancing or never_danced(request.song, settings, request.brief.aliases, self._findings.tags)
+    def _is_barred(self, request: DanceRequest) -> bool:
+        return never_danced(request.song, self._settings(), request.brief.aliases, self._findings.tags)
 
     def _withdraw(self) -> None:
         if self._preparation:

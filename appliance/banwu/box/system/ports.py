@@ -6,12 +6,13 @@ import itertools
 import socket
 from pathlib import Path
 
-from banwu.box.state.config import NetworkConfig
+from banwu.box.state.config import GuestsConfig, NetworkConfig
 from banwu.errors import BanwuError
 from banwu.stage.zeromq import BusyEndpoint, ZeroMQPublisher
 
 NEARBY = 20  # ports tried after a busy one, before any free one will do
 KEYS = "curve"
+BRIDGES = ("docker", "br-", "virbr", "veth")  # interfaces that no phone is on
 
 
 def is_loopback(host: str) -> bool:
@@ -22,17 +23,36 @@ def is_loopback(host: str) -> bool:
     return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
-def open_http(network: NetworkConfig, move_on: bool) -> socket.socket:
+def network_address() -> str | None:
+    """The first of the box's addresses at which a phone might reach it."""
+    import psutil
+
+    up = [name for name, link in psutil.net_if_stats().items() if link.isup and not name.startswith(BRIDGES)]
+    for name, addresses in psutil.net_if_addrs().items():
+        for each in addresses:
+            if name in up and each.family == socket.AF_INET and not is_loopback(each.address):
+                return each.address
+    return None
+
+
+def http_url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def open_http(network: NetworkConfig | GuestsConfig, move_on: bool) -> socket.socket:
     """`move_on` takes a free port in place of a busy one, and leaves ZeroMQ's usual neighbour alone."""
     family = socket.AF_INET6 if ":" in network.host else socket.AF_INET
     others = [*range(network.port + 2, min(network.port + NEARBY, 1 << 16), 2), 0] if move_on else []
     for port in itertools.chain([network.port], others):
         try:
-            return socket.create_server((network.host, port), family=family)
+            listener = socket.create_server((network.host, port), family=family)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply's body waits 40 ms
+            return listener
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 raise BanwuError(f"cannot listen on {network.host} port {port}: {error.strerror}") from error
-    raise BanwuError(f"port {network.port} is in use: stop what listens there, or give another --port")
+    option = "guests.port" if isinstance(network, GuestsConfig) else "--port"
+    raise BanwuError(f"port {network.port} is in use: stop what listens there, or give another {option}")
 
 
 def open_zeromq(network: NetworkConfig, state: Path, move_on: bool) -> ZeroMQPublisher:

@@ -18,6 +18,7 @@ from banwu.box.api.access.callers import is_local, peer_of, secret_of
 from banwu.box.api.access.credentials import Access
 from banwu.box.api.refusals import BodyTooLarge, refusal
 from banwu.box.backdrop.mpv_overlay import LARGEST_PICTURE
+from banwu.box.rate_limit import RateLimit
 from banwu.box.state import avatars
 from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import Device
@@ -25,7 +26,6 @@ from banwu.box.state.devices import Device
 LARGEST_BODY = 256 << 10  # bytes
 LARGER_BODIES = {"/api/avatars": avatars.LARGEST, "/api/mpv/overlay": LARGEST_PICTURE}
 RATE, BURST = 200, 2000  # requests a second from one address, and at once
-MOST_CALLERS = 1024  # addresses whose rate is remembered
 RECHECK = 0.2  # seconds between looks at whether an open WebSocket's credential still holds
 FAREWELL = 1  # seconds that a WebSocket gets to take its closing message; a stalled one never would
 # A page of another origin may not even embed a reply, as a script, an image or a sound.
@@ -47,7 +47,7 @@ class Guard:
         self._app, self._access, self._demo = app, access, demo
         own = socket.gethostname()
         self._names = {name.lower() for name in ("localhost", own, f"{own.partition('.')[0]}.local", *host_names)}
-        self._owed: dict[str, float] = {}  # by caller: when its requests so far would be paid off at RATE
+        self._rates = RateLimit(RATE, BURST)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope.setdefault("state", {})["arrived"] = now = time.monotonic()
@@ -97,7 +97,7 @@ class Guard:
 
     def _check_rate(self, call: HTTPConnection, private: bool, now: float) -> None:
         changes = private and call.scope.get("method", "GET") != "GET"  # a runaway page must not cost the player's turn
-        if not self._within_rate(f"{peer_of(call)} {changes}", now):
+        if not self._rates.allows(f"{peer_of(call)} {changes}", now):
             raise Refused(429, "rate", messages.Message("too_often", most=RATE))
 
     async def _admit(self, call: HTTPConnection, request: str) -> Device | None:
@@ -145,14 +145,6 @@ class Guard:
             return name.rstrip(".") in self._names or bool(ipaddress.ip_address(name))
         except ValueError:
             return False
-
-    def _within_rate(self, caller: str, now: float) -> bool:
-        owed = max(self._owed.pop(caller, now), now)
-        allowed = owed - now < BURST / RATE
-        self._owed[caller] = owed + 1 / RATE if allowed else owed
-        if len(self._owed) > MOST_CALLERS:
-            del self._owed[next(iter(self._owed))]
-        return allowed
 
 
 def _added_headers(call: HTTPConnection, private: bool) -> list[tuple[bytes, bytes]]:

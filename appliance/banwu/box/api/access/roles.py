@@ -17,7 +17,9 @@ PAGES = _any_of(r"(GET|HEAD) /(|console|pair|\w+\.html|licences\.txt|favicon\.ic
 PAIRING = _any_of("POST /api/pair")
 BY_TICKET = _any_of(_AUDIO, _STREAM)
 
-_STAGE = _any_of("GET /ws", "GET /api/stage", "GET /api/now(/picture)?", "GET /api/avatars/[^/]+", _STREAM)
+_STAGE = _any_of(
+    "GET /ws", "GET /api/stage", "GET /api/now(/picture)?", "GET /api/avatars/[^/]+", "GET /api/party/codes", _STREAM
+)
 _DEMO_STAGE = _any_of(  # it is the player
     "GET /api/songs", "(GET|POST) /api/queue", "POST /api/unqueue", "POST /api/playback(/stop)?", _AUDIO
 )

@@ -2,7 +2,7 @@
 import { decode } from "@msgpack/msgpack";
 import { credentialProtocols } from "./credential";
 import { Refusal } from "./refusal";
-import type { Notice, Playback, SyncTest } from "./schema";
+import type { Notice, Playback, Room, SyncTest } from "./schema";
 
 export interface Skeleton {
   type: "skeleton";
@@ -42,6 +42,12 @@ export interface Frame extends Omit<Moment, "lights"> {
   rate: number; // seconds of the song for each second of the clock
 }
 
+export interface Tap {
+  number: number;
+  control: Room["controls"][number];
+  value: boolean | number | string | null;
+}
+
 export interface State {
   type: "state";
   mode: Playback["mode"];
@@ -52,6 +58,8 @@ export interface State {
   offset_ms: number;
   notice: Notice | null;
   sync_test: SyncTest | null;
+  taps: Tap[];
+  celebration: "cheer" | "birthday" | null;
 }
 
 export type Message = Skeleton | Frame | State;
