@@ -5,11 +5,11 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-import httpx
 import psutil
 import pytest
+from starlette.testclient import TestClient
 
-from banwu.box.api.guests.app import BURST
+from banwu.box.api.guests import app
 from banwu.box.api.guests.server import MOST_CONNECTIONS
 from banwu.box.state.config import DEFAULTS
 from banwu.box.state.devices import Devices
@@ -193,7 +193,7 @@ def test_she_dances_on_while_twenty_guests_tap_and_ends_as_the_last_one_chose(bo
     assert last["revision"] - first["revision"] < 20  # of 121 taps that each ask for another dance
 
 
-def test_silent_connections_and_a_flood_cost_only_the_guests_port(tmp_path):
+def test_silent_connections_make_way_for_a_guest(tmp_path):
     (tmp_path / "songs").mkdir()
     with running_box(tmp_path, settings=WITH_GUESTS) as box, scanned(box) as phone, ExitStack() as sockets:
         address = phone.base_url.host, phone.base_url.port
@@ -202,5 +202,12 @@ def test_silent_connections_and_a_flood_cost_only_the_guests_port(tmp_path):
         ]
         assert silent[0].recv(1) == b""
         assert phone.room()
-        assert any(phone.get("/none").status_code == httpx.codes.TOO_MANY_REQUESTS for _ in range(3 * BURST))
-        assert box.get("/api/settings")
+
+
+def test_a_flood_is_refused_for_its_own_address_alone(monkeypatch):
+    monkeypatch.setattr(app, "RATE", 0.001)
+    monkeypatch.setattr(app, "BURST", 3)
+    guests_app = app.make_guests_app(remote=None)
+    flooding, other = (TestClient(guests_app, client=(address, 1)) for address in ("192.0.2.7", "192.0.2.8"))
+    statuses = [flooding.get("/").status_code for _ in range(5)]
+    assert (statuses[2], statuses[4], other.get("/").status_code) == (200, 429, 200)
