@@ -12,12 +12,12 @@ from banwu.box.guests.parties import Parties
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
 from banwu.box.live.scene import Scene
-from banwu.box.problems import CHECK_STATE_FOLDER, Monitor
-from banwu.box.songs.titles import readable
+from banwu.box.problems import Monitor
 from banwu.box.state.avatars import Avatars
 from banwu.box.upkeep.chores import Chore
 from banwu.choreo.celebration import Occasion
 from banwu.errors import BanwuError
+from banwu.file_names import readable
 from banwu.stage.pages import built_in_avatars
 from banwu.stage.wire import Billing, Mode
 from banwu.terms import STYLES, GuestControl, Style
@@ -122,8 +122,8 @@ class Remote:
 
     def chores(self) -> list[Chore]:
         return [
-            Chore("party", self._follow_party, Monitor("box", CHECK_STATE_FOLDER), every=FOLLOW_EVERY),
-            Chore("party's avatars", self._list_avatars, Monitor("box", CHECK_STATE_FOLDER)),
+            Chore("party", self._follow_party, Monitor("party_failing"), every=FOLLOW_EVERY),
+            Chore("party's avatars", self._list_avatars, Monitor("party_failing")),
         ]
 
     def _tap(

@@ -94,5 +94,5 @@ async def birthday(party: str, remote: RemoteDep) -> JsonReply[Room]:
 @router.get("/avatars/{id}/picture", response_class=FileResponse)
 def picture(party: str, id: str, remote: RemoteDep) -> Response:
     if not remote.offers_avatar(id) or not remote.parties.venue().guest_controls["avatar"]:
-        raise NotOffered("there is no such avatar")
+        raise NotOffered
     return avatar_picture(id, remote.avatars)
