@@ -109,4 +109,4 @@ def test_a_tap_that_does_not_arrive_is_put_back_and_the_page_recovers(browser, b
         page.context.set_offline(True)
         expect(page.get_by_role("alert")).to_contain_text("No answer")
         page.context.set_offline(False)
-        expect(page.get_by_role("alert")).to_have_count(0)
+        expect(page.get_by_role("alert")).to_be_empty()
