@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 import pytest
 
+from banwu.box.decisions.fields import SWITCHES
 from banwu.box.state.config import DEFAULTS, parse
 from banwu.library.pack import compile_file
 from tests.command_line import commands
@@ -71,7 +72,7 @@ def test_every_command_and_option_that_a_page_shows_exists():
 
 
 def test_the_settings_page_has_every_setting_and_no_other():
-    tables = {name: keys for name, keys in DEFAULTS.items() if isinstance(keys, dict) and name != "styles"}
+    tables = {name: keys for name, keys in DEFAULTS.items() if isinstance(keys, dict) and name not in SWITCHES}
     keys = {f"{name}.{key}" for name in tables for key in tables[name]} | DEFAULTS.keys() - tables.keys() - {"format"}
     first_cells = " ".join(re.findall(r"^\| ([^|]*)", read(DOCS / "settings.md"), re.MULTILINE))
     assert set(re.findall(r"`([\w.]+)`", first_cells)) == keys

@@ -10,6 +10,7 @@ Meter = Literal["4/4", "3/4", "3/8"]
 Genre = Literal["classical-chinese", "square-dance", "idol", "slow-disco", "latin"]  # with dances of their own
 Selector = Literal["bars", "fill", "fill-greedy", "generate"]
 Singer = Literal["", "male", "female", "both", "1", "2"]  # unknown, by a duet's marks, or by the order of its voices
+GuestControl = Literal["dancing", "avatar", "dancers", "style", "take", "cheer", "birthday"]
 
 STYLES: tuple[Style, ...] = get_args(Style)
 SOFT_STYLES: tuple[Style, ...] = ("lyrical", "tender")

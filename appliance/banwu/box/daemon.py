@@ -21,6 +21,10 @@ from banwu.box.ear.heard_songs import HeardSongs
 from banwu.box.ear.input_meter import InputMeter
 from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.ear.page_ear import PageEar
+from banwu.box.guests.entrance import Entrance
+from banwu.box.guests.parties import Parties
+from banwu.box.guests.remote import Remote
+from banwu.box.live.celebrating import Celebrating
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -36,7 +40,7 @@ from banwu.box.state.config import Config
 from banwu.box.state.disk import clear_abandoned
 from banwu.box.state.folder import make_state_dir, song_folders
 from banwu.box.state.settings_file import SettingsFile
-from banwu.box.system.ports import open_zeromq
+from banwu.box.system.ports import open_http, open_zeromq
 from banwu.box.system.status import FrameHealth, ShowProblems, StatusReporter
 from banwu.box.upkeep.chores import OFTEN, Chore, Chores
 from banwu.box.upkeep.hub import hub_chore
@@ -55,8 +59,9 @@ from banwu.stage.vmc import VMCPublisher
 from banwu.stage.websocket import WebSocketPublisher
 
 if TYPE_CHECKING:
-    from banwu.choreo import previews
+    from banwu.choreo import celebration_moves, previews
 else:
+    celebration_moves = TasksOf("banwu.choreo.celebration_moves")
     previews = TasksOf("banwu.choreo.previews")
 
 SWITCH = 0.001  # seconds for which another thread may keep the frame loop from the interpreter
@@ -85,19 +90,23 @@ def open_box(
         zeromq = stack.enter_context(closing(open_zeromq(config.network, state, move_on)))
         websockets = WebSocketPublisher()
         idle = once(None, previews.idle)  # compiling it takes 40 MB, which the daemon would never give back
+        has_guests = config.guests.enabled and not plays_aloud
+        celebrating = Celebrating(once(None, celebration_moves.baked) if has_guests else {})
 
         pool = stack.enter_context(WorkerPool())
         cache = Cache(state / "cache", config.library.cache_mb * 1e6)
         jobs = SongJobs(pool, Catalogue(state), config.library.patience_seconds)
         requests = DanceRequests(settings, Catalogue(state), cache)
-        show = Show(jobs, lambda: settings.in_force, requests.for_song)
-        ear_show = EarShow(Show(jobs, lambda: settings.in_force, requests.for_song), lambda: settings.in_force)
+        parties = Parties(lambda: settings.in_force)
+        partys_request = partial(parties.request_for, requests.for_song)
+        show = Show(jobs, parties.settings, partys_request)
+        ear_show = EarShow(Show(jobs, parties.settings, partys_request), parties.settings)
         on_stage, meter = OnStage(show, ear_show), InputMeter(config.player.listen)
         outputs: list[Output] = [zeromq, websockets, vmc]
         if config.lights.nodes:
             dmx = DMXPublisher(list(map(read_node, config.lights.nodes)), read_fixtures(config.lights.fixtures))
             outputs.append(stack.enter_context(closing(dmx)))
-        frame_loop = stack.enter_context(FrameLoop(idle, on_stage.next_scene, lambda: settings.in_force, outputs))
+        frame_loop = stack.enter_context(FrameLoop(idle, on_stage.next_scene, parties.settings, outputs, celebrating))
 
         # Only now is a song folder touched: a dead share can make even that wait.
         learnt = LearntSongs(state, config.library.learnt_mb * 1e6, jobs.wait_for_version, requests.is_barred)
@@ -125,18 +134,24 @@ def open_box(
         )
         heard_songs, page_ear = HeardSongs(state, catalogue), None
         if demo and not config.player.listen:
-            page_ear = PageEar(state, ear_show, heard_songs, lambda: settings.in_force)
+            page_ear = PageEar(state, ear_show, heard_songs, parties.live_settings)
             chores.start(page_ear.chore())
         mpv_overlay = stack.enter_context(closing(MpvOverlay(config.player.mpv)))
         if config.player.mpv:
             chores.start(mpv_overlay.chore())
+        avatars, entrance = Avatars(state), None
+        if has_guests:
+            remote = Remote(config.room.name, parties, on_stage, frame_loop, avatars)
+            entrance = Entrance(config.guests, stack.enter_context(open_http(config.guests, move_on)), remote)
+            for chore in remote.chores():
+                chores.start(chore)
         parts = Parts(
             state=state,
             network=config.network,
             demo=demo,
             settings=settings,
             store=settings.store,
-            avatars=Avatars(state),
+            avatars=avatars,
             catalogue=catalogue,
             locator=locator,
             cache=cache,
@@ -151,6 +166,7 @@ def open_box(
             mpv_overlay=mpv_overlay,
             frame_loop=frame_loop,
             websockets=websockets,
+            entrance=entrance,
             status=status,
         )
 
@@ -162,7 +178,7 @@ def open_box(
                 chores.start(chore)
             if config.player.listen:
                 learns = config.library.learnt_mb > 0
-                ear = EarPlayer(state, ear_show, heard_songs, lambda: settings.in_force, meter, learns)
+                ear = EarPlayer(state, ear_show, heard_songs, parties.live_settings, meter, learns)
                 chores.start(ear.chore(chores.stopped))
                 chores.start(learnt.chore())
                 chores.start(references.chore)

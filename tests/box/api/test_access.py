@@ -93,6 +93,7 @@ def test_each_role_reaches_its_own_routes_and_no_other(box):
         "GET /api/now",
         "GET /api/now/picture",
         "GET /api/avatars/x",
+        "GET /api/party/codes",
     }
     assert reached(secrets["room"]) == hub
     assert reached(secrets["operator"]) == routes - hub

@@ -94,8 +94,9 @@ def test_a_body_is_limited_whether_or_not_it_states_its_length(call):
     assert call(content=bytes(guard.LARGEST_BODY + 1)) == call(content=chunks()) == 413
 
 
-def test_one_caller_past_the_rate_leaves_the_others_alone(call, monkeypatch):
+def test_one_caller_past_the_rate_leaves_the_others_alone(request, monkeypatch):
     monkeypatch.setattr(guard, "RATE", 0.001)
     monkeypatch.setattr(guard, "BURST", 2.5)
+    call = request.getfixturevalue("call")  # the guard takes its limits when it is made
     assert [call(PHONE) for _ in range(4)] == [401, 401, 401, 429]
     assert call() == 200

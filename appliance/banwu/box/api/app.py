@@ -26,6 +26,7 @@ from banwu.box.api.routes import (
     operating,
     pages,
     pairing,
+    party,
     playing,
     previews,
     songs,
@@ -74,7 +75,7 @@ def make_api() -> FastAPI:
     """The routes alone, which is enough to describe them."""
     app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     of_songs = (songs, previews, corrections, learnt)
-    of_players = (playing, demo_sound, backdrop)
+    of_players = (playing, demo_sound, backdrop, party)
     for module in (*of_players, *of_songs, operating, avatars, pairing, devices, history, hub, stream, pages):
         app.include_router(module.router)
     for kind, (status, code) in ERRORS.items():

@@ -20,6 +20,7 @@ from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.store import Store
 from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.ear.page_ear import PageEar
+from banwu.box.guests.entrance import Entrance
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -63,6 +64,7 @@ BackdropsDep = Annotated[Backdrops, _part(lambda parts: parts.backdrops)]
 CacheDep = Annotated[Cache, _part(lambda parts: parts.cache)]
 CatalogueDep = Annotated[Catalogue, _part(lambda parts: parts.catalogue)]
 DanceRequestsDep = Annotated[DanceRequests, _part(lambda parts: parts.requests)]
+EntranceDep = Annotated[Entrance | None, _part(lambda parts: parts.entrance)]
 FrameLoopDep = Annotated[FrameLoop, _part(lambda parts: parts.frame_loop)]
 IsDemo = Annotated[bool, _part(lambda parts: parts.demo)]
 JobsDep = Annotated[SongJobs, _part(lambda parts: parts.jobs)]

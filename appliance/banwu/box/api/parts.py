@@ -10,6 +10,7 @@ from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.store import Store
 from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.ear.page_ear import PageEar
+from banwu.box.guests.entrance import Entrance
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -46,4 +47,5 @@ class Parts:
     mpv_overlay: MpvOverlay
     frame_loop: FrameLoop
     websockets: WebSocketPublisher
+    entrance: Entrance | None  # only where guests have a page
     status: StatusReporter

@@ -11,7 +11,6 @@ from banwu.box.state.config import DEFAULTS, ListEntry, Settings
 from banwu.errors import BanwuError, message_of
 from banwu.messages import Message
 from banwu.music.labels import Labels
-from banwu.terms import STYLES
 
 Take = Annotated[int, Meta(ge=0, lt=1 << 62)]
 LABEL_FIELDS = Labels.__struct_fields__
@@ -21,12 +20,13 @@ SONG_TYPES: dict[str, Any] = get_type_hints(Labels, include_extras=True) | {"tak
 
 SETTING_TYPES = get_type_hints(Settings, include_extras=True)
 LISTS = ("banned_moves", "never_dance")  # each entry has records of its own
+SWITCHES = ("styles", "guest_controls")  # and so has each switch of these
 # These are never shared: they go with a room's television, and with files that it holds.
 ROOMS_OWN = ("offset_ms", "avatar", "backdrop", "grabber", "dancer_across", "dancer_lift", "dancer_size")
 
 
 def flattened(settings: Mapping[str, Any]) -> dict[Key, Any]:
-    """Settings as records hold them: each style and each entry of a list by itself."""
+    """Settings as records hold them: each switch and each entry of a list by itself."""
     flat: dict[Key, Any] = {}
     for name, value in settings.items():
         if isinstance(value, Mapping):
@@ -42,7 +42,8 @@ def unflattened(flat: Mapping[Key, Any]) -> dict[str, Any]:
     """What is left out or taken back has its default."""
     in_force = DEFAULT_SETTINGS | {key: value for key, value in flat.items() if value is not None}
     settings = {name: in_force.get((name, "")) for name in SETTING_TYPES}
-    settings["styles"] = {style: in_force["styles", style] for style in STYLES}
+    for name in SWITCHES:
+        settings[name] = {switch: in_force[name, switch] for switch in DEFAULTS[name]}
     for name in LISTS:
         settings[name] = [entry for (subject, entry), on in in_force.items() if subject == name and on]
     return settings
@@ -69,5 +70,5 @@ def _type_of(record: Record) -> Any:
     if record.kind == SONG:
         return SONG_TYPES.get(record.field, Any)
     if record.kind == SETTING:
-        return bool if record.subject in (*LISTS, "styles") else SETTING_TYPES.get(record.subject, Any)
+        return bool if record.subject in (*LISTS, *SWITCHES) else SETTING_TYPES.get(record.subject, Any)
     return Any

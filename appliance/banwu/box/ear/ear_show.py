@@ -69,7 +69,7 @@ class EarShow:
         live, now_playing = self._live, self.show.now_playing
         known, live_scene = scene_of(now_playing, clock), live.scene_at(clock)
         if live.is_barred:
-            return replace(known, mode="resting", by_ear="known") if known.song else Scene("resting", by_ear="live")
+            return replace(known, mode="resting", by_ear="known" if known.song else "live", barred=True)
         if known.song:
             is_barred = known.mode == "resting" or (known.mode == "failed" and now_playing.resting)
             has_taken_over = known.dance is not None and clock >= live.own_dance_from
@@ -78,7 +78,7 @@ class EarShow:
         if not live_scene:
             return Scene()
         if not self._settings().dancing or clock < live.barred_until:
-            return Scene("resting", by_ear="live")
+            return Scene("resting", by_ear="live", barred=clock < live.barred_until)
         return live_scene
 
     def _takeover(self, now: float) -> float:
@@ -93,5 +93,4 @@ class EarShow:
         return shown + (now_playing.next_bar(position) - position) / now_playing.reading.rate
 
     def _barred_until(self, now: float) -> float:
-        is_never_danced = self.show.now_playing.resting and self._settings().dancing
-        return now + STAYS_BARRED if is_never_danced else -math.inf
+        return now + STAYS_BARRED if self.show.now_playing.barred else -math.inf

@@ -24,6 +24,7 @@ class NowPlaying:
     reading: Reading = field(default_factory=Reading)
     dance: Dance | None = None
     resting: bool = False
+    barred: bool = False  # whether `never_dance` names the song, whatever else the dancers may be resting for
     error: str | None = None
     warnings: tuple[str, ...] = ()
     revision: int = 0

@@ -16,12 +16,13 @@ from banwu.choreo.brief import Brief
 from banwu.errors import BanwuError, too_new, value_invalid
 from banwu.messages import Message
 from banwu.stage.dmx.patch import read_fixtures, read_node
-from banwu.terms import MOST_DANCERS, STYLES, Selector, Style
+from banwu.terms import MOST_DANCERS, STYLES, GuestControl, Selector, Style
 
 FORMAT = 1
 LONGEST_ROOM = 60  # characters
 LONGEST_INPUT = 200  # characters in the name of a sound input or a grabber
 MOST_LIGHTING_NODES = 8
+LONGEST_WIFI_NAME, LONGEST_WIFI_PASSWORD = 32, 64  # characters, as the standard allows
 LONGEST_ENTRY = 500  # characters in an entry of a list
 TEMPLATE = (files("banwu.box.state") / "defaults.toml").read_text(encoding="utf-8")
 DEFAULTS = tomllib.loads(TEMPLATE)
@@ -50,6 +51,7 @@ class Settings(Struct, frozen=True):
     dancer_across: Annotated[int, Meta(ge=0, le=100)]
     dancer_lift: Annotated[int, Meta(ge=0, le=80)]
     dancer_size: Annotated[int, Meta(ge=20, le=100)]
+    guest_controls: dict[GuestControl, bool]
 
     def __post_init__(self) -> None:
         if not any(self.styles.values()):
@@ -97,6 +99,15 @@ class NetworkConfig(Struct, frozen=True):
     stream: bool
 
 
+class GuestsConfig(Struct, frozen=True):
+    enabled: bool
+    host: Annotated[str, Meta(min_length=1)]
+    port: Annotated[int, Meta(ge=0, le=65535)]
+    url: Annotated[str, Meta(pattern=r"^$|^https?://[^\s/?#]+/?$", max_length=LONGEST_INPUT)]
+    wifi_name: Annotated[str, Meta(max_length=LONGEST_WIFI_NAME)]
+    wifi_password: Annotated[str, Meta(max_length=LONGEST_WIFI_PASSWORD)]
+
+
 class PlayerConfig(Struct, frozen=True):
     mpv: str
     pikaraoke: Annotated[str, Meta(pattern=r"^$|^https?://\S+$")]
@@ -127,6 +138,7 @@ class Config(Struct, frozen=True):
     room: RoomConfig
     library: LibraryConfig
     network: NetworkConfig
+    guests: GuestsConfig
     player: PlayerConfig
     hub: HubConfig
     lights: LightsConfig

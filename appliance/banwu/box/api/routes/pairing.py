@@ -6,8 +6,6 @@ that fetches a scanned address to vet it does not use the code up.
 """
 
 import asyncio
-import socket
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
@@ -21,13 +19,13 @@ from banwu.box.api.access.invitations import PAIRING_SECONDS, CodeState, Invitat
 from banwu.box.api.dependencies import AccessDep, Caller, InvitationsDep, NetworkDep
 from banwu.box.api.router import api_router
 from banwu.box.api.structs import JsonBody, JsonReply
+from banwu.box.qr_codes import qr_code
 from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import LONGEST_NAME, Device, Devices, Role, checked_name
-from banwu.box.system.ports import is_loopback
+from banwu.box.system.ports import http_url, is_loopback, network_address
 from banwu.errors import BanwuError
 from banwu.messages import Message
 
-BRIDGES = ("docker", "br-", "virbr", "veth")  # interfaces that no phone is on
 # As browsers name them, the narrowest first.
 SYSTEMS = ("iPhone", "iPad", "HarmonyOS", "Android", "Windows", "Mac", "Linux")
 
@@ -76,17 +74,16 @@ async def pairing(
 ) -> JsonReply[Pairing]:
     """An address that lets one phone or screen in, and its QR code."""
     reached, port = request.scope["server"]
-    address = await asyncio.to_thread(next, _addresses(), None) if is_loopback(reached) else reached
+    address = await asyncio.to_thread(network_address) if is_loopback(reached) else reached
     if is_loopback(network.host) or not address:
         raise LoopbackOnly(Message("loopback_only"))
     name = checked_name(body.name) if body.name.strip() else ""
     is_for_screen = body.to == "stage"
     code = invitations.offer(Invitation(caller, name, "screen" if is_for_screen else None))
-    host = f"[{address}]" if ":" in address else address
-    url = f"http://{host}:{port}/pair?code={code}"
+    url = f"{http_url(address, port)}/pair?code={code}"
     if is_for_screen:
         url += "&to=stage"
-    return Pairing(url, await asyncio.to_thread(_qr_code, url), PAIRING_SECONDS, code)
+    return Pairing(url, await asyncio.to_thread(qr_code, url), PAIRING_SECONDS, code)
 
 
 @router.get("/api/pairing/{code}")
@@ -158,19 +155,3 @@ def _name_of(request: Request) -> str:
     if "MicroMessenger" in agent:
         words.append("WeChat")
     return " ".join([*words, address_of(request)])[:LONGEST_NAME]
-
-
-def _qr_code(url: str) -> str:
-    import segno
-
-    return segno.make_qr(url).svg_data_uri(scale=8, light="white")
-
-
-def _addresses() -> Iterator[str]:
-    import psutil
-
-    up = [name for name, link in psutil.net_if_stats().items() if link.isup and not name.startswith(BRIDGES)]
-    for name, addresses in psutil.net_if_addrs().items():
-        for each in addresses:
-            if name in up and each.family == socket.AF_INET and not is_loopback(each.address):
-                yield each.address

@@ -15,7 +15,15 @@ from typing import Any, get_args
 from urllib.parse import unquote
 
 from banwu.box.ear.sound_inputs import DEFAULT_INPUTS
-from banwu.box.state.config import DEFAULTS, LONGEST_ENTRY, LONGEST_INPUT, LONGEST_ROOM, Backdrop
+from banwu.box.state.config import (
+    DEFAULTS,
+    LONGEST_ENTRY,
+    LONGEST_INPUT,
+    LONGEST_ROOM,
+    LONGEST_WIFI_NAME,
+    LONGEST_WIFI_PASSWORD,
+    Backdrop,
+)
 from banwu.errors import FileError
 from banwu.library.signed.keys import PublicKey, read_public_key
 from banwu.music.karaoke.sidecars import SONG_SUFFIXES
@@ -70,6 +78,9 @@ class Answers:
     hub: str | None = None
     hub_token: str = ""
     phones: bool | None = None
+    guests: bool | None = None
+    wifi_name: str | None = None
+    wifi_password: str = ""
     kiosk: bool | None = None
     backdrop: BackdropAnswer | None = None
     grabber_sound: str | None = None
@@ -125,6 +136,8 @@ def _check_together(answers: Answers) -> None:
             raise refusal(login, "give both `user` and `password`, or neither for a share that lets guests in")
     if answers.player and answers.player.by_ear and answers.listen == "":
         raise refusal("listen", "`player = listen` needs a sound input: name one, or leave this line out")
+    if answers.wifi_password and not answers.wifi_name:
+        raise refusal("wifi_password", "`wifi_password` needs a `wifi_name`")
     if bool(answers.hub) != bool(answers.hub_token):
         cause = "give both `hub` and `hub_token`; `banwu devices add NAME --role room` on the hub prints one"
         raise refusal("hub" if answers.hub else "hub_token", cause)
@@ -171,6 +184,9 @@ def _readers(beside: Path) -> dict[str, Callable[[str], Any]]:
         "hub": lambda text: text and _address(text, DEFAULTS["network"]["port"]),
         "hub_token": _token,
         "phones": _truth,
+        "guests": _truth,
+        "wifi_name": _wifi_name,
+        "wifi_password": _wifi_password,
         "kiosk": _truth,
         "backdrop": _backdrop,
         "grabber_sound": _grabber_sound,
@@ -193,6 +209,18 @@ def _format(text: str) -> int:
 def _room(text: str) -> str:
     if len(text) > LONGEST_ROOM:
         raise ValueError(f"a room's name has at most {LONGEST_ROOM} characters")
+    return text
+
+
+def _wifi_name(text: str) -> str:
+    if len(text) > LONGEST_WIFI_NAME:
+        raise ValueError(f"a Wi-Fi's name has at most {LONGEST_WIFI_NAME} characters")
+    return text
+
+
+def _wifi_password(text: str) -> str:
+    if len(text) > LONGEST_WIFI_PASSWORD:
+        raise ValueError(f"a Wi-Fi's password has at most {LONGEST_WIFI_PASSWORD} characters")
     return text
 
 

@@ -32,6 +32,7 @@ from banwu.text import parse_toml
 
 UNSEEN = ("/tmp", "/var/tmp", "/var/lib/banwu", "/var/cache/banwu", "/etc/banwu")  # private to the service, or purged
 PACKAGED_FOLDER = Path("/srv/songs")  # the song folder in a fresh box's settings
+SECRETS = ("token", "wifi_password")  # settings whose values are never printed
 MOUNTING = {
     "cifs": "soft,iocharset=utf8,file_mode=0444,dir_mode=0555",
     "nfs": "soft,timeo=50,retry=0,nolock",
@@ -180,6 +181,10 @@ def _tables(answers: Answers, config: Config, passes_sound: bool) -> dict[str, d
         tables["hub"] = {"url": answers.hub, "token": answers.hub_token}
     if answers.phones == is_loopback(config.network.host):
         tables["network"] = {"host": "0.0.0.0" if answers.phones else "127.0.0.1"}
+    if answers.guests is not None:
+        tables["guests"] = {"enabled": answers.guests}
+    if answers.wifi_name is not None:
+        tables.setdefault("guests", {}).update(wifi_name=answers.wifi_name, wifi_password=answers.wifi_password)
     return tables
 
 
@@ -211,7 +216,7 @@ def _differences(tables: dict[str, dict[str, object]], config: Config) -> Iterat
     for table, values in tables.items():
         for key, value in values.items():
             if json.dumps(value) != json.dumps(getattr(getattr(config, table), key)):
-                yield f"{table}.{key}" + ("" if key == "token" else f" = {json.dumps(value, ensure_ascii=False)}")
+                yield f"{table}.{key}" + ("" if key in SECRETS else f" = {json.dumps(value, ensure_ascii=False)}")
 
 
 def _files(answers: Answers, machine: Machine, card: str) -> dict[str, str | None]:

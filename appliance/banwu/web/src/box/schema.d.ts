@@ -287,6 +287,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/party": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Party
+         * @description Null on a box that has no guests' page.
+         */
+        get: operations["party_api_party_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/party/end": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End Party
+         * @description The room goes back to the venue's settings, and the code changes.
+         */
+        post: operations["end_party_api_party_end_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/party/codes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Codes
+         * @description The QR codes for the television. Null where no phone could use them.
+         */
+        get: operations["codes_api_party_codes_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/songs": {
         parameters: {
             query?: never;
@@ -843,6 +903,11 @@ export interface components {
              */
             role?: "operator" | "screen";
         };
+        /** AddedAvatar */
+        AddedAvatar: {
+            id: string;
+            name: string;
+        };
         /** Avatar */
         Avatar: {
             id: string;
@@ -863,6 +928,12 @@ export interface components {
         /** Barring */
         "Barring-Output": {
             barred: boolean;
+        };
+        /** Billing */
+        Billing: {
+            id: string;
+            title: string;
+            artist: string;
         };
         /** Census */
         Census: {
@@ -944,6 +1015,12 @@ export interface components {
         Found: {
             total: number;
             songs: components["schemas"]["Listing"][];
+        };
+        /** GuestCodes */
+        GuestCodes: {
+            url: string;
+            qr: string;
+            wifi: components["schemas"]["WifiCode"] | null;
         };
         /** Health */
         Health: {
@@ -1099,6 +1176,14 @@ export interface components {
             /** @enum {unknown} */
             state: "expired" | "open" | "unknown" | "used";
         };
+        /** PartyReport */
+        PartyReport: {
+            url: string | null;
+            has_begun: boolean;
+            seconds_left: number;
+            chosen: ("avatar" | "birthday" | "cheer" | "dancers" | "dancing" | "style" | "take")[];
+            room: components["schemas"]["Room"];
+        };
         /**
          * Placement
          * @description Where the dancers stand over a video, in per cent, as the `dancer_*` settings have it.
@@ -1167,6 +1252,25 @@ export interface components {
             library: string;
             decisions: string;
         };
+        /**
+         * Room
+         * @description All that a guest may know.
+         */
+        Room: {
+            name: string;
+            controls: ("avatar" | "birthday" | "cheer" | "dancers" | "dancing" | "style" | "take")[];
+            /** @enum {unknown} */
+            mode: "dancing" | "failed" | "idle" | "paused" | "preparing" | "resting";
+            song: components["schemas"]["Billing"] | null;
+            may_celebrate: boolean;
+            dancing: boolean;
+            dancers: number;
+            avatar: string;
+            added_avatars: components["schemas"]["AddedAvatar"][];
+            /** @enum {unknown} */
+            style: "auto" | "energetic" | "lyrical" | "rap" | "rock" | "tender";
+            styles: ("energetic" | "lyrical" | "rap" | "rock" | "tender")[];
+        };
         /** Section */
         Section: {
             start: number;
@@ -1211,6 +1315,9 @@ export interface components {
             dancer_across: number;
             dancer_lift: number;
             dancer_size: number;
+            guest_controls: {
+                [key: string]: boolean;
+            };
         };
         /** Song */
         Song: {
@@ -1326,6 +1433,11 @@ export interface components {
             box: string;
             in_force: boolean;
         };
+        /** WifiCode */
+        WifiCode: {
+            name: string;
+            qr: string;
+        };
         /** Window */
         Window: {
             width: number;
@@ -1344,10 +1456,12 @@ export interface components {
     pathItems: never;
 }
 export type Acceptance = components['schemas']['Acceptance'];
+export type AddedAvatar = components['schemas']['AddedAvatar'];
 export type Avatar = components['schemas']['Avatar'];
 export type BackdropChoices = components['schemas']['BackdropChoices'];
 export type BarringInput = components['schemas']['Barring-Input'];
 export type BarringOutput = components['schemas']['Barring-Output'];
+export type Billing = components['schemas']['Billing'];
 export type Census = components['schemas']['Census'];
 export type Corrections = components['schemas']['Corrections'];
 export type Credential = components['schemas']['Credential'];
@@ -1358,6 +1472,7 @@ export type ErrorReply = components['schemas']['ErrorReply'];
 export type Explanation = components['schemas']['Explanation'];
 export type Folder = components['schemas']['Folder'];
 export type Found = components['schemas']['Found'];
+export type GuestCodes = components['schemas']['GuestCodes'];
 export type Health = components['schemas']['Health'];
 export type History = components['schemas']['History'];
 export type InputStatus = components['schemas']['InputStatus'];
@@ -1376,6 +1491,7 @@ export type Notice = components['schemas']['Notice'];
 export type Now = components['schemas']['Now'];
 export type Pairing = components['schemas']['Pairing'];
 export type PairingProgress = components['schemas']['PairingProgress'];
+export type PartyReport = components['schemas']['PartyReport'];
 export type Placement = components['schemas']['Placement'];
 export type Playback = components['schemas']['Playback'];
 export type PrecomputeProgress = components['schemas']['PrecomputeProgress'];
@@ -1383,6 +1499,7 @@ export type Problem = components['schemas']['Problem'];
 export type QueueEntry = components['schemas']['QueueEntry'];
 export type Report = components['schemas']['Report'];
 export type Revisions = components['schemas']['Revisions'];
+export type Room = components['schemas']['Room'];
 export type Section = components['schemas']['Section'];
 export type SectionStart = components['schemas']['SectionStart'];
 export type Seek = components['schemas']['Seek'];
@@ -1400,6 +1517,7 @@ export type TakeChoice = components['schemas']['TakeChoice'];
 export type TimedNotice = components['schemas']['TimedNotice'];
 export type Timeline = components['schemas']['Timeline'];
 export type Version = components['schemas']['Version'];
+export type WifiCode = components['schemas']['WifiCode'];
 export type Window = components['schemas']['Window'];
 export type Words = components['schemas']['Words'];
 export type $defs = Record<string, never>;
@@ -1905,6 +2023,93 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MpvScreen"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    party_api_party_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PartyReport"] | null;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    end_party_api_party_end_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PartyReport"] | null;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    codes_api_party_codes_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GuestCodes"] | null;
                 };
             };
             /** @description Refused */

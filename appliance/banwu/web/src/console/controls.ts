@@ -4,6 +4,7 @@ import { el } from "../dom";
 import { MOST_DANCERS } from "../theatre/looks";
 import { avatarPicker } from "./avatar-picker";
 import { backdropCard } from "./backdrop-card";
+import { guestsCard } from "./guests-card";
 import { follow } from "./live";
 import { changeSettings } from "./saving";
 import { isOn, toggle, turn } from "./switch";
@@ -12,7 +13,7 @@ import { card, check, chip, tell } from "./widgets";
 import { say, sayWith } from "./words";
 
 export function controls(): HTMLElement[] {
-  return [dancingSwitch(), stylesCard(), dancersCard(), avatarPicker(), backdropCard(), syncCard()];
+  return [dancingSwitch(), guestsCard(), stylesCard(), dancersCard(), avatarPicker(), backdropCard(), syncCard()];
 }
 
 function dancingSwitch(): HTMLElement {

@@ -6,7 +6,8 @@ import { assume, type Expectation, lostBecause } from "./live";
 import { reasonFor, tell } from "./widgets";
 import { say } from "./words";
 
-export type SettingsChange = Partial<Omit<Settings, "styles">> & { styles?: Partial<Settings["styles"]> };
+type Switches = "styles" | "guest_controls"; // a change names only the switches that it turns
+export type SettingsChange = Partial<Omit<Settings, Switches>> & { [Name in Switches]?: Partial<Settings[Name]> };
 type Progress = "pending" | "saved" | "failed";
 
 const SHOWN_MS = { saved: 2500, failed: 15_000 };
@@ -43,7 +44,12 @@ export function changeSettings(place: HTMLElement, change: SettingsChange): void
     () => api.PATCH("/api/settings", { body: change }),
     ({ settings, ...rest }) => ({
       ...rest,
-      settings: { ...settings, ...change, styles: { ...settings.styles, ...change.styles } } as Settings,
+      settings: {
+        ...settings,
+        ...change,
+        styles: { ...settings.styles, ...change.styles },
+        guest_controls: { ...settings.guest_controls, ...change.guest_controls },
+      } as Settings,
     }),
   );
 }

@@ -1,7 +1,9 @@
 /** Every word of the console, in Chinese and in English. The box words its own refusals and problems. */
+import { NAMES } from "../box/names";
 import type { Explanation, Words } from "../box/schema";
 
 const PHRASES = {
+  ...NAMES,
   title: ["伴舞控制台", "banwu console"],
   otherLanguage: ["English", "中文"],
   show: ["演出", "Show"],
@@ -58,11 +60,6 @@ const PHRASES = {
   move: ["动作", "Move"],
 
   styles: ["舞蹈风格", "Dance styles"],
-  lyrical: ["抒情", "Lyrical"],
-  energetic: ["劲歌", "Energetic"],
-  tender: ["柔情", "Tender"],
-  rock: ["摇滚", "Rock"],
-  rap: ["说唱", "Rap"],
   lastStyle: ["至少要保留一种风格", "At least one style must stay on"],
   styleForced: [
     "伴舞机的设置文件让所有歌曲都跳“{style}”。要改变，请找技术员。",
@@ -71,16 +68,19 @@ const PHRASES = {
   danceSwitch: ["伴舞", "Dancing"],
   dancers: ["舞者人数", "Dancers"],
   avatar: ["领舞形象", "Lead avatar"],
-  tao: ["小桃", "Tao"],
-  lan: ["小蓝", "Lan"],
-  jin: ["小金", "Jin"],
-  zi: ["小紫", "Zi"],
-  hao: ["阿浩", "Hao"],
-  kai: ["阿凯", "Kai"],
-  lei: ["阿磊", "Lei"],
-  mei: ["红梅", "Mei"],
-  yue: ["明月", "Yue"],
-  zhu: ["青竹", "Zhu"],
+  party: ["客人遥控", "Guests' remote"],
+  "party.waiting": ["还没有客人扫码。", "No guest has scanned the code yet."],
+  "party.on": ["客人已扫码。无人操作 {minutes} 分钟后本场结束。", "A party is on. With no tap, it ends in {minutes} min."],
+  "party.unreachable": ["伴舞机没有联网，客人的手机连不上。请插好网线。", "No phone can reach the box. Join it to the network."],
+  "party.chosen": ["本场由客人决定：{choices}", "The guests have chosen, for this party: {choices}"],
+  "party.switchedOn": ["开", "on"],
+  "party.switchedOff": ["关", "off"],
+  "party.end": ["结束本场", "End the party"],
+  "party.sure": [
+    "包厢将恢复默认设置，客人要重新扫码。确定吗？",
+    "The room goes back to its settings, and guests must scan again. End it?",
+  ],
+  "party.offered": ["客人可以使用", "Guests may use"],
   addAvatar: ["添加 VRM 形象…", "Add a VRM avatar…"],
   removeAvatar: ["删除", "Delete"],
   sure: ["删除后无法恢复，确定吗？", "This cannot be undone. Delete it?"],

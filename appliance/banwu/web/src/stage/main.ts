@@ -7,6 +7,7 @@ import { Backdrop } from "./backdrop";
 import { announce, bulletin } from "./bulletin";
 import { ConnectionNotice } from "./connection-notice";
 import { Governor } from "./governor";
+import { Guests } from "./guests";
 import { Jukebox } from "./jukebox";
 import { Live } from "./live";
 import { readOptions } from "./options";
@@ -20,8 +21,9 @@ const ASK_EVERY = 0.4; // seconds between looks at the settings, which an operat
 const options = readOptions(new URLSearchParams(location.search));
 const [live, governor, syncTest, backdrop] = [new Live(), new Governor(), new SyncTest(), new Backdrop()];
 const notice = new ConnectionNotice();
+const guests = new Guests();
 const billing = el("h1", { className: "billing" });
-const screen = el("main", { className: "screen" }, backdrop.song.element, backdrop.tab, billing);
+const screen = el("main", { className: "screen" }, backdrop.song.element, backdrop.tab, billing, guests.element);
 const stats = el("p", { className: "stats", hidden: !options.stats });
 let scenes: Scenes | undefined;
 let jukebox: Jukebox | undefined;
@@ -108,6 +110,7 @@ function receiveFrame(frame: Frame): void {
 function receiveState(latest: State): void {
   live.lights = latest.lights;
   announce(latest.notice);
+  guests.show(latest);
   reloadIfDark();
   if (!scenes) return;
   if (latest.avatar !== state?.avatar) scenes.chooseAvatar(latest.avatar);
@@ -122,6 +125,7 @@ function lost(): void {
   syncTest.element.hidden = true;
   fill(billing);
   announce(null);
+  guests.show();
   notice.lost();
   backdrop.followSong(undefined);
   backdrop.mpv.window = null;
