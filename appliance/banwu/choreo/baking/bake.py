@@ -24,6 +24,7 @@ from banwu.motion.clearance import keep_arms_clear
 from banwu.motion.legs import solve
 from banwu.motion.planting import plant
 from banwu.motion.retarget.cleaning import polish
+from banwu.motion.stepping import Steps
 from banwu.motion.track import Track
 
 MARGIN = 8 * FPS  # frames; longer than any smoothing reaches, and long enough for each foot to take a step
@@ -118,5 +119,10 @@ def _faded_in(overrun: Track, track: Track) -> Track:
     frames = min(len(overrun), len(track), FADE)
     if frames == 0:
         return track
-    fade = blend(overrun[:frames], track[:frames], ease(np.arange(1, frames + 1) / (frames + 1)))
+    shares = np.arange(1, frames + 1) / (frames + 1)
+    fade = blend(overrun[:frames], track[:frames], ease(shares))
+    steps = Steps.between(overrun[:1], track[:1])
+    if steps:  # the plan has grown, and a dancer has had to make room sooner than was known
+        poses = ([each[frame : frame + 1] for each in (fade, overrun, track)] for frame in range(frames))
+        fade = Track.joined([steps.under(a, b, c, share) for (a, b, c), share in zip(poses, shares, strict=True)])
     return Track.joined([fade, track[frames:]])
