@@ -25,7 +25,7 @@ TOP_K, THRESHOLD, MOST_CANDIDATES = 24, 0.9, 48  # a bar's candidates: the top k
 PHRASE = 8  # slots; a move starts on a multiple of its length, up to this
 
 # Weights of the costs, beside REPEAT and CENTRE in the search.
-MUSIC, SEAM, ENERGY, ACCENTS, TASTE = 1.5, 0.12, 1.2, 0.15, 0.4
+MUSIC, SEAM, ENERGY, ACCENTS, TASTE = 1.5, 0.12, 1.5, 0.15, 0.4
 STALE = 0.5  # a move that another section has had
 UNGROOVED = 0.2  # a written move where a groove would suit; small enough that a verse still has some of each
 MISPLACED, CUT_SHORT, UNCUTTABLE = 3.0, 0.1, 6.0
