@@ -5,6 +5,7 @@ between them, which are bi-arcs.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,8 +15,10 @@ from banwu.choreo.plan import Choice, lay
 from banwu.choreo.planning.grid import Passage
 from banwu.choreo.planning.poses import pose_vectors, standard_pose
 from banwu.choreo.planning.repertoire import Repertoire
+from banwu.choreo.planning.returns import with_returns
 from banwu.choreo.selectors.knapsack import fill_exactly, fill_greedily, share_frames
 from banwu.choreo.selectors.sequences import Candidates, candidates_for
+from banwu.library.move import Move
 
 ARTISTRY = 2.0  # pose distance that a whole point of artistry is worth
 
@@ -28,6 +31,21 @@ def select_fill(
     past_passages: Sequence[Passage],
     *,
     exact: bool,
+) -> list[Choice]:
+    """A chorus with a beat returns with its earlier bars and phrases, and only the rest of it is filled."""
+    afresh = partial(_fill, repertoire, passage, exact=exact)
+    if passage.section.label != "chorus" or not passage.steady:
+        return afresh(span, past)
+    suited = {repertoire.moves[index].name for index in repertoire.suited("dance", passage)}
+
+    def suits(move: Move) -> bool:
+        return move.name in suited
+
+    return with_returns(afresh, suits, repertoire, passage, span, past, past_passages)
+
+
+def _fill(
+    repertoire: Repertoire, passage: Passage, span: range, past: Sequence[Choice], *, exact: bool
 ) -> list[Choice]:
     slots = passage.slots[span.start : span.stop]
     seconds = slots[-1].end - slots[0].start
