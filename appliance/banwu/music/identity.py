@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from banwu.errors import FileError, unreadable
+from banwu.music.album import album_track
 
 # Libraries are terabytes of video on a share: a song costs a few seeks and half a megabyte.
 BLOCKS = 8
@@ -13,7 +14,14 @@ BLOCK_BYTES = 64 * 1024
 
 
 def song_id(path: Path) -> str:
-    """32 hex digits, from the file's size and from blocks spread evenly between its first byte and its last."""
+    """32 hex digits, from the file's size and from blocks spread evenly between its first byte and its last.
+
+    An album's track is known by its album and its place in that.
+    """
+    track = album_track(path)
+    if track:
+        place = f"{song_id(track.album)} {track.start:.3f} {track.end:.3f}"
+        return hashlib.blake2b(place.encode(), digest_size=16).hexdigest()
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import av
 
 from banwu.errors import FileError, unreadable
-from banwu.music.hearing.media import open_media
+from banwu.music.hearing.media import open_media, span_of
 from banwu.music.identity import song_id
 from banwu.music.karaoke.sidecars import SCORE_SUFFIXES
 
@@ -23,6 +23,7 @@ def read_recording(path: Path) -> Recording:
     if path.suffix.lower() in SCORE_SUFFIXES:  # a score has no tags apart from its notes
         return Recording(song_id(path), None)
     digest, held_back, hashed_bytes, ticks = hashlib.blake2b(digest_size=16), b"", 0, 0
+    start, end = span_of(path)
     with open_media(path) as media:
         if not media.streams.audio:
             raise FileError(path, "has no audio")
@@ -33,8 +34,13 @@ def read_recording(path: Path) -> Recording:
         try:
             # A damaged file is known by what precedes the damage. PyAV's IndexError is damage that looks like a stream.
             with suppress(av.InvalidDataError, av.EOFError, IndexError):
+                if start:
+                    media.seek(round(start * av.time_base))
                 for packet in media.demux(track):
-                    if packet.size:
+                    time = float((packet.pts or 0) * (track.time_base or 0))
+                    if time >= end:
+                        break
+                    if packet.size and (not start or time >= start):
                         # The last packet is left out, since a tag at the end of an MP3 may cling to it.
                         digest.update(held_back)
                         hashed_bytes += len(held_back)

@@ -8,6 +8,7 @@ import numpy as np
 
 from banwu.fingerprint import code_fingerprint, fingerprint
 from banwu.music import dynamics
+from banwu.music.album import album_track
 from banwu.music.analysis import Analysis, Bar
 from banwu.music.dance_genres import dance_genres
 from banwu.music.form.sections import find_sections, marked_sections
@@ -49,8 +50,9 @@ def hear_score(path: Path, samples: np.ndarray) -> Hearing:
 
 
 def with_contents(hearing: Hearing, path: Path) -> Hearing:
-    """Add what a recording's file holds besides its sound."""
-    return replace(hearing, enclosed=enclosed_in(path), genre=tags_of(path).genre)
+    """Add what a recording's file holds besides its sound. An album's lyrics are no one track's."""
+    enclosed = () if album_track(path) else enclosed_in(path)
+    return replace(hearing, enclosed=enclosed, genre=tags_of(path).genre)
 
 
 @one_core()

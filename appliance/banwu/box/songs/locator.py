@@ -18,9 +18,11 @@ from banwu.box.songs.file_stamp import FileStamp, file_stamp
 from banwu.box.songs.naming import title_and_artist
 from banwu.box.songs.player_paths import is_url, place_of, plain_number, spellings, translated
 from banwu.box.songs.scan import holds_songs
+from banwu.box.songs.scan_names import names_on_sheet
 from banwu.box.songs.titles import Song, readable
 from banwu.errors import BanwuError, FileError, message_of
 from banwu.messages import Message
+from banwu.music.album import album_track
 from banwu.music.identity import song_id
 
 REMEMBERED = 64  # songs that can be named by id before a scan has found them
@@ -176,7 +178,9 @@ class Locator:
     def _song_at(self, path: Path) -> Song | None:
         """What lies outside the song folders is never opened."""
         real = Path(os.path.realpath(path))
-        stamp = file_stamp(real) if self._is_inside(real) else None
+        track = album_track(real) if self._is_inside(real) else None
+        opened = Path(os.path.realpath(track.album)) if track else real
+        stamp = file_stamp(real) if self._is_inside(opened) else None
         if not stamp:
             return None
         song = self._song(real, stamp)
@@ -191,7 +195,7 @@ class Locator:
         for listing in listings:
             if listing.id == id:
                 return Song(id, path, listing.title, listing.artist)
-        return Song(id, path, *title_and_artist(path))
+        return Song(id, path, *(names_on_sheet(path) or title_and_artist(path)))
 
     @contextmanager
     def _looking_at(self, path: Path) -> Iterator[None]:

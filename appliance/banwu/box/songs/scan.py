@@ -16,6 +16,7 @@ from banwu.box.songs.file_stamp import FileStamp, file_stamp
 from banwu.box.songs.scan_names import by_directory, name_within, names_of, naming_of
 from banwu.box.workers.read_limits import ReadCap
 from banwu.errors import FileError
+from banwu.music.album import SHEET_SUFFIX, tracks_of
 from banwu.music.identity import BLOCK_BYTES, BLOCKS, song_id
 from banwu.music.karaoke.sidecars import RECORDING_SUFFIXES, SCORE_SUFFIXES
 
@@ -24,7 +25,7 @@ OLD = 86400  # seconds; a file untouched for so long is not being copied, howeve
 BATCH = 1.0  # seconds of work between commits, and so the most that a kill undoes
 BINS = {b"$RECYCLE.BIN", b"System Volume Information", b"@eaDir", b"#recycle", b"lost+found", b"__MACOSX"}
 _RECORDINGS, _SCORES = (tuple(map(os.fsencode, suffixes)) for suffixes in (RECORDING_SUFFIXES, SCORE_SUFFIXES))
-_LEARNT = os.fsencode(learnt_file.SUFFIX)
+_LEARNT, _SHEET = os.fsencode(learnt_file.SUFFIX), os.fsencode(SHEET_SUFFIX)
 
 log = logging.getLogger(__name__)
 
@@ -108,7 +109,8 @@ def _song_paths(root: bytes, state: bytes) -> Iterator[bytes]:
             continue
         except OSError:
             continue
-        names = (entry.name.lower() for entry in entries)
+        names = [entry.name.lower() for entry in entries]
+        has_sheets = any(name.endswith(_SHEET) for name in names)
         recorded = {name.rpartition(b".")[0] for name in names if name.endswith(_RECORDINGS)}
         for entry in entries:
             if entry.name.startswith(b".") or entry.name in BINS or entry.path == state:
@@ -116,7 +118,8 @@ def _song_paths(root: bytes, state: bytes) -> Iterator[bytes]:
             if entry.is_dir(follow_symlinks=False):
                 folders.append(entry.path)
             elif _is_song(entry.name.lower(), recorded) and entry.is_file(follow_symlinks=False):
-                yield entry.path
+                tracks = tracks_of(as_path(entry.path)) if has_sheets else []
+                yield from [os.fsencode(track.path) for track in tracks] or [entry.path]
 
 
 def _is_song(name: bytes, recorded: set[bytes]) -> bool:

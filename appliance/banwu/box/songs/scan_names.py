@@ -10,6 +10,7 @@ from banwu.box.catalogue.hearings import as_path
 from banwu.box.songs.naming import Names, names_in_folder
 from banwu.box.songs.search_keys import search_key
 from banwu.box.songs.titles import loose
+from banwu.music.album import album_track
 from banwu.music.karaoke.sidecars import AUDIO_SUFFIXES
 
 TAGGED_SUFFIXES = (*AUDIO_SUFFIXES, ".mp4", ".m4v")
@@ -24,10 +25,19 @@ def by_directory(paths: Iterable[bytes]) -> dict[bytes, list[bytes]]:
 
 
 def names_of(siblings: list[bytes], reads_tags: bool) -> dict[bytes, Names]:
-    in_order = sorted(siblings)
+    on_albums = {path: names for path in siblings if b"#" in path and (names := names_on_sheet(as_path(path)))}
+    in_order = sorted(set(siblings) - on_albums.keys())
+    if not in_order:
+        return on_albums
     paths = list(map(as_path, in_order))
     tags = _some_tags(paths) if reads_tags and len(paths) > 1 else {}
-    return dict(zip(in_order, names_in_folder(paths, tags), strict=True))
+    return on_albums | dict(zip(in_order, names_in_folder(paths, tags), strict=True))
+
+
+def names_on_sheet(path: Path) -> Names | None:
+    """For an album's track that its sheet gives a title."""
+    track = album_track(path)
+    return Names(track.title, track.artist) if track and track.title else None
 
 
 def name_within(folder: Path, path: bytes) -> str:

@@ -37,10 +37,11 @@ class SongFile:
         """What its container says, which may be a guess; 0 where it says nothing."""
         import av
 
-        from banwu.music.hearing.media import open_media
+        from banwu.music.hearing.media import open_media, span_of
 
         with suppress(FileError), open_media(self.path) as media:
-            return (media.duration or 0) / av.time_base
+            start, end = span_of(self.path)
+            return max(min((media.duration or 0) / av.time_base, end) - start, 0.0)
         return 0.0
 
     def lasts_until(self, time: float) -> bool:

@@ -14,7 +14,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from banwu.errors import FileError, unreadable
-from banwu.music.hearing.media import mpv_zero, ogg_is_cut, open_media, start_of, time_zero
+from banwu.music.hearing.media import mpv_zero, ogg_is_cut, open_media, span_of, start_of, time_zero
 from banwu.music.timeline import FileTimeline, Part
 from banwu.terms import LONGEST_SONG
 
@@ -48,11 +48,12 @@ class Audio:
         self._path, self._container = path, container
         self._streams = [stream for stream in container.streams.audio if stream.codec_context is not None]
         self._streams.sort(key=lambda stream: Disposition.default not in stream.disposition)
-        self._origin, self._mpv_zero = time_zero(container), mpv_zero(container)
+        self._first, self._last = span_of(path)
+        self._origin, self._mpv_zero = time_zero(container) + self._first, mpv_zero(container)
         self._parts = [Part(0.0, self._mpv_zero - self._origin)]
         self._damaged = False
         self.tracks = len(self._streams)
-        self.stated_duration = _stated_duration(container)  # seconds; 0 where the file doesn't say
+        self.stated_duration = self._within_span(_stated_duration(container))  # seconds; 0 where it is not stated
         self.warnings: list[str] = []  # complete once the last block has been read
         if not self.tracks:
             raise FileError(path, "has no audio that can be decoded" if container.streams.audio else "has no audio")
@@ -90,6 +91,10 @@ class Audio:
                 self._parts.append(Part(clock, self._mpv_zero - origin))
             elif heard and abs(gap) < SLIP:
                 gap = 0.0
+            left = self._last - self._first - clock - gap
+            if left <= 0:
+                break
+            samples = samples[:, : round(min(left * rate, samples.shape[1]))]
             _refuse_beyond_limit(self._path, clock + gap + samples.shape[1] / rate)
             missing = round(gap * rate)
             for done in range(0, missing, rate):
@@ -127,7 +132,7 @@ class Audio:
             if other.index != stream.index:
                 other.discard = av.stream.Discard.all  # most of a video's bytes are then never read
         try:
-            if start > SEEK_LEAD:
+            if self._first + start > SEEK_LEAD:
                 self._container.seek(round((self._origin + start - SEEK_LEAD) * av.time_base))
             for packet in self._container.demux(stream):
                 self._damaged |= packet.is_corrupt
@@ -140,10 +145,14 @@ class Audio:
         except OSError as error:
             raise unreadable(self._path, error) from error
 
+    def _within_span(self, seconds: float) -> float:
+        """How much of a file that lasts so long belongs to this song."""
+        return max(min(seconds, self._last) - self._first, 0.0)
+
     def _warn(self, track: int, end: float) -> None:
         stream = self._streams[track]
         stated = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else None
-        stated = stated or self.stated_duration
+        stated = self._within_span(stated) if stated else self.stated_duration
         if end < stated - SHORTFALL and not _length_is_guessed(self._container):
             self.warnings.append(f"is cut off or damaged: it has {end:.0f} s of sound out of {stated:.0f} s")
         elif self._damaged or (self._container.format.name == "ogg" and ogg_is_cut(self._path)):

@@ -1,5 +1,6 @@
 """Opening a song's file: that one local file and nothing that it points to."""
 
+import math
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ import av
 from av.container import InputContainer
 
 from banwu.errors import FileError, unreadable
+from banwu.music.album import album_track
 from banwu.zips import ZIP_ERRORS, UnboundedMethod, unpack
 
 ZIPPED_SUFFIXES = (".mp3", ".ogg", ".opus", ".m4a", ".wav", ".flac", ".wma")
@@ -23,12 +25,14 @@ LONGEST_LEAD_IN = 60.0  # seconds; an MP4 that starts later has kept a broadcast
 
 @contextmanager
 def open_media(path: Path) -> Iterator[InputContainer]:
-    """Open an audio or video file, or the audio inside an MP3+CDG zip."""
+    """Open an audio or video file, or the audio inside an MP3+CDG zip. An album's track opens the whole album."""
+    track = album_track(path)
+    file = track.album if track else path
     with ExitStack() as stack:
         try:
-            if not path.stat().st_size or not path.is_file():
-                raise FileError(path, "is empty" if path.is_file() else "is not a file")
-            source: IO[bytes] = stack.enter_context(path.open("rb"))
+            if not file.stat().st_size or not file.is_file():
+                raise FileError(path, "is empty" if file.is_file() else "is not a file")
+            source: IO[bytes] = stack.enter_context(file.open("rb"))
             if path.suffix.lower() == ".zip":
                 source = _unzip(path, source, stack.enter_context(tempfile.TemporaryFile()))
             # With no protocol allowed, a playlist dressed as a song cannot open what it lists.
@@ -41,6 +45,12 @@ def open_media(path: Path) -> Iterator[InputContainer]:
         except OSError as error:
             raise unreadable(path, error) from error
         yield stack.enter_context(container)
+
+
+def span_of(path: Path) -> tuple[float, float]:
+    """The seconds at which a song starts and ends in its file: 0 and infinity, unless it is an album's track."""
+    track = album_track(path)
+    return (track.start, track.end) if track else (0.0, math.inf)
 
 
 def start_of(container: InputContainer) -> float:

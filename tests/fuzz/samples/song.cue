@@ -1,0 +1,10 @@
+PERFORMER "邓丽君"
+FILE "song.flac" WAVE
+  TRACK 01 AUDIO
+    TITLE "月亮代表我的心"
+    INDEX 01 00:00:00
+  TRACK 02 AUDIO
+    TITLE "Boats"
+    PERFORMER "Some Band"
+    INDEX 00 03:20:00
+    INDEX 01 03:22:30
