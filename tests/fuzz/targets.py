@@ -44,6 +44,7 @@ from banwu.library.signed.sources import open_source
 from banwu.library.signed.store import PackStore
 from banwu.motion.formats.reading import read_captures
 from banwu.motion.kinematics import forward
+from banwu.music.album import tracks_of
 from banwu.music.hearing.hear import Hearing
 from banwu.music.karaoke.band import play
 from banwu.music.karaoke.enclosed import enclosed_in
@@ -273,6 +274,7 @@ TARGETS = {
     **dict.fromkeys(("song.lrc", "song.ksc", "song.krc", "song.txt", "song.srt", "song.ass"), lyrics),
     **dict.fromkeys(("song.yrc", "song.vtt", "song.ttml"), lyrics),
     "song.kar": score,
+    "song.cue": lambda path, state: tracks_of(path.with_suffix(".flac")),
     "song.zip": zipped_song,
     **dict.fromkeys(("take.bvh", "take.vrma", "take.vmd", "take.npz", "take.pkl"), capture),
     "spring.banwupack": signed_pack,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from banwu.errors import FileError
+from banwu.music.album import album_track
 from banwu.music.hearing.media import open_media
 from banwu.text import decode_text
 
@@ -21,7 +22,10 @@ class SongTags(NamedTuple):
 
 
 def tags_of(path: Path) -> SongTags:
-    """Empty for a file that has none, or that cannot be opened."""
+    """Empty for a file that has none, or that cannot be opened. An album's track has its sheet's names."""
+    track = album_track(path)
+    if track:
+        return SongTags(track.title, track.artist, tags_of(track.album).genre)
     with suppress(FileError), open_media(path) as media:
         on_the_stream = media.format.name == "ogg" and media.streams.audio
         stated = media.streams.audio[0].metadata if on_the_stream else media.metadata

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from banwu.music.album import album_track
+
 
 class FileStamp(NamedTuple):
     path: bytes
@@ -16,6 +18,19 @@ def file_stamp(path: Path | bytes) -> FileStamp | None:
     """None where the file is out of reach."""
     try:
         status = os.stat(path)  # noqa: PTH116 (a scan has its paths as bytes)
+    except FileNotFoundError:
+        return _stamp_of_track(path)
     except OSError:
         return None
     return FileStamp(os.fsencode(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _stamp_of_track(path: Path | bytes) -> FileStamp | None:
+    """An album's track changes with the album and with its sheet."""
+    track = album_track(Path(os.fsdecode(path)))
+    album, sheet = (file_stamp(track.album), file_stamp(track.sheet)) if track else (None, None)
+    if not album or not sheet:
+        return None
+    return FileStamp(
+        os.fsencode(path), album.size, max(album.modified, sheet.modified), max(album.changed, sheet.changed)
+    )

@@ -9,6 +9,7 @@ from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.songs.scan import SETTLE, identity_of, scan
 from banwu.box.state.config import LibraryConfig
 from banwu.errors import FileError
+from banwu.music.album import SHEET_SUFFIX
 from banwu.music.karaoke.sidecars import SONG_SUFFIXES
 
 TICK = 1.0  # seconds between looks at whether the folder or the catalogue is still the same one
@@ -71,4 +72,4 @@ def _changes(folder: Path) -> Iterator[bool]:
 
 def _matters(path: str) -> bool:
     """A song, a folder, or something that has gone; not a log that a player keeps there."""
-    return path.lower().endswith(tuple(SONG_SUFFIXES)) or not Path(path).is_file()
+    return path.lower().endswith((*SONG_SUFFIXES, SHEET_SUFFIX)) or not Path(path).is_file()

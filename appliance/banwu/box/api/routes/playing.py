@@ -62,11 +62,9 @@ class Now(Struct):
 
 
 @router.post("/api/queue")
-async def enqueue(
-    body: JsonBody[Name], show: ShowDep, locator: LocatorDep, wait: bool = False
-) -> JsonReply[QueueEntry]:
+async def enqueue(body: JsonBody[Name], show: ShowDep, player: PlayerDep, wait: bool = False) -> JsonReply[QueueEntry]:
     """Prepare a song's dance, ahead of all background work."""
-    preparation = await run_in_threadpool(lambda: show.enqueue(locator.locate(body)))
+    preparation = await run_in_threadpool(lambda: show.enqueue(player.song_to_queue(body)))
     while wait:
         await _finished(preparation.future)
         latest = await run_in_threadpool(show.latest_preparation, preparation.request.song.id)
@@ -101,7 +99,7 @@ def _report(body: Report, now: float, show: Show, player: PlayerLink) -> Playbac
     if has_song or body.playing:  # pausing with no song does nothing, while playing with none is refused
         song = player.song_playing(body) if body.given else None
         playing = body.playing and body.rate != 0
-        show.report(now, song, body.position, playing, body.rate)
+        player.tell(now, song, body.position, playing, body.rate)
     return show.playback()
 
 
@@ -115,7 +113,7 @@ def play(
     starts_again = song and position is None and show.playback().playing  # a paused song resumes, named or not
     if starts_again:
         song, position = locator.locate(body), 0.0  # its file may have been replaced since it last started
-    show.report(now, song, position, True)
+    player.tell(now, song, position, True)
     return show.playback()
 
 
@@ -125,14 +123,14 @@ def pause(now: Arrival, show: ShowDep, player: PlayerDep) -> JsonReply[Playback]
 
 
 @router.post("/api/playback/seek")
-def seek(body: JsonBody[Seek], now: Arrival, show: ShowDep) -> JsonReply[Playback]:
-    show.seek(now, body.position)
+def seek(body: JsonBody[Seek], now: Arrival, show: ShowDep, player: PlayerDep) -> JsonReply[Playback]:
+    player.seek(now, body.position)
     return show.playback()
 
 
 @router.post("/api/playback/rate")
-def rate(body: JsonBody[Speed], now: Arrival, show: ShowDep) -> JsonReply[Playback]:
-    show.report(now, rate=body.rate)
+def rate(body: JsonBody[Speed], now: Arrival, show: ShowDep, player: PlayerDep) -> JsonReply[Playback]:
+    player.tell(now, rate=body.rate)
     return show.playback()
 
 
