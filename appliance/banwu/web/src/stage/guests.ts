@@ -19,7 +19,7 @@ export class Guests {
   private readonly codes = el("div", { className: "codes" });
   private readonly taps = el("div", { className: "taps", role: "status" });
   private readonly celebration = el("div", { className: "celebration" });
-  readonly element = el("div", { className: "guests" }, this.celebration, this.codes, this.taps);
+  readonly element = el("div", { className: "guests" }, this.codes, this.celebration, this.taps);
   private readonly drawn = new Map<Element, string>();
   private isIdling = false;
 
