@@ -132,7 +132,7 @@ def test_a_fault_of_the_phone_is_told_from_a_box_that_does_not_answer(browser, b
         open_a_song(page)
         expect(page.locator(".toast")).to_contain_text(re.compile("This browser has failed.*WebGL"))
         page.context.set_offline(True)
-        expect(page.locator(".banner")).to_contain_text("does not answer")
+        expect(page.get_by_role("dialog").locator(".banner")).to_contain_text("does not answer")
 
 
 def test_a_song_is_found_previewed_danced_anew_and_corrected(browser, box):

@@ -131,7 +131,7 @@ def test_a_failed_song_is_a_problem_with_a_cure_in_chinese(browser, box):
         expect(health).to_contain_text("有 1 首歌曲无法伴舞请更换或删除")
         expect(health).not_to_contain_text("一切正常")
         failed = page.get_by_role("region", name="无法分析的歌曲").locator(".song")
-        expect(failed).to_have_text("空文件有问题：内容是空的。请换一份完好的文件，或删除它。")
+        expect(failed).to_have_text(f"空文件有问题：内容是空的。请换一份完好的文件，或删除它。{box.songs}/空.mp3")
         failed.click()
         expect(page.get_by_role("dialog")).to_contain_text("内容是空的。请换一份")
 

@@ -6,7 +6,6 @@ from tests.box.ear.learnt import learn_from
 from tests.box.ear.virtual_card import VirtualCard
 from tests.running_box import running_box, until
 from tests.songs import song_samples, write_audio
-from tests.tunes import as_track
 from tests.web.browser import TELEVISION, visit
 
 
@@ -38,8 +37,8 @@ def test_an_operator_sees_the_input_and_names_bars_and_forgets_a_learnt_song(pro
 
 
 def test_a_learnt_copy_of_a_song_that_is_barred_by_its_title_shows_as_barred(browser, tmp_path, songs):
-    write_audio(songs / "Anthem.flac", as_track(1, 48))
-    learn_from(tmp_path / "state", ("live", as_track(1, 48, key=2, rate=1.05)))
+    write_audio(songs / "Anthem.flac", song_samples(seconds=48))
+    learn_from(tmp_path / "state", ("live", song_samples(seconds=48, key=2)))
     with (
         VirtualCard(tmp_path) as card,
         running_box(tmp_path, settings="[player]\nlisten = 'line'", env=card.environment) as box,

@@ -60,6 +60,8 @@ export class Preview {
       this.audio.src = audioAddress(song.id);
       this.audio.currentTime = timeline.sections.find(({ label }) => label === "chorus")?.start ?? 0;
     }
+    this.seek.valueAsNumber = this.time;
+    this.strip.point(this.time);
     const theatre = await this.theatre();
     theatre.cast.choose(avatar);
     await theatre.follow(timeline);

@@ -3,6 +3,8 @@ import { indexAt, sectionAt } from "../box/timeline";
 import { el, fill, minutes } from "../dom";
 import { say } from "./words";
 
+const GENERATED_MOVES_HASH = /-[0-9a-f]{6}$/;
+
 /** A song's sections and the lead's moves along a line, with a needle at the present. */
 export class Strip {
   private readonly lanes = el("div", { className: "lanes", "aria-hidden": "true" });
@@ -23,8 +25,8 @@ export class Strip {
     this.element.hidden = !timeline;
     if (!timeline) return;
     this.moves = timeline.moves.filter((move) => move.dancer === 0);
-    const span = (start: number, end: number) =>
-      `left:${(100 * start) / timeline.duration}%;width:${(100 * (end - start)) / timeline.duration}%`;
+    const percent = (time: number) => Math.min(100, (100 * time) / timeline.duration); // a bow may outlast the song
+    const span = (start: number, end: number) => `left:${percent(start)}%;width:${percent(end) - percent(start)}%`;
     const names = [...new Set(this.moves.map(({ move }) => move))];
     fill(
       this.lanes,
@@ -47,7 +49,8 @@ export class Strip {
     const { duration } = this.timeline;
     const move = this.moves[indexAt(this.moves, time, ({ start }) => start)] as Span | undefined;
     this.needle.style.left = `${Math.min(100, (100 * time) / duration)}%`;
-    this.doing.textContent = [say(sectionAt(this.timeline, time).label), move && `${say("move")} ${move.move}`]
+    const name = move?.move.replace(GENERATED_MOVES_HASH, "");
+    this.doing.textContent = [say(sectionAt(this.timeline, time).label), name && `${say("move")} ${name}`]
       .filter(Boolean)
       .join(" · ");
     this.clock.textContent = `${minutes(time)} / ${minutes(duration)}`;

@@ -68,6 +68,7 @@ export function songButton(song: Song, open: (song: Song) => void, failure: Expl
     song.title,
     el("small", {}, song.artist),
     trouble,
+    failure && el("small", {}, song.path), // the cure is for the file, so it must be found
   );
 }
 

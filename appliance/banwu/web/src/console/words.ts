@@ -210,7 +210,7 @@ const PHRASES = {
   version: ["软件版本", "Version"],
   uptime: ["已运行", "Up for"],
   hours: ["小时", "h"],
-  fps: ["每秒帧数", "Frames a second"],
+  fps: ["每秒帧数", "Frame rate"],
   memory: ["内存占用", "Memory"],
   disk: ["磁盘剩余", "Free disk"],
   screens: ["已连接屏幕", "Screens"],
