@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -18,9 +18,9 @@ from banwu.box.system.kiosk import Remembered, picture_address
 from banwu.box.system.kiosk_browser import CHROMIUM
 from banwu.stage.headless import BROWSERS
 from tests.programs import free_port, started
-from tests.running_box import PATIENCE, running_box, until
+from tests.running_box import BANWU, PATIENCE, running_box, until
 from tests.songs import write_song
-from tests.videos import GREEN_PICTURE, ffmpeg, write_video
+from tests.videos import GREEN_PICTURE, cdg, clear, ffmpeg, palette, write_video
 from tests.web.browser import PATIENCE_MS, PHONE, SMALL, STOPPED, UNHURRIED, chromium, visit, wait_for
 from tests.web.screenshots import is_video, see_her_move_over_the_video, see_the_full_stage
 
@@ -169,6 +169,47 @@ def test_the_demo_shows_a_songs_video_in_time_and_the_operator_moves_her(browser
         page.get_by_text("下一首 Next").dispatch_event("click")
         until(lambda: box.playback()["song"]["title"] == "2")
         see_the_full_stage(page.screenshot)
+
+
+def test_the_demo_shows_a_cdgs_picture(browser, tmp_path, songs):
+    write_song(songs / "a.mp3", seconds=12)
+    (songs / "a.cdg").write_bytes(cdg(12, palette(0, (0, 10, 4)), clear(0.1, 0)))
+    with running_box(tmp_path, "--demo", settings=QUIET) as box:
+        box.dance(songs / "a.mp3")  # before the page competes with the analysis for the processor
+        with visit(browser, box.url + "/?quality=5", (300, 216)) as page:
+            page.add_style_tag(content=".jukebox { display: none }")
+            see_her_move_over_the_video(page.screenshot, tmp_path / "cdg.png")
+
+
+def test_play_shows_an_mkvs_picture_in_time(program, browser, tmp_path, songs):
+    program("aplay")  # with ALSA, a sound card can be a pipe
+    song, port = write_video(songs / "a.mkv", "color=0x00aa44:size=160x90:rate=5", 60), free_port()
+    url, options = f"http://127.0.0.1:{port}", ["--state", tmp_path / "state", "--zmq", "tcp://127.0.0.1:*"]
+
+    def position():
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{url}/api/status", trust_env=False).json()["playback"]["position"]
+
+    with (
+        speakers_in_real_time(tmp_path) as environment,
+        started(*BANWU, "play", song, "--device", "default", "--port", str(port), *options, env=environment),
+    ):
+        until(position)
+        with visit(browser, url + "/?quality=5") as page:
+            see_her_move_over_the_video(page.screenshot, tmp_path / "play.png")
+            until(lambda: abs(page.evaluate("document.querySelector('.picture').currentTime") - position()) < 0.2)
+
+
+@contextmanager
+def speakers_in_real_time(folder):
+    """A sound card that is a pipe, which FFmpeg empties as fast as it would be heard. Yields its users' environment."""
+    pipe, config = folder / "speakers", folder / "alsa.conf"
+    os.mkfifo(pipe)
+    config.write_text(f'pcm.default {{ type file slave.pcm {{ type null }} file "{pipe}" format raw }}')
+    listen = ["ffmpeg", "-re", "-f", "f32le", "-ar", "44100", "-ac", "2", "-i", "-", "-f", "null", "-"]
+    # It is held open for writing too, since PortAudio opens and closes the card before it plays.
+    with pipe.open("r+b", buffering=0) as sound, started(*listen, stdin=sound):
+        yield os.environ | {"ALSA_CONFIG_PATH": str(config)}
 
 
 def test_one_address_shows_pikaraokes_screen_with_the_dancer_on_top(program, tmp_path, songs):
