@@ -96,13 +96,13 @@ def test_pikaraoke_is_followed_through_queue_pause_transpose_and_skip(program, t
 
                 for song in (first, second):
                     http.post("/enqueue", data={"song_to_add": str(song), "song_added_by": "guest"})
-                until(lambda: plays("First (Karaoke Version)", 25))
+                until(lambda: plays("First", 25))
                 until(lambda: [entry["song"]["title"] for entry in box.get("/api/queue")] == ["第二"])
                 http.post("/pause")
-                until_on(box, "First (Karaoke Version)", "paused")
+                until_on(box, "First", "paused")
                 http.post("/transpose/2")
                 until(lambda: box.playback()["song"] and box.playback()["position"] == 0)
-                until(lambda: plays("First (Karaoke Version)", 1))
+                until(lambda: plays("First", 1))
                 http.post("/skip")
                 until(lambda: plays("第二", 5))
             finally:
