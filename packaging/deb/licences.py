@@ -53,7 +53,9 @@ def licence_of(package: Distribution) -> str:
     stated = (about["License"] or "").strip()
     classified = [line.rpartition(" :: ")[2] for line in about.get_all("Classifier", []) if line.startswith("License")]
     short = stated if len(stated) <= LONGEST_NAME and "\n" not in stated else ""
-    if not (name := about["License-Expression"] or short or ", ".join(classified)):
+    in_its_file = "as its licence file says" if about["License-File"] else ""
+    name = about["License-Expression"] or short or ", ".join(classified) or in_its_file
+    if not name:
         sys.exit(f"{package.name} names no licence")
     return name
 

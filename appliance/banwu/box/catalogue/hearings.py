@@ -23,7 +23,7 @@ from banwu.music.prints.songprint import StoredPrint
 
 CURRENT_VERSION = "(SELECT value FROM notes WHERE name = 'hearing')"
 # A box dances from the hearings of earlier releases' models until it has heard each song again.
-EARLIER_VERSIONS = ("a39db584fb22",)
+EARLIER_VERSIONS = ("a39db584fb22", "2a5ff1b7e515")
 _OUTCOME = """h.song, h.version, h.error, h.data, h.title, h.artist, coalesce(r.recording, ''), d.warnings,
     p.format, p.landmarks, p.traces"""
 _OUTCOMES = """hearings h LEFT JOIN recordings r ON r.song = h.song LEFT JOIN damage d ON d.song = h.song

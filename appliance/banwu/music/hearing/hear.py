@@ -22,7 +22,7 @@ from banwu.vectors import unit
 FORMAT = 1  # of `Hearing.to_bytes`
 # Hearing a library again takes days, so its key does not follow the code as the others do. Raise this when a change of
 # code changes what is heard: tests/music/hearing/test_hearing_version.py fails until then.
-REVISION = 1
+REVISION = 2
 COARSE_FPS = 5
 QUIETEST = -60.0  # dB under the song's level
 AUDIBLE = 1e-4  # amplitude: 80 dB under full scale, above dither and under any quiet master
