@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from banwu.choreo.previews import idle, preview_move
+from banwu.library.grooves import is_groove
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.library.starter import starter_moves
 from banwu.motion.legs import solve
@@ -55,14 +56,14 @@ def test_forearms_never_pass_through_each_other_on_a_count(library):
     assert [move.name for move in library.moves if gap(move) < 0.025] == []
 
 
-def test_no_dance_holds_both_arms_straight_and_level_on_a_count(library):
+def test_no_written_move_holds_both_arms_straight_and_level_on_a_count(library):
     def is_a_cross(move):
         body = Body(solve(library.rig(move))[FRAMES_PER_COUNT::FRAMES_PER_COUNT])
         span = norm(body["leftHand"] - body["rightHand"])
         level = np.abs((body.both("Hand") - body.both("UpperArm"))[..., 1]).max(1) < 0.15
         return (level & (span > 1.15)).any()
 
-    assert [move.name for move in library.moves if is_a_cross(move)] == []
+    assert [move.name for move in library.moves if not is_groove(move) and is_a_cross(move)] == []
 
 
 @pytest.mark.parametrize(("name", "counts"), [("step-touch-clap", [1, 3, 5, 7]), ("overhead-claps", [1, 3, 5, 7])])

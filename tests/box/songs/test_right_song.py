@@ -160,7 +160,9 @@ def test_an_unknown_field_is_refused_by_name(box, request_line, body, unknown):
 def test_every_route_refuses_an_unknown_query_parameter(box):
     for path, methods in box.get("/openapi.json")["paths"].items():
         for method in methods:
-            response = box.http.request(method, path.format(id="any", kind="hearings", number=1) + "?colour=red")
+            response = box.http.request(
+                method, path.format(id="any", kind="hearings", number=1, code="any") + "?colour=red"
+            )
             assert (response.status_code, "'colour'" in response.text) == (422, True), (method, path)
 
 
