@@ -25,9 +25,9 @@ def code_fingerprint(*packages: str) -> str:
 
 
 def code_files(*packages: str) -> list[Path]:
-    """Every module and data file at any depth of these packages of banwu, and the top modules, which all may import."""
+    """Every module and data file at any depth of these packages, with the top modules and messages that all use."""
     found = set(SOURCE.glob("[!.]*.py"))
-    for package in packages:
+    for package in (*packages, "banwu.messages"):
         folder = SOURCE.joinpath(*package.split(".")[1:])
         if not folder.is_dir():
             raise ValueError(f"{package} is not a package of banwu")

@@ -212,6 +212,13 @@ def speakers_in_real_time(folder):
         yield os.environ | {"ALSA_CONFIG_PATH": str(config)}
 
 
+def answers(url):
+    try:
+        return httpx.get(f"{url}/now_playing", trust_env=False).is_success
+    except httpx.TransportError:
+        return False
+
+
 def test_one_address_shows_pikaraokes_screen_with_the_dancer_on_top(program, tmp_path, songs):
     song, port = write_video(songs / "Band - Song.mp4", GREEN_PICTURE, 120, "-preset", "ultrafast"), free_port()
     url = f"http://127.0.0.1:{port}"
@@ -223,6 +230,7 @@ def test_one_address_shows_pikaraokes_screen_with_the_dancer_on_top(program, tmp
         running_box(tmp_path, settings=f"backdrop = 'pikaraoke'\n{QUIET}[player]\npikaraoke = '{url}'") as box,
         chromium(program(*BROWSERS), "--autoplay-policy=no-user-gesture-required") as browser,
     ):
+        until(lambda: answers(url))
         page = open_page(browser, box.url + "/?quality=5")
         wait_for(page, "!!document.querySelector('iframe[title=PiKaraoke]:not([hidden])')")
         httpx.post(f"{url}/enqueue", data={"song_to_add": str(song), "song_added_by": "guest"}, trust_env=False)

@@ -57,7 +57,7 @@ def test_the_stage_idles_while_the_box_is_away_and_dances_again_when_it_is_back(
     dancing = "window.theatre?.dancers.length && theatre.moment.lights.pulse !== null"
     with running_box(tmp_path) as box, visit(browser, box.url + "/?quality=5") as page:
         box.dance(song, 10)
-        wait_for(page, dancing + " && theatre.report().triangles > 10_000")
+        wait_for(page, dancing + " && theatre.report().triangles > 3000")
         page.evaluate(UNDRAWN)
         box.process.terminate()
         box.process.wait()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import starmap
+from itertools import accumulate, starmap
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
@@ -95,8 +95,13 @@ def load_packs(folders: Iterable[str | PathLike[str]], cache: Path | None = None
     for ready in (COMPILED / stem.name, stem):
         with suppress(OSError, EOFError, ValueError):
             return open_library(ready)
+    # Compiling the starter moves takes ten seconds, so a stack takes them ready-made.
+    written = [
+        load_pack(STARTER) if path == STARTER and len(paths) > 1 else assemble(pack.compiled(), "")
+        for path, pack in zip(paths, packs, strict=True)
+    ]
     with _spill(cache) as spill:
-        library = _stack(packs, spill)
+        library = _stack(packs, written, spill)
     with suppress(OSError, FileError):  # a full or read-only disk costs only the next start's time
         for outdated in cache.glob("[!.]*"):
             if outdated.stem != stem.name:
@@ -147,19 +152,18 @@ def open_library(stem: Path) -> MoveLibrary:
     return MoveLibrary(index.moves, frames, index.version, captured_frames, index.pins, index.generator)
 
 
-def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> MoveLibrary:
-    """The captures' frames pass through `spill`, so that only one capture is in memory at a time."""
-    compiled = [{tags.name: (tags, rig) for tags, rig in pack.compiled()} for pack in packs]
-    authored = assemble({name: move for own in compiled for name, move in own.items()}.values(), "")
-    named = {move.name: move for move in authored.moves}
+def _stack(packs: Sequence[_Pack], written: Sequence[MoveLibrary], spill: BinaryIO) -> MoveLibrary:
+    """`written` has each pack's written moves. Captures pass through `spill`, so only one is in memory at a time."""
+    written_frames = np.concatenate([own.frames for own in written if own.moves] or [written[0].frames])
+    first_frames = accumulate((len(own.frames) for own in written), initial=0)
     latest = {Path(path).name: path for pack in packs for path in pack.clips}
     generator = next((pack.generator for pack in reversed(packs) if pack.generator), b"")
     contents = [_code(), generator, *(text for pack in packs for text in (*pack.texts.values(), pack.grooves))]
     moves: dict[str, Move] = {}
     pins: dict[tuple[str, bool], Pin] = {}
-    rows, frames = 0, len(authored.frames)
-    for pack, own in zip(packs, compiled, strict=True):
-        moves |= {name: named[name] for name in own}
+    rows, frames = 0, len(written_frames)
+    for pack, own, first in zip(packs, written, first_frames, strict=False):
+        moves |= {move.name: msgspec.structs.replace(move, first_frame=first + move.first_frame) for move in own.moves}
         for path in (path for path in pack.clips if latest[Path(path).name] == path):
             clip = clip_file.load_clip(Path(path))
             moves |= {move.name: move for move in clip.numbered(frames, rows)}
@@ -178,9 +182,9 @@ def _stack(packs: Sequence[_Pack], spill: BinaryIO) -> MoveLibrary:
     if isinstance(spill, io.BytesIO):
         captured_frames = np.frombuffer(spill.getvalue(), np.int16).reshape(rows, COLUMNS)
     else:
-        captured_frames = np.memmap(spill, np.int16, "r", shape=(rows, COLUMNS)) if rows else authored.captured_frames
+        captured_frames = np.memmap(spill, np.int16, "r", shape=(rows, COLUMNS)) if rows else written[0].captured_frames
     return MoveLibrary(
-        tuple(moves.values()), authored.frames, fingerprint(contents), captured_frames, tuple(pins.values()), generator
+        tuple(moves.values()), written_frames, fingerprint(contents), captured_frames, tuple(pins.values()), generator
     )
 
 
