@@ -31,7 +31,11 @@ def main() -> None:
 
 def _tap_away(song: str, phone: Phone, guest: int) -> int:
     """Returns how many taps were taken."""
-    taps = [("take", {"song": song}), ("dancers", {"dancers": 1 + guest % 7}), ("cheer", {})]
+    taps: list[tuple[str, dict[str, object]]] = [
+        ("take", {"song": song}),
+        ("dancers", {"dancers": 1 + guest % 7}),
+        ("cheer", {}),
+    ]
     taken = 0
     with phone:
         for turn in range(round(SECONDS / BETWEEN_TAPS)):
