@@ -82,6 +82,7 @@ def test_choices_reach_the_stage_leave_no_trace_and_end_with_the_party(box, phon
         routes = ("settings", "history", f"songs/{song}", f"songs/{song}/timeline")
         return [box.get(f"/api/{route}") for route in routes], (box.state / "banwu.toml").read_text()
 
+    until(lambda: box.get(f"/api/songs/{song}")["state"] == "heard")  # the first scan may not have met it yet
     before = stored()
     with box.subscribe() as stage:
         phone.tap("take", song=song)
