@@ -61,7 +61,7 @@ def test_the_stage_idles_while_the_box_is_away_and_dances_again_when_it_is_back(
         page.evaluate(UNDRAWN)
         box.process.terminate()
         box.process.wait()
-        expect(page.get_by_role("status")).to_contain_text("Connecting")
+        expect(page.get_by_role("status").filter(has_text="Connecting")).to_be_visible()
         height = wait_for(page, f"theatre.moment.time === null && {HAND} < 0.9 && {HAND}")
         wait_for(page, f"(height) => Math.abs({HAND} - height) > 0.003", height)
 
