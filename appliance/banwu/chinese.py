@@ -1,5 +1,6 @@
 """Comparing Chinese text, whichever of the two scripts it is written in."""
 
+import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,8 @@ if TYPE_CHECKING:
     from opencc import OpenCC
 
 FIRST_HAN = "\u3400"  # no Chinese character comes before it in Unicode
+HAN = f"{FIRST_HAN}-\u9fff"  # the usual characters, as a range for a pattern
+HAN_CHARACTER = re.compile(f"[{HAN}]")
 REMEMBERED_CHARACTERS = 8192  # more than a library's titles and lyrics have between them
 
 

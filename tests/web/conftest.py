@@ -6,6 +6,7 @@ import pytest
 
 from banwu.stage.headless import BROWSERS
 from banwu.stage.pages import BUILT
+from tests.running_box import running_box
 from tests.web.browser import chromium
 
 
@@ -24,3 +25,12 @@ def read_with(program):
         return json.loads(subprocess.check_output([*command, reader, *files], cwd=BUILT.parent))
 
     return read
+
+
+@pytest.fixture(scope="module")
+def box(tmp_path_factory):
+    """With an empty song folder and the default settings."""
+    folder = tmp_path_factory.mktemp("box")
+    (folder / "songs").mkdir()
+    with running_box(folder) as running:
+        yield running

@@ -9,7 +9,6 @@ from banwu.motion import quaternion as q
 from banwu.motion.kinematics import forward
 from banwu.motion.skeleton import BONE, CHANNEL
 from tests.other_avatar import HAND, HEAD_CENTRE, HEAD_HALF_SIZE, other_avatar
-from tests.running_box import running_box
 from tests.web.browser import STOPPED, draw_frames, visit, wait_for
 from tests.web.drills import drill
 
@@ -32,14 +31,6 @@ def arms_swung(axis, degrees, bend=0):
         for side, sign in (("left", 1), ("right", -1)):
             track.rotations[:, BONE[side + part]] = q.about(axis, np.radians(sign * angle) * np.minimum(TIMES, 1))
     return dance
-
-
-@pytest.fixture(scope="module")
-def box(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bodies")
-    (folder / "songs").mkdir()
-    with running_box(folder) as running:
-        yield running
 
 
 @pytest.fixture(scope="module")

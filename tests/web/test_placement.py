@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from banwu.stage.wire import encode, frame_at
-from tests.running_box import running_box
 from tests.web.browser import STOPPED, visit, wait_for
 from tests.web.drills import drill
 
@@ -27,14 +26,6 @@ WATCH = """async (json) => {
         return [theatre.dancers.length, above(height) - above(0), Math.min(...across)];
     });
 }"""
-
-
-@pytest.fixture(scope="module")
-def box(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("placement")
-    (folder / "songs").mkdir()
-    with running_box(folder) as running:
-        yield running
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from banwu.motion.formats.gltf import Gltf
 from banwu.motion.kinematics import forward
 from banwu.motion.skeleton import BONES
 from banwu.stage.pages import built
-from tests.running_box import running_box
 from tests.web.browser import SMALL, STOPPED, draw_frames, visit, wait_for
 from tests.web.drills import drill, lift
 
@@ -28,14 +27,6 @@ STANDING = """() => {
     const { leftHand, rightHand, leftFoot, rightFoot } = landmarks;
     return [lowest, highest, leftHand.x - rightHand.x, leftFoot.z - rightFoot.z];
 }"""
-
-
-@pytest.fixture(scope="module")
-def box(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("theatre")
-    (folder / "songs").mkdir()
-    with running_box(folder) as running:
-        yield running
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ from banwu.box.songs.search_keys import search_key
 class Numbered(NamedTuple):
     path: str  # as the list writes it, with its prefix mapped
     folder: Path | None  # None for a relative path, which names no song folder
-    name: str  # within the folder, as `naming.loose` writes it
+    name: str  # within the folder, as `titles.loose` writes it
     title: str
     artist: str
     genre: str = ""

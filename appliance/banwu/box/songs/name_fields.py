@@ -4,15 +4,15 @@ import re
 from enum import IntEnum
 from pathlib import PurePath
 
+from banwu.chinese import HAN, HAN_CHARACTER
 from banwu.file_names import readable
 from banwu.music.genres import is_genre
 from banwu.text import plain
 
-_HAN = re.compile(r"[\u3400-\u9fff]")
 _NAMELESS = re.compile(r"song|audio|video|track|karaoke|backing|(avseq|music)\d*|mpegav", re.IGNORECASE)
 _YOUTUBE_ID = re.compile(r"(---[\w-]{11}| \[[\w-]{11}\])$", re.ASCII)  # as PiKaraoke and yt-dlp name downloads
 _CODE = r"[A-Z]{1,6}[- ]?(?=(?:\d-?){3})\d+(?:-\d+)*|\d{5,}(?:-\d+)*|\d+(?:-\d+)+|0\d+"
-_NUMBER_BEFORE = re.compile(rf"^((?:{_CODE}|\d{{1,3}}(?=[.、] ?\D)))(?:[.、_] ?| (?=[\u3400-\u9fff])|-(?=[^\d ]))")
+_NUMBER_BEFORE = re.compile(rf"^((?:{_CODE}|\d{{1,3}}(?=[.、] ?\D)))(?:[.、_] ?| (?=[{HAN}])|-(?=[^\d ]))")
 _SPACED_DASH = re.compile(r" [-–—] ")
 _TITLE_MARKS = re.compile(r"([^《]+)《([^》]+)》(.*)")
 _BRACKETED_ENDS = re.compile(r"^\s*[(（\[【]([^)）\]】]+)[)）\]】]|[(（\[【]([^(（\[【]+)[)）\]】]\s*$")
@@ -59,16 +59,13 @@ def fields_of(name: str, at_bare_hyphens: bool = False) -> list[str]:
     """A hyphen without spaces parts fields only in a Chinese name, or where the folder shows that it does."""
     number = _NUMBER_BEFORE.match(name)
     rest = name[number.end() :] if number else name
-    spaced = _SPACED_DASH.split(rest.replace("_", " "))
-    in_title_marks = _TITLE_MARKS.fullmatch(rest)
-    if len(spaced) > 1:
-        fields = spaced
-    elif in_title_marks:
-        fields = [in_title_marks[1].strip("-_ "), in_title_marks[2]]
-    elif at_bare_hyphens or _HAN.search(rest):
-        fields = _at_hyphens(rest)
-    else:
-        fields = spaced
+    fields = _SPACED_DASH.split(rest.replace("_", " "))
+    if len(fields) == 1:
+        in_title_marks = _TITLE_MARKS.fullmatch(rest)
+        if in_title_marks:
+            fields = [in_title_marks[1].strip("-_ "), in_title_marks[2]]
+        elif at_bare_hyphens or HAN_CHARACTER.search(rest):
+            fields = _at_hyphens(rest)
     fields = [_without_bracketed_labels(field).strip() for field in fields]
     return [*([number[1]] if number else []), *filter(None, fields)] or [name]
 

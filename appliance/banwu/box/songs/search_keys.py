@@ -7,14 +7,12 @@ from itertools import combinations, islice, product
 
 from anyascii import anyascii
 
-from banwu.chinese import REMEMBERED_CHARACTERS, simplified
+from banwu.chinese import HAN_CHARACTER, REMEMBERED_CHARACTERS, simplified
 from banwu.text import letters, plain
 
 MOST_WORDS = 8  # of a query
 MOST_READINGS = 16  # of one name; those with the fewest characters in an unusual reading come first
 BETWEEN_FORMS = "\n"
-
-_HAN = re.compile(r"[\u3400-\u9fff]")
 
 
 def search_key(title: str, artist: str, *others: str) -> str:
@@ -35,11 +33,11 @@ def query_words(query: str) -> list[str]:
 
 def by_sound(word: str) -> str:
     """For a name that was typed with the wrong characters. One character's sound alone would match too much."""
-    return letters(anyascii(word)) if len(_HAN.findall(word)) > 1 else word
+    return letters(anyascii(word)) if len(HAN_CHARACTER.findall(word)) > 1 else word
 
 
 def _spellings(name: str) -> Iterator[str]:
-    if not _HAN.search(name):
+    if not HAN_CHARACTER.search(name):
         yield letters(anyascii(name))
         return
     for syllables in islice(_readings(list(map(_readings_of, name))), MOST_READINGS):
@@ -59,7 +57,7 @@ def _readings(choices: list[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
 @lru_cache(maxsize=REMEMBERED_CHARACTERS)
 def _readings_of(character: str) -> tuple[str, ...]:
     """The commonest first."""
-    if not _HAN.match(character):
+    if not HAN_CHARACTER.match(character):
         return (plain(anyascii(character)),)
     from pypinyin import Style, pinyin  # 60 MB, which only the workers that make keys pay
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from banwu.chinese import HAN, HAN_CHARACTER
 from banwu.terms import LyricLine, Syllable
 from banwu.text import letters
 
@@ -16,9 +17,9 @@ MOST_LINES = 5000  # two hours of rap
 LONGEST_TEXT = 500  # characters on a line
 SAME_TIME = 0.05  # seconds; editors that cannot give two lines one stamp part them by a hundredth or so
 
-HAN, KANA, HANGUL = "㐀-鿿", "ぁ-ゖァ-ヺ", "가-힯"
+KANA, HANGUL = "ぁ-ゖァ-ヺ", "가-힯"
 IDEOGRAPHS = HAN + KANA + HANGUL
-_SCRIPTS = {"japanese": re.compile(f"[{KANA}]"), "korean": re.compile(f"[{HANGUL}]"), "chinese": re.compile(f"[{HAN}]")}
+_SCRIPTS = {"japanese": re.compile(f"[{KANA}]"), "korean": re.compile(f"[{HANGUL}]"), "chinese": HAN_CHARACTER}
 
 
 class Cue(LyricLine, frozen=True):

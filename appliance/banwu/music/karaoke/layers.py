@@ -8,7 +8,8 @@ from statistics import fmean, median
 
 from anyascii import anyascii
 
-from banwu.music.karaoke.cues import HAN, IDEOGRAPHS, OPEN, SAME_TIME, Cue, script_of
+from banwu.chinese import HAN
+from banwu.music.karaoke.cues import IDEOGRAPHS, OPEN, SAME_TIME, Cue, script_of
 from banwu.text import letters
 
 NEAR_TIME = 1.0  # seconds by which a translation's stamp may differ from its line's

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 import numpy as np
 from msgspec.structs import replace
 
+from banwu.chinese import HAN
 from banwu.music.karaoke.credits import without_credits
-from banwu.music.karaoke.cues import HAN, IDEOGRAPHS, KANA, LONGEST_TEXT, OPEN, SAME_TIME, Cue
+from banwu.music.karaoke.cues import IDEOGRAPHS, KANA, LONGEST_TEXT, OPEN, SAME_TIME, Cue
 from banwu.music.karaoke.layers import sung_layer
 from banwu.music.karaoke.redraws import drawn_once
 from banwu.music.karaoke.voices import with_singers, with_voices

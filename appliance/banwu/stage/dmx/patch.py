@@ -1,11 +1,12 @@
 """The patch, as the settings describe it: which nodes get the levels, and which fixture is on which channels."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address
 from typing import NamedTuple
+
+from banwu.text import plain
 
 CHANNELS = 512  # in a DMX universe, numbered from 1
 DIMMER, UNUSED = "d", "0"
@@ -43,7 +44,7 @@ class Fixture:
 
 def read_node(text: str) -> Node:
     """Names are not looked up: a slow name server would hold up the frames."""
-    parts = _NODE.fullmatch(_plain(text).replace("art-net", "artnet"))
+    parts = _NODE.fullmatch(plain(text).replace("art-net", "artnet"))
     if not parts:
         raise ValueError(f'{text!r} is no lighting node: write "artnet 192.168.1.50" or "sacn 192.168.1.50 universe 2"')
     name, host, port, universe = parts.groups()
@@ -72,13 +73,9 @@ def read_fixtures(lines: Sequence[str]) -> list[Fixture]:
 
 
 def _read_line(line: str) -> list[Fixture]:
-    parts = _FIXTURE.fullmatch(_plain(line))
+    parts = _FIXTURE.fullmatch(plain(line))
     count = int(parts[3] or 1) if parts else 0
     if not parts or count == 0:
         raise ValueError(f'{line!r} is no fixture: write "rgb at 1", "rgbw at 10 x4" or "dimmer at 30"')
     layout = DIMMER if parts[1] == "dimmer" else parts[1]
     return [Fixture(layout, int(parts[2]) + index * len(layout)) for index in range(count)]
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip().lower()
