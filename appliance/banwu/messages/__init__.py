@@ -16,7 +16,7 @@ import msgspec
 from msgspec import Struct
 
 Language = Literal["zh", "en"]
-TABLES = ("causes", "refusals", "problems")
+TABLES = tuple(sorted(path.stem for path in Path(__file__).parent.glob("*.toml")))
 LONGEST_VALUE = 500  # characters
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.decisions.live_settings import LiveSettings
+from banwu.box.hub.link import current_link
 from banwu.box.problems import Monitor
 from banwu.box.state.config import HubConfig
 from banwu.box.upkeep.chores import Chore
@@ -35,15 +36,16 @@ def hub_chore(
 
     def call_hub(worker: Worker) -> None:
         try:
-            theirs = worker.call(PATIENCE, client.exchange_records, hub, settings.store)
+            link = current_link(settings.store.state, hub)
+            theirs = worker.call(PATIENCE, client.exchange_records, link, settings.store)
             settings.refresh()
-            worker.call(PATIENCE, client.fetch_pages, hub, "sightings", catalogue, theirs.birth, "")
+            worker.call(PATIENCE, client.fetch_pages, link, "sightings", catalogue, theirs.birth, "")
         finally:
             may_scan.set()
         version = jobs.wait_for_version()
         if theirs.version not in ("", version):
             raise BanwuError(Message("hub_other_models"))
-        worker.call(PATIENCE, client.fetch_pages, hub, "hearings", catalogue, theirs.birth, version)
+        worker.call(PATIENCE, client.fetch_pages, link, "hearings", catalogue, theirs.birth, version)
 
     def work() -> None:
         pool.submit(Priority.UPKEEP, call_hub, LINGER).result()
