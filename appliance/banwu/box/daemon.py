@@ -24,6 +24,7 @@ from banwu.box.ear.page_ear import PageEar
 from banwu.box.guests.entrance import Entrance
 from banwu.box.guests.parties import Parties
 from banwu.box.guests.remote import Remote
+from banwu.box.hub.files.shelf import Shelf
 from banwu.box.live.celebrating import Celebrating
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
@@ -155,6 +156,7 @@ def open_box(
             catalogue=catalogue,
             locator=locator,
             cache=cache,
+            shelf=Shelf(),
             jobs=jobs,
             requests=requests,
             show=show,

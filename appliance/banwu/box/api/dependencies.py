@@ -21,6 +21,7 @@ from banwu.box.decisions.store import Store
 from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.ear.page_ear import PageEar
 from banwu.box.guests.entrance import Entrance
+from banwu.box.hub.files.shelf import Shelf
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -76,6 +77,7 @@ OnStageDep = Annotated[OnStage, _part(lambda parts: parts.on_stage)]
 PageEarDep = Annotated[PageEar | None, _part(lambda parts: parts.page_ear)]
 PlayerDep = Annotated[PlayerLink, _part(lambda parts: parts.player)]
 SettingsDep = Annotated[LiveSettings, _part(lambda parts: parts.settings)]
+ShelfDep = Annotated[Shelf, _part(lambda parts: parts.shelf)]
 ShowDep = Annotated[Show, _part(lambda parts: parts.show)]
 StateFolder = Annotated[Path, _part(lambda parts: parts.state)]
 StatusDep = Annotated[StatusReporter, _part(lambda parts: parts.status)]

@@ -11,6 +11,7 @@ from banwu.box.decisions.store import Store
 from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.ear.page_ear import PageEar
 from banwu.box.guests.entrance import Entrance
+from banwu.box.hub.files.shelf import Shelf
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -36,6 +37,7 @@ class Parts:
     catalogue: Catalogue
     locator: Locator
     cache: Cache
+    shelf: Shelf  # the files that a hub offers its rooms
     jobs: SongJobs
     requests: DanceRequests
     show: Show  # the players'

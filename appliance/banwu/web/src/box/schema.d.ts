@@ -850,7 +850,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/hub/{kind}": {
+    "/api/hub/hearings": {
         parameters: {
             query?: never;
             header?: never;
@@ -858,10 +858,70 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Page
-         * @description For other boxes: the next page of hearings, or of the files that songs were found in.
+         * Hearings
+         * @description For other boxes: the next page of hearings.
          */
-        get: operations["page_api_hub__kind__get"];
+        get: operations["hearings_api_hub_hearings_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub/sightings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Sightings
+         * @description For other boxes: the next page of the files that songs were found in.
+         */
+        get: operations["sightings_api_hub_sightings_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub/shelf/{kind}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Shelf List
+         * @description For other boxes: the files of one kind that they may fetch.
+         */
+        get: operations["shelf_list_api_hub_shelf__kind__get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub/shelf/{kind}/{sha256}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Shelf Piece
+         * @description For other boxes: a piece of one of those files.
+         */
+        get: operations["shelf_piece_api_hub_shelf__kind___sha256__get"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3091,14 +3151,108 @@ export interface operations {
             };
         };
     };
-    page_api_hub__kind__get: {
+    hearings_api_hub_hearings_get: {
         parameters: {
             query?: {
                 after?: number;
             };
             header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/msgpack": unknown;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    sightings_api_hub_sightings_get: {
+        parameters: {
+            query?: {
+                after?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/msgpack": unknown;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    shelf_list_api_hub_shelf__kind__get: {
+        parameters: {
+            query?: never;
+            header?: never;
             path: {
-                kind: "hearings" | "sightings";
+                kind: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/msgpack": unknown;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    shelf_piece_api_hub_shelf__kind___sha256__get: {
+        parameters: {
+            query?: {
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                kind: string;
+                sha256: string;
             };
             cookie?: never;
         };
