@@ -20,8 +20,8 @@ from banwu.box.api.routes import (
     corrections,
     demo_sound,
     devices,
+    for_rooms,
     history,
-    hub,
     learnt,
     operating,
     pages,
@@ -76,8 +76,10 @@ def make_api() -> FastAPI:
     app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     of_songs = (songs, previews, corrections, learnt)
     of_players = (playing, demo_sound, backdrop, party)
-    for module in (*of_players, *of_songs, operating, avatars, pairing, devices, history, hub, stream, pages):
+    for module in (*of_players, *of_songs, operating, avatars, pairing, devices, history, stream, pages):
         app.include_router(module.router)
+    for router in for_rooms.ROUTERS:
+        app.include_router(router)
     for kind, (status, code) in ERRORS.items():
         app.add_exception_handler(kind, partial(_refuse, status, code))
     app.exception_handler(HTTPException)(_refuse_http)

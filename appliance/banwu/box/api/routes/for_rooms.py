@@ -1,0 +1,6 @@
+"""The routers that a hub serves to its rooms. Every path in them starts with `/api/hub/`."""
+
+from banwu.box.api.routes import hub
+
+# `hub` comes last, since its `/api/hub/{kind}` would take any other router's path.
+ROUTERS = (hub.router,)
