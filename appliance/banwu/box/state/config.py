@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Meta, Struct
@@ -32,6 +33,8 @@ Seconds = Annotated[float, Meta(gt=0, le=7 * 86400)]
 Backdrop = Literal["auto", "stage", "grabber", "song", "pikaraoke", "mpv"]
 _TIME = r"([01]?\d|2[0-4]):([0-5]\d)"
 HOURS = rf"^\s*{_TIME}\s*[-–~]\s*{_TIME}\s*$"
+HUB_ADDRESS = r"(\[[0-9A-Fa-f:]+\]|[A-Za-z0-9-]{1,63}(\.[A-Za-z0-9-]{1,63})*)(:[1-9][0-9]{0,4})?"  # "auto" fits too
+HUB_ID = r"[0-9A-Za-z]{4}(-?[0-9A-Za-z]{4}){3}"
 
 
 class Settings(Struct, frozen=True):
@@ -117,9 +120,29 @@ class PlayerConfig(Struct, frozen=True):
 
 
 class HubConfig(Struct, frozen=True):
-    url: Annotated[str, Meta(pattern=r"^$|^https?://\S+$")]
+    url: Annotated[str, Meta(pattern=rf"^$|^https?://\S+$|^{HUB_ADDRESS}$")]
     token: Annotated[str, Meta(pattern=r"^\s*[!-~]*\s*$")]
     poll_seconds: Seconds
+    id: Annotated[str, Meta(pattern=rf"^$|^{HUB_ID}$")] = ""
+    serve: bool = False
+    host: Annotated[str, Meta(min_length=1)] = DEFAULTS["hub"]["host"]
+    port: Annotated[int, Meta(ge=0, le=65535)] = DEFAULTS["hub"]["port"]
+
+    def __post_init__(self) -> None:
+        if self.serve and self.url:
+            raise ValueError("a box is a hub or a room, so set only one of `serve` and `url`")
+        if self.needs_admission:
+            self.address()  # it refuses a port or an IPv6 address that cannot be
+
+    @property
+    def needs_admission(self) -> bool:
+        """Whether this is a room that finds its hub, or is given its bare address, and talks to it over TLS."""
+        return bool(self.url) and "://" not in self.url
+
+    def address(self) -> tuple[str, int] | None:
+        """The hub's host and port, in a room that needs admission. None where the room is to find them."""
+        given = urlsplit(f"//{self.url}")
+        return None if self.url == "auto" else (given.hostname or "", given.port or DEFAULTS["hub"]["port"])
 
 
 class LightsConfig(Struct, frozen=True):
