@@ -69,6 +69,7 @@ class Status(Struct, frozen=True):
     problems: list[Problem]
     sync_test: bool  # whether the click and flash test is running
     revisions: Revisions
+    is_hub: bool  # whether it has rooms, or waits for them
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,7 @@ class StatusReporter:
     precompute: Callable[[int], PrecomputeProgress]  # given the number of songs that are not yet heard
     frames: FrameHealth
     problem_sources: Sequence[Callable[[], Iterable[Problem]]]
+    is_hub: Callable[[], bool]
     _census: Census = field(init=False, default_factory=Census)
     _counted: object = field(init=False, default=())  # the catalogue's stamp at that census
     _count_after: float = field(init=False, default=0.0)
@@ -145,6 +147,7 @@ class StatusReporter:
             problems=list(dict.fromkeys(problems)),
             sync_test=self.frames.loop.is_testing_sync(),
             revisions=self._revisions(),
+            is_hub=self.is_hub(),
         )
 
     def _revisions(self) -> Revisions:

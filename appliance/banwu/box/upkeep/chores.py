@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from banwu.box.problems import Monitor, Problem
 from banwu.box.workers.process import WorkerClosed
@@ -18,6 +18,15 @@ class Chore:
     monitor: Monitor  # it holds the chore's latest failure until the chore succeeds
     every: float = OFTEN  # seconds from its end to its next start
     after_failure: float = AFTER_FAILURE
+    _woken: threading.Event = field(default_factory=threading.Event, init=False, repr=False, compare=False)
+
+    def wake(self) -> None:
+        """Start the chore now, or once more as soon as it ends if it is under way. Any thread may call this."""
+        self._woken.set()
+
+    def rest(self, seconds: float) -> None:
+        self._woken.wait(seconds)
+        self._woken.clear()
 
 
 class Chores:
@@ -31,13 +40,14 @@ class Chores:
 
     def close(self) -> None:
         self.stopped.set()
+        for chore in self._chores:
+            chore.wake()
 
     def problems(self) -> list[Problem]:
         return [problem for chore in self._chores if (problem := chore.monitor.problem)]
 
     def _repeat(self, chore: Chore) -> None:
-        rest = 0.0
-        while not self.stopped.wait(rest):
+        while not self.stopped.is_set():
             try:
                 chore.work()
                 chore.monitor.recovered()
@@ -48,3 +58,5 @@ class Chores:
                 if not self.stopped.is_set():
                     chore.monitor.failed(error)
                 rest = chore.after_failure
+            if not self.stopped.is_set():
+                chore.rest(rest)

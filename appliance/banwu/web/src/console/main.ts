@@ -1,4 +1,4 @@
-/** The operator's page: three tabs on a phone, and three columns on a wide screen. */
+/** The operator's page: three tabs on a phone, and three columns on a wide screen. A hub has a fourth, for its venue. */
 import "./console.css";
 import { Refusal } from "../box/refusal";
 import type { Song } from "../box/schema";
@@ -10,6 +10,7 @@ import { follow, keepAsking } from "./live";
 import { tabs } from "./navigation";
 import { nowPlaying, queueCard } from "./now-playing";
 import { SongSheet } from "./song-sheet";
+import { venueCards } from "./venue/tab";
 import { button, reasonFor, toast } from "./widgets";
 import { chinese, say, switchLanguage } from "./words";
 
@@ -22,6 +23,7 @@ const pages = tabs([
   ["show", [nowPlaying(open), ...controls()]],
   ["library", [queueCard(open), library(open)]],
   ["box", boxCards(open)],
+  ["venue", venueCards()],
 ]);
 
 /** A phone that is not let in sees only why, and no controls that would do nothing. */
@@ -35,6 +37,7 @@ function showTrouble(trouble?: Error): void {
 }
 
 follow(({ status }) => {
+  pages.offer("venue", status.is_hub);
   pages.panels.hidden = false;
   pages.tab("box").classList.toggle("alarm", status.problems.length > 0);
 });

@@ -8,14 +8,14 @@ import type { Phrase } from "./words";
 export function tabs(cardsByTab: [Phrase, HTMLElement[]][]) {
   const all = cardsByTab.map(([name, cards]) => ({
     name,
-    panel: el("div", { className: "panel stack" }, ...cards),
+    panel: el("div", { className: `panel stack ${name}-panel` }, ...cards),
     tab: button(name, () => {
       history.replaceState(null, "", `#${name}`);
       show(name);
     }),
   }));
   function show(wanted: string): void {
-    const current = all.find(({ name }) => name === wanted) ?? all[0];
+    const current = all.find(({ name, tab }) => name === wanted && !tab.hidden) ?? all[0];
     for (const each of all) {
       each.tab.setAttribute("aria-current", String(each === current));
       each.panel.classList.toggle("current", each === current);
@@ -23,11 +23,19 @@ export function tabs(cardsByTab: [Phrase, HTMLElement[]][]) {
     scrollTo(0, 0);
     redraw();
   }
+  const named = (wanted: Phrase) => all.find(({ name }) => name === wanted)!;
   show(location.hash.slice(1));
   return {
     bar: el("nav", {}, ...all.map(({ tab }) => tab)),
     panels: el("main", { hidden: true }, ...all.map(({ panel }) => panel)),
-    tab: (wanted: Phrase) => all.find(({ name }) => name === wanted)!.tab,
+    tab: (wanted: Phrase) => named(wanted).tab,
+    /** For a tab that only some boxes have. */
+    offer(wanted: Phrase, isOffered: boolean): void {
+      const { tab, panel } = named(wanted);
+      if (tab.hidden === !isOffered) return;
+      tab.hidden = panel.hidden = !isOffered;
+      if (location.hash === `#${wanted}`) show(wanted);
+    },
   };
 }
 

@@ -9,6 +9,7 @@ const PHRASES = {
   show: ["演出", "Show"],
   library: ["曲库", "Library"],
   box: ["设备", "Box"],
+  venue: ["门店", "Venue"],
   browserFault: ["此浏览器出错", "This browser has failed"],
   offline: ["连不上伴舞机。请检查它的电源和手机的网络。", "The box does not answer. Check its power, and this phone's network."],
   shut_out: [
@@ -251,13 +252,18 @@ export const chinese = (
   .toLowerCase()
   .startsWith("zh");
 
-export function say(phrase: Phrase): string {
-  return PHRASES[phrase][chinese ? 0 : 1];
+/** The `say` of a table of phrases, each in Chinese and in English. A phrase may have places for values: `{style}`. */
+export function phrasebook<Name extends string>(phrases: Record<Name, readonly [string, string]>) {
+  return (phrase: Name, values?: Record<string, string | number>): string => {
+    const words = phrases[phrase][chinese ? 0 : 1];
+    return values ? words.replace(/\{(\w+)\}/g, (_, name: string) => String(values[name])) : words;
+  };
 }
 
-/** A phrase with places for values, such as `{style}`. */
-export function sayWith(phrase: Phrase, values: Record<string, string | number>): string {
-  return say(phrase).replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+export const sayWith = phrasebook<Phrase>(PHRASES);
+
+export function say(phrase: Phrase): string {
+  return sayWith(phrase);
 }
 
 /** The box's own words in the reader's language, begun as a sentence. */
