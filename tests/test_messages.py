@@ -20,6 +20,7 @@ from banwu.messages import TABLES, Message, recognised, wordings
 
 SOURCE = Path(banwu.__file__).parent
 WORDINGS = {code: wording for table in TABLES for code, wording in wordings(table).items()}
+PROBLEMS = {code: wording for code, wording in WORDINGS.items() if wording.area}
 CHINESE = re.compile("[一-鿿]")
 # Their errors are answers to requests or causes of problems, and so must be raised with a code.
 REACH_A_PAGE = (
@@ -100,7 +101,7 @@ def test_every_code_has_chinese_and_english_and_every_problem_a_cure():
             assert CHINESE.search(words.zh) or has_no_words, code
             assert words.en, code
             assert not CHINESE.search(words.en), code
-    for code, wording in wordings("problems").items():
+    for code, wording in PROBLEMS.items():
         assert wording.fix, code
         assert wording.area in get_args(Area), code
     for code, wording in wordings("causes").items():
@@ -113,7 +114,7 @@ def test_the_source_uses_just_the_codes_that_have_words_and_gives_each_its_value
     for path, call in calls_of("Message", "problem_of", "Monitor"):
         for code in texts_in(call.args[0]):
             used.add(code)
-            assert code in (WORDINGS if name_of(call) == "Message" else wordings("problems")), (path.name, code)
+            assert code in (WORDINGS if name_of(call) == "Message" else PROBLEMS), (path.name, code)
             if isinstance(call.args[0], ast.Constant):
                 has_cause = len(call.args) > 1 or name_of(call) == "Monitor"
                 given = {keyword.arg for keyword in call.keywords} | ({"cause"} if has_cause else set())

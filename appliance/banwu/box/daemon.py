@@ -49,6 +49,9 @@ from banwu.box.upkeep.library import BackgroundPrecompute, scan_chore, song_numb
 from banwu.box.upkeep.recordings import RecordingLearner
 from banwu.box.upkeep.state import backup_chore, follow_changes_chore, hearing_version_chore, pack_chore
 from banwu.box.upkeep.twins import TwinLabeller
+from banwu.box.venue.check_in import CheckIn
+from banwu.box.venue.reporting import RoomReporter
+from banwu.box.venue.venue import Venue
 from banwu.box.workers.cache import Cache
 from banwu.box.workers.pool import WorkerPool
 from banwu.box.workers.process import TasksOf, once
@@ -121,6 +124,7 @@ def open_box(
         precompute = BackgroundPrecompute(pool, jobs, catalogue, config, chores.stopped)
         references = ReferenceKeeper(pool, catalogue, settings)
         show_problems = ShowProblems(settings, jobs, [show, ear_show.show], locator)
+        venue = stack.enter_context(closing(Venue(settings.store, catalogue, chores)))
         status = StatusReporter(
             config.room.name,
             demo,
@@ -132,7 +136,9 @@ def open_box(
             precompute.progress,
             FrameHealth(frame_loop, zeromq.endpoint, websockets),
             [show_problems.all, chores.problems, meter.problems, references.problems],
+            is_hub=lambda: config.hub.serve or venue.has_rooms(),
         )
+        check_in = CheckIn(state, config.hub, RoomReporter(status).report) if config.hub.url else None
         heard_songs, page_ear = HeardSongs(state, catalogue), None
         if demo and not config.player.listen:
             page_ear = PageEar(state, ear_show, heard_songs, parties.live_settings)
@@ -170,6 +176,8 @@ def open_box(
             websockets=websockets,
             entrance=entrance,
             status=status,
+            venue=venue,
+            check_in=check_in,
         )
 
         def start_upkeep() -> None:
@@ -202,6 +210,8 @@ def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: Backgrou
         may_scan.set()
         yield RecordingLearner(pool, parts.requests, config.library).chore
         yield TwinLabeller(pool, catalogue, parts.store).chore
+    if parts.check_in:
+        yield from parts.check_in.chores()
     if precompute.wanted:
         yield precompute.chore
 

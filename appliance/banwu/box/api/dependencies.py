@@ -32,6 +32,7 @@ from banwu.box.state.avatars import Avatars
 from banwu.box.state.config import NetworkConfig
 from banwu.box.state.devices import Device
 from banwu.box.system.status import StatusReporter
+from banwu.box.venue.venue import Venue
 from banwu.box.workers.cache import Cache
 from banwu.box.workers.song_jobs import SongJobs
 from banwu.stage.websocket import WebSocketPublisher
@@ -82,6 +83,7 @@ ShowDep = Annotated[Show, _part(lambda parts: parts.show)]
 StateFolder = Annotated[Path, _part(lambda parts: parts.state)]
 StatusDep = Annotated[StatusReporter, _part(lambda parts: parts.status)]
 StoreDep = Annotated[Store, _part(lambda parts: parts.store)]
+VenueDep = Annotated[Venue, _part(lambda parts: parts.venue)]
 WebSocketsDep = Annotated[WebSocketPublisher, _part(lambda parts: parts.websockets)]
 
 AccessDep = Annotated[Access, Depends(_access)]

@@ -21,6 +21,8 @@ from banwu.box.songs.locator import Locator
 from banwu.box.state.avatars import Avatars
 from banwu.box.state.config import NetworkConfig
 from banwu.box.system.status import StatusReporter
+from banwu.box.venue.check_in import CheckIn
+from banwu.box.venue.venue import Venue
 from banwu.box.workers.cache import Cache
 from banwu.box.workers.song_jobs import SongJobs
 from banwu.stage.websocket import WebSocketPublisher
@@ -51,3 +53,5 @@ class Parts:
     websockets: WebSocketPublisher
     entrance: Entrance | None  # only where guests have a page
     status: StatusReporter
+    venue: Venue  # the rooms that check in here
+    check_in: CheckIn | None  # only in a room
