@@ -1,10 +1,14 @@
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from banwu.box.system.provisioning.answers import PlayerAnswer, Share, read_answers
+from banwu.box.system.provisioning.answers import read_answers
+from banwu.box.system.provisioning.locations import Share
+from banwu.box.system.provisioning.names import OTHER_NAMES, name_of
+from banwu.box.system.provisioning.values import BackdropAnswer, PlayerAnswer, Prefix
 from banwu.errors import FileError
 from tests.signing import Studio
 
@@ -20,6 +24,7 @@ def read(tmp_path_factory):
 
     path = tmp_path_factory.mktemp("stick") / "answers.txt"
     Studio(path.parent, "hq")
+    Studio(path.parent, "software")
     return read
 
 
@@ -32,8 +37,44 @@ def test_notepads_encodings_read_alike(read, encoding):
 def test_the_example_is_read_with_its_commented_answers_too(read):
     assert read_answers(EXAMPLE).songs == (Path("/srv/songs"),)
     lines = [line.removeprefix("# ") for line in EXAMPLE.read_text("utf-8").splitlines() if " = " in line]
-    answers = read(*(line.replace("hq.pub", r"hq\hq.pub") for line in lines if not line.startswith("player")))
-    assert (answers.user, answers.hub, answers.key[0].name) == ("ktv", "http://192.168.1.10:8770", "hq")
+    answers = read(*(re.sub(r"(\w+)\.pub", r"\1\\\1.pub", line) for line in lines if not line.startswith("player")))
+    assert (answers.user, answers.hub, answers.key[0].name) == ("ktv", "auto", "hq")
+
+
+def test_no_two_answers_share_a_name():
+    for name, others in OTHER_NAMES.items():
+        assert {name_of(word) for word in (name, *others.split())} == {name}
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese"),
+    [
+        ("room = 208", "包廂：208"),
+        ("songs = /srv/歌、曲", "歌库＝/srv/歌、曲"),
+        (r"songs = \\192.168.1.5\ktv", "歌曲目录：、、１９２。１６８。１。５、ktv"),
+        ("songs = none", "曲库 = 无"),
+        ("player = listen", "播放器：聽聲"),
+        ("backdrop = grabber USB Video", "背景：采集卡　USB Video"),
+        (r"prefix = D:\KTV = /srv/songs", "路径前缀：Ｄ：＼KTV → ／srv／songs"),
+        ("offset = -80", "画面延迟（毫秒）：－８０毫秒"),
+        ("quiet_hours = 03:00-11:30", "分析时段：３点至１１：３０"),
+        ("is_hub = yes", "是中心主机：是"),
+        ("hub = auto", "中心主机：自动"),
+        ("hub = 192.168.1.10", "中心主机：１９２。１６８。１。１０"),
+        ("guests = no", "客人遥控：關閉"),
+        ("lamps = rgb at 1 x4", "灯具：ｒｇｂ　ａｔ　１　ｘ４"),
+        ("software_key = software/software.pub", r"软件公钥：software\software.pub"),
+    ],
+)
+def test_an_answer_means_the_same_in_chinese(read, english, chinese):
+    name = english.split()[0]
+    assert getattr(read(chinese), name) == getattr(read(english), name)
+
+
+def test_a_mistake_in_a_chinese_answer_is_also_explained_in_chinese(read):
+    with pytest.raises(FileError) as caught:
+        read("room = 208", "客人遥控：也许")
+    assert re.fullmatch(".*line 2: write yes or no\n.*第 2 行：请写“是”或“否”", caught.value.explained())
 
 
 def test_a_chinese_keyboards_signs_are_understood(read):
@@ -55,6 +96,14 @@ def test_a_chinese_keyboards_signs_are_understood(read):
         ("player = PiKaraoke", PlayerAnswer(pikaraoke="http://127.0.0.1:5555")),
         ("player = pikaraoke https://ktv.example/", PlayerAnswer(pikaraoke="https://ktv.example")),
         ("hub =", ""),
+        ("hub = 10.0.0.2:9000", "10.0.0.2:9000"),
+        ("hub = http://127.0.0.1:8000/", "http://127.0.0.1:8000"),
+        ("songs = None", ()),
+        ("listen = none", ""),
+        ("backdrop = 舞台", BackdropAnswer("stage")),
+        ("quiet_hours = 23 to 6", "23:00-06:00"),
+        ("offset = +120 ms", 120),
+        (r"prefix = \\nas\ktv -> /srv/a=b", (Prefix(r"\\nas\ktv", Path("/srv/a=b")),)),
         ('room = "VIP #8"', "VIP #8"),
     ],
 )
@@ -87,7 +136,27 @@ def test_each_way_of_writing_an_answer(read, line, value):
         (["listen = default"], "own name"),
         (["listen = yes"], "own name"),
         (["hub = 10.0.0.2:99999"], "write an address"),
-        (["hub = 10.0.0.2"], "`hub_token`"),
+        (["hub = http://10.0.0.2"], "`hub_token`"),
+        (["hub = 10.0.0.2:8770"], "bare address"),
+        (["hub = 192168100200"], "write an address"),
+        (["hub = yes"], "`is_hub = yes`"),
+        (["is_hub = yes", "hub = auto"], "not both"),
+        (["hub = auto", "hub_token = hunter2"], "needs no token"),
+        (["hub = auto", "hub_id = hunter2"], "four groups"),
+        (["hub_id = AAAA-BBBB-CCCC-DDDD"], "needs `hub = auto`"),
+        (["songs ="], "or `none`"),
+        (["songs = none", "songs = /srv/songs"], "both as `none`"),
+        (["offset = 0.5"], "whole number"),
+        (["offset = 1001"], "-1000 to 1000"),
+        (["quiet_hours = 3:75-11:00"], "03:00-11:00"),
+        ([r"prefix = D:\KTV"], "the folder that this stands for"),
+        ([r"prefix = D:\KTV = /a", "prefix = d:/ktv/ = /b"], "two folders"),
+        ([SHARE, r"numbers = \\nas\ktv2\songs.csv"], "within the share"),
+        (["lights = hunter2"], "artnet 192.168.1.50"),
+        (["lights = artnet 10.0.0.9"], "describe the lamps"),
+        (["lamps = rgb at 1 x4", "lamps = dimmer at 12"], "earlier ones"),
+        ([f"lights = artnet 10.0.0.{n}" for n in range(9)], "at most 8"),
+        (["key = hq/hq.pub", "software_key = hq/hq.pub"], "a key of its own"),
         (["key = hq/hq.key"], "is a private key"),
         (["key = lost.pub"], "lost.pub: cannot be read"),
     ],

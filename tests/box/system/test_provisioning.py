@@ -9,6 +9,8 @@ import pytest
 
 from banwu.box.ear.sound_inputs import SoundInput
 from banwu.box.packs.current import store_in
+from banwu.box.software.keys import trusted_keys
+from banwu.box.songs.song_numbers import read_numbers
 from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.provisioning.answers import read_answers
 from banwu.box.system.provisioning.changes import apply, work_out
@@ -33,7 +35,8 @@ EVERYTHING = [
 
 
 @pytest.fixture
-def machine(tmp_path):
+def machine(tmp_path, monkeypatch):
+    monkeypatch.setenv("BANWU_SYSTEM_ROOT", str(tmp_path / "root"))
     return image(tmp_path / "root")
 
 
@@ -63,6 +66,53 @@ def test_one_file_sets_everything_and_says_what_it_understood(set_up, machine):
     assert machine.text(KIOSK)
     assert [key.name for key in store_in(machine.state).record().trusted] == ["hq"]
     assert "# 1 to 7" in machine.settings.read_text("utf-8")
+
+
+def test_a_closed_players_room_needs_no_editing_by_hand(set_up, machine, tmp_path):
+    (tmp_path / "歌单.csv").write_text("编号,路径\n100234,D:\\KTV\\pop\\a.mpg\n7,E:\\b.mpg\n", "utf-8")
+    lines = [r"songs = \\nas\ktv", "numbers = 歌单.csv", r"prefix = D:\KTV", r"prefix = E: = \\NAS\ktv\old"]
+    lines += ["offset = 80", "quiet_hours = 3:00-11:00", "lights = artnet 10.0.0.9", "lamps = rgb at 1 x4"]
+    set_up(*lines)
+    assert set_up(*lines) == ""
+    (tmp_path / "歌单.csv").unlink()
+    config = config_of(machine)
+    songs, faults = read_numbers(config.player, config.folders)
+    assert ([song.path for song in songs.values()], faults) == (
+        ["/mnt/banwu-songs/pop/a.mpg", "/mnt/banwu-songs/old/b.mpg"],
+        [],
+    )
+    assert SettingsFile(machine.state, machine.settings).settings.offset_ms == 80
+    assert (config.library.quiet_hours, config.lights.nodes) == ("03:00-11:00", ("artnet 10.0.0.9",))
+    set_up(r"prefix = F:\ = /srv/songs", "lamps = none", "numbers = none", "quiet_hours = none")
+    config = config_of(machine)
+    assert (config.player.prefixes, config.player.numbers) == ({"F:\\": "/srv/songs"}, "")
+    assert (config.lights.nodes, config.library.quiet_hours) == ((), "")
+
+
+def test_a_song_list_whose_paths_no_prefix_maps_is_refused(set_up, tmp_path):
+    (tmp_path / "songs.csv").write_text("number,path\n1,D:\\KTV\\a.mpg\n")
+    with pytest.raises(FileError, match=r"line 2: that list names no song.*outside the song folders"):
+        set_up("songs = /srv/songs", "numbers = songs.csv")
+
+
+def test_a_box_becomes_a_hub_and_then_a_room_with_no_songs(set_up, machine):
+    set_up(*EVERYTHING)
+    set_up("is_hub = yes")
+    hub = config_of(machine).hub
+    assert (hub.serve, hub.url, hub.token) == (True, "", "")
+    set_up("hub = auto", "hub_id = AAAA BBBB CCCC DDDD", "songs = none")
+    config = config_of(machine)
+    assert (config.hub.serve, config.hub.needs_admission, config.hub.id) == (False, True, "AAAA-BBBB-CCCC-DDDD")
+    assert (config.folders, machine.text(SHARE), machine.text(LOGIN)) == ((), None, None)
+
+
+def test_a_key_for_software_and_one_for_moves_are_each_trusted_for_that_alone(set_up, machine, tmp_path):
+    Studio(tmp_path, "software")
+    lines = ["key = hq/hq.pub", "software_key = software/software.pub"]
+    assert "for software" in set_up(*lines)
+    assert [key.name for key in trusted_keys()] == ["software"]
+    assert [key.name for key in store_in(machine.state).record().trusted] == ["hq"]
+    assert set_up(*lines) == ""
 
 
 def test_a_reference_recording_is_copied_off_the_stick_and_text_without_one_is_warned_of(set_up, machine, tmp_path):

@@ -25,7 +25,7 @@ def setup(answers: Path, check: bool) -> None:
         click.echo(f"Warning: {click.format_filename(folder)} is not there. Once it is, run this again", err=True)
     for warning in changes.warnings:
         click.echo(f"Warning: {warning}", err=True)
-    if (given.password or given.hub_token) and answers.stat().st_mode & stat.S_IROTH:
+    if given.has_secrets and answers.stat().st_mode & stat.S_IROTH:
         click.echo(f"Warning: anyone can read the secrets in {click.format_filename(answers)}: take it away", err=True)
     if troubles:
         raise click.ClickException(f"the answers are kept, but {'; '.join(troubles)}")

@@ -4,78 +4,62 @@ It is not TOML, in which a Windows share or a password would need escaping. No m
 may be a mistyped password.
 """
 
-import difflib
-import os
 import re
-import unicodedata
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
-from urllib.parse import unquote
+from typing import Any
 
-from banwu.box.ear.sound_inputs import DEFAULT_INPUTS
-from banwu.box.state.config import (
-    DEFAULTS,
-    LONGEST_ENTRY,
-    LONGEST_INPUT,
-    LONGEST_ROOM,
-    LONGEST_WIFI_NAME,
-    LONGEST_WIFI_PASSWORD,
-    Backdrop,
+from banwu.box.state.config import HUB_ADDRESS, MOST_LIGHTING_NODES
+from banwu.box.system.ports import is_loopback
+from banwu.box.system.provisioning.locations import HOST, Beside, Share
+from banwu.box.system.provisioning.machine import SHARE_FOLDER
+from banwu.box.system.provisioning.names import REPEATED, SECRET, name_of, unknown_name
+from banwu.box.system.provisioning.values import (
+    BOX_PORT,
+    FIND_HUB,
+    FORMAT,
+    BackdropAnswer,
+    PlayerAnswer,
+    Prefix,
+    http_address,
+    readers,
 )
-from banwu.errors import FileError
-from banwu.library.signed.keys import PublicKey, read_public_key
-from banwu.music.karaoke.sidecars import SONG_SUFFIXES
-from banwu.text import decode_text, read_limited
+from banwu.box.system.provisioning.written import Place, Written, WrongAnswer, is_quoted
+from banwu.chinese import has_chinese
+from banwu.errors import BanwuError, FileError, message_of
+from banwu.library.signed.keys import PublicKey
+from banwu.messages import Message
+from banwu.stage.dmx.patch import read_fixtures
+from banwu.text import decode_text, plain, read_limited
 
-FORMAT = 1
 LARGEST = 1 << 20  # bytes
-LONGEST_PATH, LONGEST_NAME = 4095, 255  # bytes, on Linux
-PIKARAOKE = "http://127.0.0.1:5555"
-REPEATED, MOST = ("songs", "key", "never_dance"), 100
-QUOTES = ('""', "''", "“”", "‘’")
-TRUTHS = {"yes": True, "true": True, "on": True, "是": True, "no": False, "false": False, "off": False, "否": False}
+MOST_REPEATS = 100
 _LINE = re.compile(r"([^=:＝：]{1,60})[=:＝：](.*)")
-_HOST = r"(?:\w[\w.-]*|\[[0-9a-f:]+\])"
-
-
-@dataclass(frozen=True)
-class Share:
-    kind: str  # "cifs" or "nfs", as `mount -t` takes it
-    source: str
-
-
-@dataclass(frozen=True)
-class PlayerAnswer:
-    """With none of these, the player reports over HTTP."""
-
-    mpv: str = ""
-    pikaraoke: str = ""
-    by_ear: bool = False
-
-
-@dataclass(frozen=True)
-class BackdropAnswer:
-    kind: str
-    grabber: str = ""
+_UNREADABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x85\u2028\u2029\ufffd]")
 
 
 @dataclass(frozen=True, repr=False)
 class Answers:
-    """None, or no entries, for what the file does not mention."""
+    """None for what is not mentioned. Keys and `never_dance` are only ever added, so they are empty instead."""
 
-    path: Path
-    lines: dict[object, int]
+    places: dict[object, Place]  # by name, and for a repeated answer also by name and value
     format: int = FORMAT
     room: str | None = None
-    songs: tuple[Path | Share, ...] = ()
+    songs: tuple[Path | Share, ...] | None = None
     user: str = ""
     password: str | None = None
     share_options: str = ""
     player: PlayerAnswer | None = None
     listen: str | None = None
+    numbers: Path | Share | Beside | str | None = None  # an empty text for no list
+    prefix: tuple[Prefix, ...] | None = None
+    offset: int | None = None
+    quiet_hours: str | None = None
+    never_dance: tuple[str | Beside, ...] = ()  # entries of text, and reference recordings
+    is_hub: bool | None = None
     hub: str | None = None
+    hub_id: str = ""
     hub_token: str = ""
     phones: bool | None = None
     guests: bool | None = None
@@ -84,224 +68,180 @@ class Answers:
     kiosk: bool | None = None
     backdrop: BackdropAnswer | None = None
     grabber_sound: str | None = None
+    lights: tuple[str, ...] | None = None
+    lamps: tuple[str, ...] | None = None
     key: tuple[PublicKey, ...] = ()
-    never_dance: tuple[str | Path, ...] = ()  # entries of text, and reference recordings
+    software_key: tuple[PublicKey, ...] = ()
+
+    @property
+    def folders(self) -> list[Path]:
+        """The song folders that are on the box itself."""
+        return [place for place in self.songs or () if isinstance(place, Path)]
 
     @property
     def shares(self) -> list[Share]:
-        return [place for place in self.songs if isinstance(place, Share)]
+        return [place for place in self.songs or () if isinstance(place, Share)]
 
     @property
     def share(self) -> Share | None:
         return next(iter(self.shares), None)
 
-    def refusal(self, answer: object, cause: str) -> FileError:
-        """`answer` is a name, or a value of a name that may be repeated."""
-        return FileError(self.path, f"line {self.lines[answer]}: {cause}")
+    @property
+    def has_secrets(self) -> bool:
+        return any(getattr(self, name) for name in SECRET)
+
+    def on_box(self, place: Path | Share) -> Path | None:
+        """None for a place on a share that these answers do not mount."""
+        if isinstance(place, Path):
+            return place
+        return self.share.mounted_at(place) if self.share else None
+
+    def folder_of(self, prefix: Prefix) -> Path | None:
+        if prefix.ours:
+            return self.on_box(prefix.ours)
+        if len(self.songs or ()) != 1:
+            return None
+        return SHARE_FOLDER if self.share else self.folders[0]
+
+    def refusal(self, name: str, cause: Message, value: object = None) -> WrongAnswer:
+        """`value` picks one line of an answer that is repeated."""
+        return self.places[name if value is None else (name, value)].refusal(cause)
 
 
 def read_answers(path: Path) -> Answers:
-    readers, found, lines = _readers(path.parent), dict[str, Any](), dict[object, int]()
-    for number, line in enumerate(decode_text(read_limited(path, LARGEST)).splitlines(), 1):
-        if not (line := line.replace("\ufeff", "").strip()) or line[0] in "#＃;":
-            continue
-        try:
-            name, text = _split(line, list(readers))
-            value = readers[name](text)
-            lines.setdefault(value if name in REPEATED else name, number)
-            if name in REPEATED:
-                found[name] = tuple(dict.fromkeys([*found.get(name, ()), value]))
-                if len(found[name]) > MOST:
-                    raise ValueError(f"`{name}` may be given at most {MOST} times")
-            elif found.setdefault(name, value) != value:
-                raise ValueError(f"`{name}` was given another value on line {lines[name]}")
-        except (ValueError, FileError) as error:
-            raise FileError(path, f"line {number}: {error}") from error
-    if not found.keys() - {"format"}:
+    answers = answers_from(_lines(path))
+    if not answers.places.keys() - {"format"}:
         raise FileError(path, "has no answers")
-    _check_together(answers := Answers(path, lines, **found))
     return answers
 
 
-def _check_together(answers: Answers) -> None:
-    share, refusal = answers.share, answers.refusal
-    if others := answers.shares[1:]:
-        raise refusal(others[0], "a box mounts one share: put any other in /etc/fstab, and give its folder")
+def answers_from(written: Iterable[Written]) -> Answers:
+    """Raises `WrongAnswer` for the first that is wrong in itself, or beside the others."""
+    found: dict[str, Any] = {}
+    places: dict[object, Place] = {}
+    for each in written:
+        value = value_of(each)
+        first = places.setdefault(each.name, each.place)
+        if each.name in REPEATED:
+            places.setdefault((each.name, value), each.place)
+            found[each.name] = _with_entry(found.get(each.name), value, each)
+        elif found.setdefault(each.name, value) != value:
+            raise each.place.refusal(Message("answer_twice", name=each.name, line=first.row))
+    if found.get("hub_token") and found.get("hub") not in (None, "", FIND_HUB):  # it is the hub's ordinary port
+        found["hub"] = http_address(found["hub"], BOX_PORT)
+    answers = Answers(places, **found)
+    for check in (_check_share, _check_player, _check_paths, _check_hub, _check_lights, _check_access):
+        check(answers)
+    return answers
+
+
+def value_of(written: Written) -> Any:
+    if _UNREADABLE.search(written.text):
+        raise written.place.refusal(Message("answer_unreadable"))
+    try:
+        return readers(written.place.path.parent)[written.name](written.text)
+    except BanwuError as error:
+        raise written.place.refusal(message_of(error)) from error
+
+
+def _lines(path: Path) -> Iterator[Written]:
+    for number, raw in enumerate(decode_text(read_limited(path, LARGEST)).splitlines(), 1):
+        line = raw.replace("\ufeff", "").strip()
+        if not line or line[0] in "#＃;；":
+            continue
+        parts = _LINE.fullmatch(line)
+        place = Place(path, number, in_chinese=has_chinese(plain(parts[1] if parts else line)))
+        if not parts:
+            raise place.refusal(Message("answer_line"))
+        name, text = name_of(parts[1]), parts[2].strip()
+        if not name:
+            raise place.refusal(unknown_name(parts[1]))
+        if not is_quoted(text) and re.search(r"\s[#＃]", parts[2]):
+            raise place.refusal(Message("answer_comment"))
+        yield Written(name, text[1:-1] if is_quoted(text) else text, place)
+
+
+def _with_entry(entries: tuple[object, ...] | None, value: object, written: Written) -> tuple[object, ...]:
+    """A value of None stands for the word "none", which leaves no entries."""
+    added = () if value is None else (value,)
+    if entries is not None and bool(entries) != bool(added):
+        raise written.place.refusal(Message("answer_none_and_some", name=written.name))
+    entries = tuple(dict.fromkeys([*(entries or ()), *added]))
+    most = MOST_LIGHTING_NODES if written.name == "lights" else MOST_REPEATS
+    if len(entries) > most:
+        raise written.place.refusal(Message("answer_too_often", name=written.name, most=most))
+    return entries
+
+
+def _check_share(answers: Answers) -> None:
+    share = answers.share
+    if len(answers.shares) > 1:
+        raise answers.refusal("songs", Message("answer_two_shares"), answers.shares[1])
     if answers.share_options and not share:
-        raise refusal("share_options", "`share_options` needs a share in `songs`")
-    if login := "user" if answers.user else "password" if answers.password else None:
+        raise answers.refusal("share_options", Message("answer_options_without_share"))
+    if answers.user or answers.password:
+        name = "user" if answers.user else "password"
         if not (share and share.kind == "cifs"):
-            raise refusal(login, r"`user` and `password` need a Windows share: songs = \\server\share")
+            raise answers.refusal(name, Message("answer_login_without_share"))
         if not answers.user or answers.password is None:
-            raise refusal(login, "give both `user` and `password`, or neither for a share that lets guests in")
-    if answers.player and answers.player.by_ear and answers.listen == "":
-        raise refusal("listen", "`player = listen` needs a sound input: name one, or leave this line out")
+            raise answers.refusal(name, Message("answer_half_a_login"))
+
+
+def _check_player(answers: Answers) -> None:
+    player = answers.player
+    if player and player.by_ear and answers.listen == "":
+        raise answers.refusal("listen", Message("answer_nothing_to_listen_to"))
+    kind = answers.backdrop.kind if answers.backdrop else None
+    if player and kind in ("mpv", "pikaraoke") and not getattr(player, kind):
+        raise answers.refusal("backdrop", Message("answer_backdrop_without_player", kind=kind))
+
+
+def _check_paths(answers: Answers) -> None:
+    if isinstance(answers.numbers, Share) and not answers.on_box(answers.numbers):
+        raise answers.refusal("numbers", Message("answer_other_share"))
+    folders: dict[str, Path] = {}
+    for prefix in answers.prefix or ():
+        folder = answers.folder_of(prefix)
+        if not folder:
+            raise answers.refusal("prefix", Message("answer_other_share" if prefix.ours else "answer_prefix"), prefix)
+        if folders.setdefault(prefix.theirs.replace("\\", "/").rstrip("/").casefold(), folder) != folder:
+            raise answers.refusal("prefix", Message("answer_prefix_twice"), prefix)
+    recordings: dict[str, Beside] = {}
+    for entry in answers.never_dance:
+        if isinstance(entry, Beside) and recordings.setdefault(entry.path.name, entry) != entry:
+            raise answers.refusal("never_dance", Message("answer_file_name_twice"), entry)
+
+
+def _check_hub(answers: Answers) -> None:
+    url = answers.hub or ""
+    is_admitted = bool(url) and "://" not in url
+    if answers.is_hub and url:
+        raise answers.refusal("hub", Message("answer_hub_and_room"))
+    if answers.hub_token and (is_admitted or not url):
+        raise answers.refusal("hub_token", Message("answer_token_without_address"))
+    if answers.hub_id and not is_admitted:
+        raise answers.refusal("hub_id", Message("answer_id_without_admission"))
+    if is_admitted and (not re.fullmatch(HUB_ADDRESS, url) or url.endswith(f":{BOX_PORT}")):
+        raise answers.refusal("hub", Message("answer_hub_without_token"))
+    named = re.match(rf"https?://({HOST})", url)
+    if named and not answers.hub_token and not is_loopback(named[1]):
+        raise answers.refusal("hub", Message("answer_hub_without_token"))
+
+
+def _check_lights(answers: Answers) -> None:
+    if answers.lights and not answers.lamps:
+        raise answers.refusal("lights", Message("answer_lights_without_lamps"))
+    lamps = answers.lamps or ()
+    for count, last in enumerate(lamps, 1):
+        try:
+            read_fixtures(lamps[:count])
+        except ValueError as error:
+            raise answers.refusal("lamps", Message("answer_lamps_overlap"), last) from error
+
+
+def _check_access(answers: Answers) -> None:
     if answers.wifi_password and not answers.wifi_name:
-        raise refusal("wifi_password", "`wifi_password` needs a `wifi_name`")
-    if bool(answers.hub) != bool(answers.hub_token):
-        cause = "give both `hub` and `hub_token`; `banwu devices add NAME --role room` on the hub prints one"
-        raise refusal("hub" if answers.hub else "hub_token", cause)
-
-
-def _split(line: str, names: list[str]) -> tuple[str, str]:
-    if not (parts := _LINE.fullmatch(line)):
-        raise ValueError("write `name = value`, or start a comment with #")
-    name, text = re.sub(r"[\s-]+", "_", _plain(parts[1]).strip().lower()), parts[2].strip()
-    if name not in names:
-        near = difflib.get_close_matches(name, names, 1)
-        raise ValueError("no such name: " + (f"did you mean `{near[0]}`?" if near else f"use {', '.join(names)}"))
-    if re.search(r"[\x00-\x08\x0a-\x1f\ufffd]", text):
-        raise ValueError("has a character that cannot be read: save the file as UTF-8 text")
-    if len(text) > 1 and text[0] + text[-1] in QUOTES:
-        return name, text[1:-1]
-    if re.search(r"\s[#＃]", parts[2]):
-        raise ValueError("give a comment a line of its own; or, if the # belongs to the value, put that in quotes")
-    return name, text
-
-
-def _readers(beside: Path) -> dict[str, Callable[[str], Any]]:
-    def key(text: str) -> PublicKey:
-        if not text:
-            raise ValueError("`key` needs the name of a .pub file")
-        return read_public_key(beside / text.replace("\\", "/"))
-
-    def never_dance(text: str) -> str | Path:
-        if not text.strip() or len(text) > LONGEST_ENTRY:
-            raise ValueError(f"`never_dance` needs a song's name or file, in at most {LONGEST_ENTRY} characters")
-        file = (beside / text.replace("\\", "/")).absolute()
-        is_recording = file.suffix.lower() in SONG_SUFFIXES and os.path.isfile(file)  # noqa: PTH113
-        return file if is_recording else text
-
-    return {
-        "format": _format,
-        "room": _room,
-        "songs": _songs,
-        "user": str,
-        "password": str,
-        "share_options": _options,
-        "player": _player,
-        "listen": _sound_input,
-        "hub": lambda text: text and _address(text, DEFAULTS["network"]["port"]),
-        "hub_token": _token,
-        "phones": _truth,
-        "guests": _truth,
-        "wifi_name": _wifi_name,
-        "wifi_password": _wifi_password,
-        "kiosk": _truth,
-        "backdrop": _backdrop,
-        "grabber_sound": _grabber_sound,
-        "key": key,
-        "never_dance": never_dance,
-    }
-
-
-def _plain(text: str) -> str:
-    """A Chinese keyboard types full-width letters, digits and stops."""
-    return unicodedata.normalize("NFKC", text).replace("。", ".")
-
-
-def _format(text: str) -> int:
-    if _plain(text) != str(FORMAT):
-        raise ValueError(f"this banwu reads format {FORMAT}: upgrade it for a newer file")
-    return FORMAT
-
-
-def _room(text: str) -> str:
-    if len(text) > LONGEST_ROOM:
-        raise ValueError(f"a room's name has at most {LONGEST_ROOM} characters")
-    return text
-
-
-def _wifi_name(text: str) -> str:
-    if len(text) > LONGEST_WIFI_NAME:
-        raise ValueError(f"a Wi-Fi's name has at most {LONGEST_WIFI_NAME} characters")
-    return text
-
-
-def _wifi_password(text: str) -> str:
-    if len(text) > LONGEST_WIFI_PASSWORD:
-        raise ValueError(f"a Wi-Fi's password has at most {LONGEST_WIFI_PASSWORD} characters")
-    return text
-
-
-def _songs(text: str) -> Path | Share:
-    if smb := re.fullmatch(rf"(?i)(smb:|cifs:)?//({_HOST})/([^/].*?)/*", text.replace("\\", "/")):
-        return Share("cifs", f"//{_plain(smb[2])}/{unquote(smb[3]) if smb[1] else smb[3]}")
-    if nfs := re.fullmatch(rf"(?i)nfs://({_HOST})(/.*)", text) or re.fullmatch(rf"(?!\w:)({_HOST}):(/(?!/).*)", text):
-        return Share("nfs", f"{_plain(nfs[1])}:{nfs[2]}")
-    if re.match(r"/[^/\\]", text):
-        if len(text.encode()) > LONGEST_PATH or any(len(part.encode()) > LONGEST_NAME for part in text.split("/")):
-            raise ValueError("no folder can have so long a name")
-        return Path(text)
-    raise ValueError(r"`songs` is a folder on the box (/srv/songs), or a share (\\server\share or server:/export)")
-
-
-def _options(text: str) -> str:
-    if not re.fullmatch(r"[\w.,=:/-]*", options := _plain(text).replace(" ", "")):
-        raise ValueError("write `share_options` as in vers=1.0,port=4445")
-    if re.search(r"(?i)(^|,)(pass|user|cred)", options):
-        raise ValueError("anyone on the box can see `share_options`: give `user` and `password` their own lines")
-    return options
-
-
-def _player(text: str) -> PlayerAnswer:
-    kind, place = [*text.split(maxsplit=1), "", ""][:2]
-    match _plain(kind).lower():
-        case "mpv" if place.startswith("/"):
-            return PlayerAnswer(mpv=place)
-        case "pikaraoke":
-            return PlayerAnswer(pikaraoke=_address(place or PIKARAOKE, 5555))
-        case "listen" if place:
-            raise ValueError("write `player = listen`, and name the sound input on a line of its own: `listen = NAME`")
-        case "listen":
-            return PlayerAnswer(by_ear=True)
-        case "http" | "" if not place:
-            return PlayerAnswer()
-    raise ValueError(
-        "`player` is `listen`, `http`, `mpv /path/of/its/socket`, or `pikaraoke` with its address if elsewhere"
-    )
-
-
-def _sound_input(text: str) -> str:
-    if len(text) > LONGEST_INPUT:
-        raise ValueError(f"a sound input's name has at most {LONGEST_INPUT} characters")
-    if text.lower() in DEFAULT_INPUTS or _plain(text).lower() in TRUTHS:
-        raise ValueError("`listen` takes a sound input's own name, as in `listen = USB Audio`, or nothing for none")
-    return text
-
-
-def _backdrop(text: str) -> BackdropAnswer:
-    word, name = [*text.split(maxsplit=1), "", ""][:2]
-    kind = _plain(word).lower()
-    if kind not in get_args(Backdrop) or (name and kind != "grabber"):
-        raise ValueError("`backdrop` is `auto`, `stage`, `song`, `pikaraoke`, `mpv`, or `grabber` and its name")
-    if len(name) > LONGEST_INPUT:
-        raise ValueError(f"a grabber's name has at most {LONGEST_INPUT} characters")
-    return BackdropAnswer(kind, name)
-
-
-def _grabber_sound(text: str) -> str:
-    if _plain(text).lower() in TRUTHS:
-        raise ValueError("`grabber_sound` takes the name of the grabber's sound input, or nothing for none")
-    return text
-
-
-def _address(text: str, usual_port: int) -> str:
-    """Without http://, a host is taken to listen on its usual port."""
-    parts = re.fullmatch(rf"(?i)(https?://)?({_HOST})(?::(\d+))?(/\S*)?", _plain(text))
-    if not parts or not 0 < int(parts[3] or usual_port) < 1 << 16:
-        raise ValueError(f"write an address as in 192.168.1.10 or http://192.168.1.10:{usual_port}")
-    port = f":{parts[3]}" if parts[3] else "" if parts[1] else f":{usual_port}"
-    return f"{(parts[1] or 'http://').lower()}{parts[2]}{port}{(parts[4] or '').rstrip('/')}"
-
-
-def _token(text: str) -> str:
-    if not re.fullmatch("[!-~]*", token := _plain(text)):
-        raise ValueError("`hub_token` is the one word that `banwu devices add NAME --role room` prints on the hub")
-    return token
-
-
-def _truth(text: str) -> bool:
-    if (truth := TRUTHS.get(_plain(text).lower())) is None:
-        raise ValueError("write yes or no")
-    return truth
+        raise answers.refusal("wifi_password", Message("answer_wifi_without_name"))
+    for key in answers.software_key:
+        if key.id in (each.id for each in answers.key):
+            raise answers.refusal("software_key", Message("answer_one_key_for_both"), key)

@@ -11,7 +11,8 @@ from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.provisioning.answers import Answers
 from banwu.box.system.provisioning.grabber_sound import card_called, shared_card
 from banwu.box.system.provisioning.machine import Machine
-from banwu.errors import BanwuError
+from banwu.errors import BanwuError, message_of
+from banwu.messages import Message
 
 
 def backdrop_settings(answers: Answers, file: SettingsFile, player: Mapping[str, Any]) -> dict[str, str]:
@@ -26,12 +27,12 @@ def backdrop_settings(answers: Answers, file: SettingsFile, player: Mapping[str,
     return {name: value for name, value in values.items() if value != getattr(file.settings, name)}
 
 
-def _what_to_add(backdrop: str) -> str:
+def _what_to_add(backdrop: str) -> Message:
     if backdrop != "grabber":
-        return f"`backdrop = {backdrop}` needs `player = {backdrop}`"
+        return Message("answer_backdrop_without_player", kind=backdrop)
     # Even the only camera is not taken unasked, since it may be a webcam.
     found = ", ".join(f'"{name}"' for name in video_devices()) or "none"
-    return f"write `backdrop = grabber NAME`; the cameras and grabbers that are plugged in are: {found}"
+    return Message("answer_grabber_unnamed", found=found)
 
 
 def passed_card(answers: Answers, machine: Machine) -> str:
@@ -41,4 +42,4 @@ def passed_card(answers: Answers, machine: Machine) -> str:
     try:
         return answers.grabber_sound and card_called(answers.grabber_sound, machine)
     except BanwuError as error:
-        raise answers.refusal("grabber_sound", f"that sound input {error}") from error
+        raise answers.refusal("grabber_sound", Message("answer_grabber_sound_absent", message_of(error))) from error

@@ -1,7 +1,5 @@
 """The answers' `never_dance` lines. A reference recording is copied onto the box, since its USB stick goes away."""
 
-import filecmp
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +7,10 @@ from pathlib import Path
 from banwu.box.ear.barred.entries import entries_without_recording, entry_problems
 from banwu.box.state.config import Config
 from banwu.box.system.provisioning.answers import Answers
+from banwu.box.system.provisioning.copies import lacking_copies
+from banwu.box.system.provisioning.locations import Beside
 from banwu.box.system.provisioning.machine import Machine
-from banwu.errors import FileError, unreadable
-from banwu.files import make_folder, replacing
+from banwu.errors import FileError
 
 FOLDER = "references"  # in the state folder
 
@@ -24,27 +23,13 @@ class Barring:
 
 def work_out_barring(answers: Answers, machine: Machine, in_force: tuple[str, ...]) -> Barring:
     """Entries are only ever added, so that running set-up again undoes nothing that an operator has barred."""
-    recordings: dict[Path, Path] = {}
-    for recording in (entry for entry in answers.never_dance if isinstance(entry, Path)):
-        if recordings.setdefault(machine.state / FOLDER / recording.name, recording) != recording:
-            raise answers.refusal(recording, "another recording has the same name: rename one")
+    beside = [entry.path for entry in answers.never_dance if isinstance(entry, Beside)]
+    recordings = {machine.state / FOLDER / recording.name: recording for recording in beside}
     entries = [*(entry for entry in answers.never_dance if isinstance(entry, str)), *map(str, recordings)]
     return Barring(
         entries=[entry for entry in entries if entry not in in_force],
-        copies={copy: source for copy, source in recordings.items() if not _is_copy(copy, source)},
+        copies=lacking_copies(recordings),
     )
-
-
-def copy_recordings(barring: Barring, machine: Machine) -> None:
-    """Each is opened as root, who may be alone in reading the stick, and written as the box's user."""
-    for copy, source in barring.copies.items():
-        try:
-            with source.open("rb") as original, machine.as_user():
-                make_folder(copy.parent)
-                with replacing(copy) as scratch, scratch.open("wb") as written:
-                    shutil.copyfileobj(original, written)
-        except OSError as error:
-            raise unreadable(source, error) from error
 
 
 def barring_warnings(barring: Barring, entries: Sequence[str], config: Config, state: Path) -> list[str]:
@@ -56,10 +41,3 @@ def barring_warnings(barring: Barring, entries: Sequence[str], config: Config, s
     except FileError as error:
         return [f"never_dance could not be checked: {error}"]
     return [f"{problem.what}. {problem.fix}" for problem in entry_problems(lacking, config.player)]
-
-
-def _is_copy(copy: Path, source: Path) -> bool:
-    try:
-        return filecmp.cmp(copy, source, shallow=False)
-    except OSError:
-        return False
