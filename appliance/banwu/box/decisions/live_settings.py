@@ -1,7 +1,7 @@
 """The settings in force. The records decide them; the settings file shows them, and an edit of it is a decision."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ import msgspec
 
 from banwu.box.decisions.fields import DEFAULT_SETTINGS, flattened, unflattened
 from banwu.box.decisions.records import Key, encoded
-from banwu.box.decisions.settings import differences, record_settings, rows_in_force, values_in_force
+from banwu.box.decisions.settings import differences, record_settings, rows_in_force, standing, values_in_force
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import RecordTable
 from banwu.box.state.config import Settings, changed
@@ -38,6 +38,23 @@ class LiveSettings:
             self.in_force = self.store.write(partial(self._record_change, changes=changes, based_on=based_on))
             self.refresh(fill_empty_file=True)
             return self.in_force
+
+    def rooms_own(self) -> list[str]:
+        """The names of the settings in which this room, wholly or in part, does not follow the venue."""
+        own: dict[Key, Any] = self.store.read(self._rooms_own, {})
+        return sorted({name for name, _ in own})
+
+    def follow_venue(self, names: Collection[str]) -> None:
+        """Give these settings the venue's values again, now and as they change. Raises `NotStored`."""
+
+        def record_return(table: RecordTable) -> None:
+            self._record_edits(table)
+            venues = {key: value for key, value in self._rooms_own(table).items() if key[0] in names}
+            record_settings(table, venues, self.store.box)
+
+        with self._lock:
+            self.store.write(record_return)
+            self.refresh(fill_empty_file=True)
 
     def refresh(self, fill_empty_file: bool = False) -> None:
         """Take up edits of the file and records from elsewhere. A file with a mistake in it changes nothing.
@@ -107,6 +124,9 @@ class LiveSettings:
 
     def _in_force(self, table: RecordTable) -> dict[Key, Any]:
         return values_in_force(table.of_settings(), self.in_room)
+
+    def _rooms_own(self, table: RecordTable) -> dict[Key, Any]:
+        return standing(table.of_settings(), self.in_room).rooms_own
 
     def _in_file(self) -> dict[Key, Any] | None:
         settings = self.file.read_again()
