@@ -50,6 +50,7 @@ from banwu.box.upkeep.recordings import RecordingLearner
 from banwu.box.upkeep.state import backup_chore, follow_changes_chore, hearing_version_chore, pack_chore
 from banwu.box.upkeep.twins import TwinLabeller
 from banwu.box.venue.check_in import CheckIn
+from banwu.box.venue.records import RecordExchange
 from banwu.box.venue.reporting import RoomReporter
 from banwu.box.venue.venue import Venue
 from banwu.box.workers.cache import Cache
@@ -211,6 +212,7 @@ def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: Backgrou
         yield RecordingLearner(pool, parts.requests, config.library).chore
         yield TwinLabeller(pool, catalogue, parts.store).chore
     if parts.check_in:
+        yield RecordExchange(parts.check_in, parts.settings, pool, config.hub).chore
         yield from parts.check_in.chores()
     if precompute.wanted:
         yield precompute.chore

@@ -44,7 +44,7 @@ def test_a_hub_whose_disk_is_put_back_from_an_image_gets_what_came_since(hub, ro
     assert list(hub.all_labels()) == list(room.all_labels()) == ["a", "b", "c"]
 
 
-def test_a_rooms_own_settings_stay_there_and_stand_until_the_hub_changes_the_same_thing(hub, room):
+def test_a_rooms_own_settings_stay_there_and_stand_whatever_the_hub_changes(hub, room):
     hub.change(never_dance=["anthem", "hymn"], dancers=3, offset_ms=99)
     room.call(hub)
     room.change(never_dance=["anthem", "hymn", "ours"], dancers=5, styles={"rap": False})
@@ -55,7 +55,7 @@ def test_a_rooms_own_settings_stay_there_and_stand_until_the_hub_changes_the_sam
     assert (hub.settings.never_dance, hub.settings.dancers, hub.settings.styles["rap"]) == (("anthem",), 3, True)
     hub.change(dancers=2)
     room.call(hub)
-    assert room.settings.dancers == 2
+    assert room.settings.dancers == 5
 
 
 def test_one_style_stays_on_when_hub_and_room_each_switch_off_what_the_other_left(hub, room):
@@ -70,7 +70,7 @@ def test_a_change_outranks_what_it_replaces_however_wrong_the_clocks_are(hub, ro
     with monkeypatch.context() as patch:
         patch.setattr(time, "time_ns", lambda: 200 * YEAR)
         room.label("a", style="rap")
-        room.change(dancers=5)
+        hub.change(dancers=5)
     room.call(hub)
     with monkeypatch.context() as patch:
         patch.setattr(time, "time_ns", lambda: 0)

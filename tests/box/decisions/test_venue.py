@@ -126,9 +126,10 @@ def test_a_venue_converges_and_loses_no_decision_that_reached_a_surviving_disk(t
         (value,) = {value_of(box, *key) for box in venue.boxes}
         assert value in {record.content for record in never_replaced}
 
-    # Whatever the rooms chose for themselves, the hub's next word reaches them all.
+    # Whatever the rooms chose for themselves, the hub's next word reaches all that follow it again.
     dancers = venue.hub.change(dancers=venue.hub.settings.dancers % 7 + 1).dancers
     for room in venue.rooms:
+        room.live.follow_venue(["dancers"])
         room.call(venue.hub)
         assert room.settings.dancers == dancers
     newcomer = StateFolder(tmp_path / "new room", room=True)

@@ -80,6 +80,11 @@ def exchange(store: Store, ask_hub: Callable[[Offer], Answer]) -> None:
         more = store.write(partial(_take_in, unsent=unsent, reply=reply))
 
 
+def has_unsent(store: Store) -> bool:
+    """Whether a room has stored anything since its last exchange."""
+    return store.read(lambda table: _progress(table).sent < table.revision(), False)
+
+
 def _progress(table: RecordTable) -> ExchangeProgress:
     try:
         return msgspec.json.decode(table.note(PROGRESS), type=ExchangeProgress)

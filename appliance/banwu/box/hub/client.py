@@ -10,10 +10,14 @@ from banwu.box.hub.messages import CatalogueIdentity, Page
 from banwu.box.state.disk import RESERVE, free_space
 
 
-def exchange_records(hub: HubLink, store: Store) -> CatalogueIdentity:
-    """Merge what people have decided, both ways, and return what the hub says of its catalogue."""
+def exchange_records(hub: HubLink, store: Store) -> None:
+    """Merge what people have decided, both ways."""
     with hub.client() as client:
         exchange(store, lambda offer: call(client, "POST", "records", Answer, content=msgspec.msgpack.encode(offer)))
+
+
+def hubs_catalogue(hub: HubLink) -> CatalogueIdentity:
+    with hub.client() as client:
         return call(client, "GET", "source", CatalogueIdentity)
 
 

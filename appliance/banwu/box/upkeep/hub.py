@@ -37,8 +37,7 @@ def hub_chore(
     def call_hub(worker: Worker) -> None:
         try:
             link = current_link(settings.store.state, hub)
-            theirs = worker.call(PATIENCE, client.exchange_records, link, settings.store)
-            settings.refresh()
+            theirs = worker.call(PATIENCE, client.hubs_catalogue, link)
             worker.call(PATIENCE, client.fetch_pages, link, "sightings", catalogue, theirs.birth, "")
         finally:
             may_scan.set()
