@@ -76,12 +76,13 @@ def test_wrong_rows_are_named_by_line_and_the_rest_are_stored(tmp_path, songs):
         ("a.mp3,rock", "no header row"),
         ("song,mood\na.mp3,glad", "no column of labels"),
         ("song,tempo,bpm\na.mp3,90,91", "two columns for tempo"),
-        ("PK\x03\x04", "save it as CSV"),
+        ("PK\x03\x04", "is no .xlsx workbook"),
+        ("\xd0\xcf\x11\xe0", "old kind of workbook"),
     ],
 )
 def test_a_sheet_that_cannot_be_understood_stores_nothing(tmp_path, text, cause):
     with pytest.raises(FileError, match=cause):
-        load(tmp_path, text)
+        load(tmp_path, text, "latin-1")
     assert not (tmp_path / "state").exists()
 
 

@@ -58,6 +58,7 @@ def test_no_two_answers_share_a_name():
         (r"prefix = D:\KTV = /srv/songs", "路径前缀：Ｄ：＼KTV → ／srv／songs"),
         ("offset = -80", "画面延迟（毫秒）：－８０毫秒"),
         ("quiet_hours = 03:00-11:30", "分析时段：３点至１１：３０"),
+        ("wifi_name = KTV Café", "无线名称：KTV\xa0Cafe\u0301"),
         ("is_hub = yes", "是中心主机：是"),
         ("hub = auto", "中心主机：自动"),
         ("hub = 192.168.1.10", "中心主机：１９２。１６８。１。１０"),
@@ -69,6 +70,11 @@ def test_no_two_answers_share_a_name():
 def test_an_answer_means_the_same_in_chinese(read, english, chinese):
     name = english.split()[0]
     assert getattr(read(chinese), name) == getattr(read(english), name)
+
+
+def test_a_wifi_password_loses_its_full_width_and_a_shares_password_keeps_it(read):
+    answers = read(SHARE, "账号：ktv", "密码：８８！", "WiFi名称：KTV", "WiFi密码：８８８８６６６６")
+    assert (answers.password, answers.wifi_password) == ("８８！", "88886666")
 
 
 def test_a_mistake_in_a_chinese_answer_is_also_explained_in_chinese(read):

@@ -14,7 +14,7 @@ from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.provisioning.answers import Answers
 from banwu.box.system.provisioning.backdrop import backdrop_settings, passed_card
 from banwu.box.system.provisioning.barring import barring_warnings, work_out_barring
-from banwu.box.system.provisioning.copies import copy_onto_box, lacking_copies
+from banwu.box.system.provisioning.copies import lacking_copies, make_copies
 from banwu.box.system.provisioning.edits import Edits, differences, edits_for
 from banwu.box.system.provisioning.grabber_sound import SHARED_INPUT, definition, input_for_listener
 from banwu.box.system.provisioning.machine import (
@@ -124,7 +124,7 @@ def apply(changes: Changes, machine: Machine) -> list[str]:
         machine.let_through(folder)
     for name, text in changes.files.items():
         machine.put(name, text)
-    copy_onto_box(changes.copies, machine)
+    make_copies(changes.copies, machine.as_user)
     for key in changes.software_keys:
         trust_key(key)
     with machine.as_user():

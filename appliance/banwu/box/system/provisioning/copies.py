@@ -2,10 +2,10 @@
 
 import filecmp
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from banwu.box.system.provisioning.machine import Machine
 from banwu.errors import unreadable
 from banwu.files import make_folder, replacing
 
@@ -15,11 +15,11 @@ def lacking_copies(copies: Mapping[Path, Path]) -> dict[Path, Path]:
     return {copy: source for copy, source in copies.items() if not _is_copy(copy, source)}
 
 
-def copy_onto_box(copies: Mapping[Path, Path], machine: Machine) -> None:
-    """Each is opened as root, who may be alone in reading the stick, and written as the box's user."""
+def make_copies(copies: Mapping[Path, Path], as_writer: Callable[[], AbstractContextManager] = nullcontext) -> None:
+    """Each is opened before the change of user, since root may be alone in reading the stick."""
     for copy, source in copies.items():
         try:
-            with source.open("rb") as original, machine.as_user():
+            with source.open("rb") as original, as_writer():
                 make_folder(copy.parent)
                 with replacing(copy) as scratch, scratch.open("wb") as written:
                     shutil.copyfileobj(original, written)

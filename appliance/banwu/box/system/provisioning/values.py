@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -70,7 +71,7 @@ def readers(folder: Path) -> dict[str, Callable[[str], Any]]:
     """By name. Files are looked for in `folder`. A repeated answer's reader gives None for the word "none"."""
     return {
         "format": _format,
-        "room": partial(_at_most, LONGEST_ROOM),
+        "room": partial(_name, LONGEST_ROOM),
         "songs": _songs,
         "user": str,
         "password": str,
@@ -88,8 +89,8 @@ def readers(folder: Path) -> dict[str, Callable[[str], Any]]:
         "hub_token": _token,
         "phones": _truth,
         "guests": _truth,
-        "wifi_name": partial(_at_most, LONGEST_WIFI_NAME),
-        "wifi_password": partial(_at_most, LONGEST_WIFI_PASSWORD),
+        "wifi_name": partial(_name, LONGEST_WIFI_NAME),
+        "wifi_password": _wifi_password,
         "kiosk": _truth,
         "backdrop": _backdrop,
         "grabber_sound": _grabber_sound,
@@ -113,6 +114,16 @@ def _at_most(most: int, text: str) -> str:
     if len(text) > most:
         raise BanwuError(Message("answer_too_long", most=most))
     return text
+
+
+def _name(most: int, text: str) -> str:
+    """Pasted text may bring no-break spaces and loose accents, with which a name would match nothing."""
+    return _at_most(most, unicodedata.normalize("NFC", text).replace("\xa0", " "))
+
+
+def _wifi_password(text: str) -> str:
+    """WPA allows only ASCII, so a full-width sign is a slip of the keyboard."""
+    return _at_most(LONGEST_WIFI_PASSWORD, half_width(text))
 
 
 def _first_word(text: str) -> tuple[str, str]:
@@ -173,7 +184,7 @@ def _sound_input(text: str) -> str:
         return ""
     if as_word(text) in (*DEFAULT_INPUTS, "默认", *AUTOMATIC, *TRUTHS):
         raise BanwuError(Message("answer_listen"))
-    return _at_most(LONGEST_INPUT, text)
+    return _name(LONGEST_INPUT, text)
 
 
 def _grabber_sound(text: str) -> str:
@@ -181,7 +192,7 @@ def _grabber_sound(text: str) -> str:
         return ""
     if as_word(text) in TRUTHS:
         raise BanwuError(Message("answer_grabber_sound"))
-    return _at_most(LONGEST_INPUT, text)
+    return _name(LONGEST_INPUT, text)
 
 
 def _backdrop(text: str) -> BackdropAnswer:
@@ -189,7 +200,7 @@ def _backdrop(text: str) -> BackdropAnswer:
     kind = BACKDROPS.get(word)
     if not kind or (name and kind != "grabber"):
         raise BanwuError(Message("answer_backdrop"))
-    return BackdropAnswer(kind, _at_most(LONGEST_INPUT, name))
+    return BackdropAnswer(kind, _name(LONGEST_INPUT, name))
 
 
 def _number_list(folder: Path, text: str) -> Path | Share | Beside | str:

@@ -9,14 +9,6 @@ from banwu.messages import Message
 QUOTES = ('""', "''", "“”", "‘’")
 
 
-class WrongAnswer(FileError):
-    in_chinese = False  # whether the person wrote in Chinese
-
-    def explained(self) -> str:
-        """The English stays, because a box's text console has no Chinese characters."""
-        return f"{self}\n{message_of(self).what('zh')}" if self.in_chinese else str(self)
-
-
 @dataclass(frozen=True)
 class Place:
     path: Path
@@ -24,13 +16,21 @@ class Place:
     column: str = ""  # of a spreadsheet, with its heading: "C (songs)"
     in_chinese: bool = False
 
-    def refusal(self, cause: Message) -> WrongAnswer:
-        if self.column:
-            error = WrongAnswer(self.path, Message("answer_in_cell", cause, row=self.row, column=self.column))
+    def refusal(self, reason: Message) -> "WrongAnswer":
+        return WrongAnswer(self, reason)
+
+
+class WrongAnswer(FileError):
+    def __init__(self, place: Place, reason: Message) -> None:
+        self.place, self.reason = place, reason
+        if place.column:
+            super().__init__(place.path, Message("answer_in_cell", reason, row=place.row, column=place.column))
         else:
-            error = WrongAnswer(self.path, Message("answer_on_line", cause, line=self.row))
-        error.in_chinese = self.in_chinese
-        return error
+            super().__init__(place.path, Message("answer_on_line", reason, line=place.row))
+
+    def explained(self) -> str:
+        """For somebody who wrote Chinese the English stays too, because a box's text console cannot show Chinese."""
+        return f"{self}\n{message_of(self).what('zh')}" if self.place.in_chinese else str(self)
 
 
 @dataclass(frozen=True)
