@@ -1,5 +1,6 @@
 """Each parser with its samples. A target reads a file and hands the result to the step that comes next."""
 
+import csv
 import shutil
 import sqlite3
 import zipfile
@@ -28,6 +29,8 @@ from banwu.box.state.folder import song_folders
 from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.provisioning.answers import read_answers
 from banwu.box.system.provisioning.changes import work_out
+from banwu.box.system.provisioning.checking import check_anywhere
+from banwu.box.system.provisioning.room_files import write_room_files
 from banwu.errors import BanwuError, FileError
 from banwu.importing.tags import read_bone_map, read_sheet, read_tags
 from banwu.library.capture.importer import import_capture
@@ -61,6 +64,7 @@ from tests.made_up import song
 from tests.scores import write_score
 from tests.songs import write_song
 from tests.stored.samples import HEARD_BY, MOVES, SONG, STATE, STORED, STORED_0_2
+from tests.workbooks import write_workbook
 
 SAMPLES = Path(__file__).with_name("samples")
 SIGNER = Ed25519PrivateKey.from_private_bytes(bytes(32))
@@ -96,6 +100,7 @@ def make_samples(folder):
     fields = {name: array[:240] for name, array in smpl_fields().items()}
     (folder / "take.pkl").write_bytes(pickled(fields | {"fps": 60, "names": UNREAL}))
     generate_key(folder / "own.key")
+    write_workbook(folder / "rooms.xlsx", rooms=csv.reader((folder / "rooms.csv").read_text("utf-8").splitlines()))
     with zipfile.ZipFile(STORED / "spring.banwupack") as archive:
         archive.extractall(folder / "signed")
         (folder / "manifest.body").write_bytes(Sealed.from_bytes(archive.read(MANIFEST), "").body)
@@ -233,6 +238,14 @@ def answers(path, state):
     list(work_out(read_answers(path), machine := image(state)).summary(machine))
 
 
+def room_sheet(path, state):
+    findings = check_anywhere([path])
+    if findings.wrong:
+        raise findings.wrong[0]
+    write_room_files(findings.files, state)
+    assert check_anywhere([state / name for name in findings.files.texts]).wrong == []
+
+
 def label_sheet(path, state):
     import_labels(path, store := Decisions(state))
     labelled_songs(store)
@@ -283,7 +296,8 @@ TARGETS = {
     "studio.pub": lambda path, state: read_public_key(path),
     "own.key": lambda path, state: read_private_key(path),
     "banwu.toml": settings,
-    "answers.txt": answers,
+    **dict.fromkeys(("answers.txt", "room.txt"), answers),
+    **dict.fromkeys(("rooms.csv", "rooms.xlsx"), room_sheet),
     "labels.csv": label_sheet,
     "numbers.csv": song_numbers,
     "takes.csv": import_sheet,
