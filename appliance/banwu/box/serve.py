@@ -128,8 +128,9 @@ def _server(box: Box) -> "uvicorn.Server":
     from banwu.box.api.app import make_app
     from banwu.box.api.server import QUIET_AND_PROMPT, Server
 
+    app, rooms_port = make_app(box.parts)
     config = uvicorn.Config(
-        make_app(box.parts),
+        app,
         limit_concurrency=MOST_CONNECTIONS,
         ws_max_size=LONGEST_MESSAGE,
         ws_per_message_deflate=False,
@@ -137,7 +138,7 @@ def _server(box: Box) -> "uvicorn.Server":
     )
     config.load()
     gc.freeze()  # or each full collection would walk every module, and hold up a frame or two
-    return Server(config)
+    return Server(config, rooms_port.serve if rooms_port else None)
 
 
 def _serving_guests(box: Box) -> AbstractContextManager[None]:

@@ -14,7 +14,9 @@ from banwu.box.api.access.guard import Guard
 from banwu.box.api.access.invitations import Invitations
 from banwu.box.api.parts import Parts
 from banwu.box.api.refusals import BodyTooLarge, refusal
+from banwu.box.api.rooms_port import RoomsPort
 from banwu.box.api.routes import (
+    admission,
     avatars,
     backdrop,
     corrections,
@@ -59,8 +61,8 @@ ERRORS: dict[type[Exception], tuple[int, str]] = {
 }
 
 
-def make_app(parts: Parts) -> ASGIApp:
-    """The API of a running box, with its pages."""
+def make_app(parts: Parts) -> tuple[ASGIApp, RoomsPort | None]:
+    """The API of a running box, with its pages, and what serves a hub's rooms."""
     app = make_api()
     app.state.parts = parts
     app.state.access = Access(Devices(parts.state))
@@ -68,7 +70,9 @@ def make_app(parts: Parts) -> ASGIApp:
     app.state.relay = Relay()
     if BUILT.is_dir():
         app.router.default = StaticFiles(directory=BUILT)
-    return Guard(app, app.state.access, parts.network.host_names, parts.demo)
+    hub = parts.hub_side
+    rooms_port = RoomsPort(app, app.state.access, hub.listener, hub.tls) if hub else None
+    return Guard(app, app.state.access, parts.network.host_names, parts.demo), rooms_port
 
 
 def make_api() -> FastAPI:
@@ -76,7 +80,7 @@ def make_api() -> FastAPI:
     app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     of_songs = (songs, previews, corrections, learnt)
     of_players = (playing, demo_sound, backdrop, party)
-    for module in (*of_players, *of_songs, operating, avatars, pairing, devices, history, stream, pages):
+    for module in (*of_players, *of_songs, operating, avatars, pairing, admission, devices, history, stream, pages):
         app.include_router(module.router)
     for router in for_rooms.ROUTERS:
         app.include_router(router)

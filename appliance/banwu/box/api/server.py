@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import socket
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 import uvicorn
@@ -19,9 +20,21 @@ QUIET_AND_PROMPT: dict[str, Any] = {  # for `uvicorn.Config`
 
 
 class Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, beside: Callable[[], Coroutine[Any, Any, None]] | None = None) -> None:
+        """`beside` runs in the server's event loop, and is cancelled when the server stops."""
+        super().__init__(config)
+        self._beside = beside
+
+    async def main_loop(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(self._beside())] if self._beside else []
+            await super().main_loop()
+            logging.getLogger("uvicorn.error").addFilter(_is_no_cancellation)
+            for task in tasks:
+                task.cancel()
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         asyncio.get_running_loop().call_later(LAST_WORDS, self._cut_connections)
-        logging.getLogger("uvicorn.error").addFilter(_is_no_cancellation)
         await super().shutdown(sockets)
 
     def _cut_connections(self) -> None:

@@ -76,6 +76,11 @@ def checked_name(name: str) -> str:
     return name
 
 
+def fitted_name(text: str) -> str:
+    """As much of it as can be a device's name, which may be nothing."""
+    return " ".join("".join(sign if sign.isprintable() else " " for sign in text)[:LONGEST_NAME].split())
+
+
 class Devices:
     """Every call goes to the disk. Those that read raise `DevicesUnreadable`, and those that write `NotStored`."""
 
@@ -109,6 +114,23 @@ class Devices:
         with self.file.writing() as database:
             _insert(database, device)
         return device, secret
+
+    def admit_rooms(self, names: Mapping[str, str]) -> None:
+        """`names` is by the digest of the secret that each room has made for itself."""
+        devices = self.all()
+        listed_already = {device.digest for device in devices}
+        now = int(time.time())
+        rooms = [Device(_new_id(), checked_name(name), "room", digest, now) for digest, name in names.items()]
+        rooms = [room for room in rooms if room.digest not in listed_already]
+        self._refuse_when_full([*devices, *rooms[1:]])
+        with self.file.writing() as database:
+            for room in rooms:
+                _insert(database, room)
+                database.table("retired_tokens").delete_where("digest = ?", [room.digest])
+
+    def revoked(self) -> frozenset[str]:
+        """The digests of the rooms that have been shut out, and of the tokens that have been replaced."""
+        return frozenset(self._read()[2])
 
     def dependant(self, parent_secret: str, name: str, role: Role, address: str) -> tuple[Device, str]:
         """The credential of a browser that pairs itself with another's secret, perhaps at every start.
@@ -184,6 +206,8 @@ class Devices:
         else:
             with self.file.writing() as database:
                 _delete(database, device.digest)
+                if device.role == "room":  # it will ask to be admitted, and must not pass for one that was forgotten
+                    database.table("retired_tokens").insert({"digest": device.digest}, replace=True)
 
     def _token(self) -> str:
         token = read_token(self._state)

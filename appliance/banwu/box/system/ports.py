@@ -6,7 +6,7 @@ import itertools
 import socket
 from pathlib import Path
 
-from banwu.box.state.config import GuestsConfig, NetworkConfig
+from banwu.box.state.config import GuestsConfig, HubConfig, NetworkConfig
 from banwu.errors import BanwuError
 from banwu.stage.zeromq import BusyEndpoint, ZeroMQPublisher
 
@@ -25,21 +25,23 @@ def is_loopback(host: str) -> bool:
 
 def network_address() -> str | None:
     """The first of the box's addresses at which a phone might reach it."""
+    return next(iter(network_addresses()), None)
+
+
+def network_addresses() -> list[str]:
+    """The box's IPv4 addresses on networks that other hosts are on."""
     import psutil
 
     up = [name for name, link in psutil.net_if_stats().items() if link.isup and not name.startswith(BRIDGES)]
-    for name, addresses in psutil.net_if_addrs().items():
-        for each in addresses:
-            if name in up and each.family == socket.AF_INET and not is_loopback(each.address):
-                return each.address
-    return None
+    entries = (entry for name, addresses in psutil.net_if_addrs().items() if name in up for entry in addresses)
+    return [entry.address for entry in entries if entry.family == socket.AF_INET and not is_loopback(entry.address)]
 
 
 def http_url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def open_http(network: NetworkConfig | GuestsConfig, move_on: bool) -> socket.socket:
+def open_http(network: NetworkConfig | GuestsConfig | HubConfig, move_on: bool) -> socket.socket:
     """`move_on` takes a free port in place of a busy one, and leaves ZeroMQ's usual neighbour alone."""
     family = socket.AF_INET6 if ":" in network.host else socket.AF_INET
     others = [*range(network.port + 2, min(network.port + NEARBY, 1 << 16), 2), 0] if move_on else []
@@ -51,7 +53,7 @@ def open_http(network: NetworkConfig | GuestsConfig, move_on: bool) -> socket.so
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 raise BanwuError(f"cannot listen on {network.host} port {port}: {error.strerror}") from error
-    option = "guests.port" if isinstance(network, GuestsConfig) else "--port"
+    option = {NetworkConfig: "--port", GuestsConfig: "guests.port", HubConfig: "hub.port"}[type(network)]
     raise BanwuError(f"port {network.port} is in use: stop what listens there, or give another {option}")
 
 

@@ -18,13 +18,18 @@ from banwu.box.api.access.callers import is_local, peer_of, secret_of
 from banwu.box.api.access.credentials import Access
 from banwu.box.api.refusals import BodyTooLarge, refusal
 from banwu.box.backdrop.mpv_overlay import LARGEST_PICTURE
+from banwu.box.hub.admission import messages as admission
 from banwu.box.rate_limit import RateLimit
 from banwu.box.state import avatars
 from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import Device
 
 LARGEST_BODY = 256 << 10  # bytes
-LARGER_BODIES = {"/api/avatars": avatars.LARGEST, "/api/mpv/overlay": LARGEST_PICTURE}
+OTHER_BODY_LIMITS = {
+    admission.ROUTE: admission.LARGEST_MESSAGE,
+    "/api/avatars": avatars.LARGEST,
+    "/api/mpv/overlay": LARGEST_PICTURE,
+}
 RATE, BURST = 200, 2000  # requests a second from one address, and at once
 RECHECK = 0.2  # seconds between looks at whether an open WebSocket's credential still holds
 FAREWELL = 1  # seconds that a WebSocket gets to take its closing message; a stalled one never would
@@ -53,7 +58,7 @@ class Guard:
         scope.setdefault("state", {})["arrived"] = now = time.monotonic()
         call, request = HTTPConnection(scope), f"{scope.get('method', 'GET')} {scope['path']}"
         private = not roles.PAGES.fullmatch(request)
-        limit = LARGER_BODIES.get(scope["path"], LARGEST_BODY)
+        limit = OTHER_BODY_LIMITS.get(scope["path"], LARGEST_BODY)
         too_large = messages.Message("body_too_large", kilobytes=f"{limit >> 10:,}")
         received = 0
 
@@ -106,6 +111,9 @@ class Guard:
         device = await self._identify(call, request)
         if roles.PAIRING.fullmatch(request):  # its code is its credential
             return device
+        return self._authorised(device, request)
+
+    def _authorised(self, device: Device | None, request: str) -> Device:
         if device is None:
             raise Refused(401, "token", messages.Message("not_paired"))
         self._access.note_use(device)
@@ -145,6 +153,24 @@ class Guard:
             return name.rstrip(".") in self._names or bool(ipaddress.ip_address(name))
         except ValueError:
             return False
+
+
+class RoomsGuard(Guard):
+    """For a hub's TLS port. It lets only the rooms' routes through, and even a caller on the box needs a credential."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        super().__init__(app, access, host_names=())
+
+    def _check_origin(self, call: HTTPConnection, private: bool) -> None:
+        """A room may call its hub by any name, and no browser has a credential that it would send by itself."""
+        if not roles.FOR_ROOMS.fullmatch(f"{call.scope['method']} {call.scope['path']}"):
+            raise Refused(404, "missing", messages.Message("route_unknown", text="Not Found"))
+
+    async def _admit(self, call: HTTPConnection, request: str) -> Device | None:
+        device = await self._identify(call, request)
+        if device is None and roles.ADMISSION.fullmatch(request):
+            return None
+        return self._authorised(device, request)
 
 
 def _added_headers(call: HTTPConnection, private: bool) -> list[tuple[bytes, bytes]]:

@@ -23,7 +23,8 @@ _STAGE = _any_of(
 _DEMO_STAGE = _any_of(  # it is the player
     "GET /api/songs", "(GET|POST) /api/queue", "POST /api/unqueue", "POST /api/playback(/stop)?", _AUDIO
 )
-_HUB = _any_of("(GET|POST) /api/hub/.+")
+FOR_ROOMS = _any_of("(GET|POST) /api/hub/.+")
+ADMISSION = _any_of("POST /api/hub/admission")
 
 
 def may_reach(role: Role, request: str, demo: bool) -> bool:
@@ -33,7 +34,7 @@ def may_reach(role: Role, request: str, demo: bool) -> bool:
         case "operator":
             return not request.partition(" ")[2].startswith("/api/hub/")
         case "room":
-            return bool(_HUB.fullmatch(request))
+            return bool(FOR_ROOMS.fullmatch(request))
         case "screen":
             return bool(_STAGE.fullmatch(request) or (demo and _DEMO_STAGE.fullmatch(request)))
     return False
