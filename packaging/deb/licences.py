@@ -31,8 +31,8 @@ PyAV carries these libraries:
 
 {libraries}
 
-inflate64 is under the GNU Lesser General Public License, version 2.1 or later.
-It is a module of its own in {site},
+inflate64 and zeroconf are under the GNU Lesser General Public License, version
+2.1 or later. Each is a module of its own in {site},
 where it can be replaced.
 
 Debian has these licences in /usr/share/common-licenses/GPL-2,

@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -24,6 +24,8 @@ from banwu.box.ear.page_ear import PageEar
 from banwu.box.guests.entrance import Entrance
 from banwu.box.guests.parties import Parties
 from banwu.box.guests.remote import Remote
+from banwu.box.hub.admission.hub_side import HubSide
+from banwu.box.hub.admission.room_side import RoomSide
 from banwu.box.hub.files.shelf import Shelf
 from banwu.box.live.celebrating import Celebrating
 from banwu.box.live.dance_requests import DanceRequests
@@ -33,7 +35,7 @@ from banwu.box.live.player_link import PlayerLink
 from banwu.box.live.show import Show
 from banwu.box.players.adapters import configured_players
 from banwu.box.players.follower import Follower
-from banwu.box.problems import Monitor
+from banwu.box.problems import Monitor, Problem
 from banwu.box.songs.locator import Locator
 from banwu.box.songs.scan import SETTLE
 from banwu.box.state.avatars import Avatars
@@ -126,6 +128,20 @@ def open_box(
         references = ReferenceKeeper(pool, catalogue, settings)
         show_problems = ShowProblems(settings, jobs, [show, ear_show.show], locator)
         venue = stack.enter_context(closing(Venue(settings.store, catalogue, chores)))
+        hub_side = room_side = None
+        if config.hub.serve and not plays_aloud:
+            rooms_listener = stack.enter_context(open_http(config.hub, move_on))
+            hub_side = stack.enter_context(closing(HubSide(state, rooms_listener)))
+        if config.hub.needs_admission:
+            room_side = RoomSide(state, config.hub, config.room.name, frame_loop.give_notice)
+        problem_sources: list[Callable[[], Iterable[Problem]]] = [
+            show_problems.all,
+            partial(room_side.among, chores.problems) if room_side else chores.problems,
+            meter.problems,
+            references.problems,
+        ]
+        if hub_side:
+            problem_sources.append(hub_side.problems)
         status = StatusReporter(
             config.room.name,
             demo,
@@ -136,7 +152,7 @@ def open_box(
             catalogue,
             precompute.progress,
             FrameHealth(frame_loop, zeromq.endpoint, websockets),
-            [show_problems.all, chores.problems, meter.problems, references.problems],
+            problem_sources,
             is_hub=lambda: config.hub.serve or venue.has_rooms(),
         )
         check_in = CheckIn(state, config.hub, RoomReporter(status).report) if config.hub.url else None
@@ -179,6 +195,8 @@ def open_box(
             status=status,
             venue=venue,
             check_in=check_in,
+            hub_side=hub_side,
+            room_side=room_side,
         )
 
         def start_upkeep() -> None:
@@ -214,6 +232,10 @@ def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: Backgrou
     if parts.check_in:
         yield RecordExchange(parts.check_in, parts.settings, pool, config.hub).chore
         yield from parts.check_in.chores()
+    if parts.check_in and parts.room_side:
+        yield parts.room_side.chore(parts.check_in)
+    if parts.hub_side:
+        yield from parts.hub_side.chores()
     if precompute.wanted:
         yield precompute.chore
 

@@ -21,6 +21,8 @@ from banwu.box.decisions.store import Store
 from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.ear.page_ear import PageEar
 from banwu.box.guests.entrance import Entrance
+from banwu.box.hub.admission.hub_side import HubSide
+from banwu.box.hub.admission.room_side import RoomSide
 from banwu.box.hub.files.shelf import Shelf
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
@@ -68,6 +70,7 @@ CatalogueDep = Annotated[Catalogue, _part(lambda parts: parts.catalogue)]
 DanceRequestsDep = Annotated[DanceRequests, _part(lambda parts: parts.requests)]
 EntranceDep = Annotated[Entrance | None, _part(lambda parts: parts.entrance)]
 FrameLoopDep = Annotated[FrameLoop, _part(lambda parts: parts.frame_loop)]
+HubSideDep = Annotated[HubSide | None, _part(lambda parts: parts.hub_side)]
 IsDemo = Annotated[bool, _part(lambda parts: parts.demo)]
 JobsDep = Annotated[SongJobs, _part(lambda parts: parts.jobs)]
 LearntDep = Annotated[LearntSongs, _part(lambda parts: parts.learnt)]
@@ -77,6 +80,7 @@ NetworkDep = Annotated[NetworkConfig, _part(lambda parts: parts.network)]
 OnStageDep = Annotated[OnStage, _part(lambda parts: parts.on_stage)]
 PageEarDep = Annotated[PageEar | None, _part(lambda parts: parts.page_ear)]
 PlayerDep = Annotated[PlayerLink, _part(lambda parts: parts.player)]
+RoomSideDep = Annotated[RoomSide | None, _part(lambda parts: parts.room_side)]
 SettingsDep = Annotated[LiveSettings, _part(lambda parts: parts.settings)]
 ShelfDep = Annotated[Shelf, _part(lambda parts: parts.shelf)]
 ShowDep = Annotated[Show, _part(lambda parts: parts.show)]

@@ -11,6 +11,8 @@ from banwu.box.decisions.store import Store
 from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.ear.page_ear import PageEar
 from banwu.box.guests.entrance import Entrance
+from banwu.box.hub.admission.hub_side import HubSide
+from banwu.box.hub.admission.room_side import RoomSide
 from banwu.box.hub.files.shelf import Shelf
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
@@ -55,3 +57,5 @@ class Parts:
     status: StatusReporter
     venue: Venue  # the rooms that check in here
     check_in: CheckIn | None  # only in a room
+    hub_side: HubSide | None  # only in a hub that admits rooms
+    room_side: RoomSide | None  # only in a room that needs admission

@@ -19,8 +19,9 @@ class _Envelope(Struct):
 
 
 class JsonFile(Generic[T]):
-    def __init__(self, path: Path, kind: type[T]) -> None:
-        self.path, self._kind = path, kind
+    def __init__(self, path: Path, kind: type[T], private: bool = False) -> None:
+        """A `private` file holds a secret, and only its owner may read it."""
+        self.path, self._kind, self._private = path, kind, private
 
     def load(self) -> T:
         """An empty value if there is no file. A damaged one is set aside, since the box must start."""
@@ -39,4 +40,6 @@ class JsonFile(Generic[T]):
 
     def save(self, value: T) -> None:
         with replacing(self.path) as scratch:
+            if self._private:
+                scratch.chmod(0o600)
             scratch.write_bytes(msgspec.json.encode({"format": FORMAT, "content": value}))

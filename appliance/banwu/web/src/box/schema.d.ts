@@ -733,6 +733,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/admission": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Waiting Rooms
+         * @description The rooms that wait to be admitted. It is null on a box that admits none.
+         */
+        get: operations["waiting_rooms_api_admission_get"];
+        put?: never;
+        /**
+         * Admit Rooms
+         * @description Admit the rooms that show these codes.
+         */
+        post: operations["admit_rooms_api_admission_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/admission/recovery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Recovery Code
+         * @description In a room: its recovery code. It is given only while the room's hub is gone and another answers.
+         */
+        get: operations["recovery_code_api_admission_recovery_get"];
+        put?: never;
+        /**
+         * Recover Rooms
+         * @description Admit all the rooms of a hub whose identity is lost, by the recovery code that one of them gives.
+         */
+        post: operations["recover_rooms_api_admission_recovery_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/devices": {
         parameters: {
             query?: never;
@@ -824,6 +872,26 @@ export interface paths {
         get: operations["stream_api_stream_get"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub/admission": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Apply For Admission
+         * @description For other boxes, and only on the hub's TLS port: ask to be admitted with the credential that is shown.
+         */
+        post: operations["apply_for_admission_api_hub_admission_post"];
         delete?: never;
         options?: never;
         head?: never;
@@ -987,6 +1055,10 @@ export interface components {
         AddedAvatar: {
             id: string;
             name: string;
+        };
+        /** Admission */
+        Admission: {
+            codes: string[];
         };
         /** Avatar */
         Avatar: {
@@ -1314,6 +1386,18 @@ export interface components {
             warnings: string[];
             explanation: components["schemas"]["Explanation"] | null;
         };
+        /** Recovery */
+        Recovery: {
+            rooms: number;
+        };
+        /** RecoveryCode */
+        "RecoveryCode-Input": {
+            code: string;
+        };
+        /** RecoveryCode */
+        "RecoveryCode-Output": {
+            code: string;
+        };
         /** Report */
         Report: {
             path?: string | null;
@@ -1514,6 +1598,20 @@ export interface components {
             box: string;
             in_force: boolean;
         };
+        /** Waiting */
+        Waiting: {
+            hub_id: string;
+            rooms: components["schemas"]["WaitingRoom"][];
+            lost: number;
+        };
+        /** WaitingRoom */
+        WaitingRoom: {
+            code: string;
+            name: string;
+            address: string;
+            /** @enum {unknown} */
+            kind: "lost" | "new" | "returning" | "revoked";
+        };
         /** WifiCode */
         WifiCode: {
             name: string;
@@ -1538,6 +1636,7 @@ export interface components {
 }
 export type Acceptance = components['schemas']['Acceptance'];
 export type AddedAvatar = components['schemas']['AddedAvatar'];
+export type Admission = components['schemas']['Admission'];
 export type Avatar = components['schemas']['Avatar'];
 export type BackdropChoices = components['schemas']['BackdropChoices'];
 export type BarringInput = components['schemas']['Barring-Input'];
@@ -1578,6 +1677,9 @@ export type Playback = components['schemas']['Playback'];
 export type PrecomputeProgress = components['schemas']['PrecomputeProgress'];
 export type Problem = components['schemas']['Problem'];
 export type QueueEntry = components['schemas']['QueueEntry'];
+export type Recovery = components['schemas']['Recovery'];
+export type RecoveryCodeInput = components['schemas']['RecoveryCode-Input'];
+export type RecoveryCodeOutput = components['schemas']['RecoveryCode-Output'];
 export type Report = components['schemas']['Report'];
 export type Revisions = components['schemas']['Revisions'];
 export type Room = components['schemas']['Room'];
@@ -1598,6 +1700,8 @@ export type TakeChoice = components['schemas']['TakeChoice'];
 export type TimedNotice = components['schemas']['TimedNotice'];
 export type Timeline = components['schemas']['Timeline'];
 export type Version = components['schemas']['Version'];
+export type Waiting = components['schemas']['Waiting'];
+export type WaitingRoom = components['schemas']['WaitingRoom'];
 export type WifiCode = components['schemas']['WifiCode'];
 export type Window = components['schemas']['Window'];
 export type Words = components['schemas']['Words'];
@@ -2987,6 +3091,130 @@ export interface operations {
             };
         };
     };
+    waiting_rooms_api_admission_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Waiting"] | null;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    admit_rooms_api_admission_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Admission"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Waiting"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    recovery_code_api_admission_recovery_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecoveryCode-Output"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    recover_rooms_api_admission_recovery_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecoveryCode-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recovery"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     devices_api_devices_get: {
         parameters: {
             query?: never;
@@ -3128,6 +3356,39 @@ export interface operations {
                 };
                 content: {
                     "video/mp2t": unknown;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    apply_for_admission_api_hub_admission_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": unknown;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/msgpack": unknown;
                 };
             };
             /** @description Refused */
