@@ -36,6 +36,8 @@ from banwu.box.live.show import Show
 from banwu.box.players.adapters import configured_players
 from banwu.box.players.follower import Follower
 from banwu.box.problems import Monitor, Problem
+from banwu.box.rollout.idle import IdleWatch, has_unseen_song
+from banwu.box.rollout.upgrades import Upgrades
 from banwu.box.songs.locator import Locator
 from banwu.box.songs.scan import SETTLE
 from banwu.box.state.avatars import Avatars
@@ -109,7 +111,8 @@ def open_box(
         show = Show(jobs, parties.settings, partys_request)
         ear_show = EarShow(Show(jobs, parties.settings, partys_request), parties.settings)
         on_stage, meter = OnStage(show, ear_show), InputMeter(config.player.listen)
-        outputs: list[Output] = [zeromq, websockets, vmc]
+        idle_watch = IdleWatch(partial(has_unseen_song, show, meter))
+        outputs: list[Output] = [zeromq, websockets, vmc, idle_watch]
         if config.lights.nodes:
             dmx = DMXPublisher(list(map(read_node, config.lights.nodes)), read_fixtures(config.lights.fixtures))
             outputs.append(stack.enter_context(closing(dmx)))
@@ -156,6 +159,9 @@ def open_box(
             is_hub=lambda: config.hub.serve or venue.has_rooms(),
         )
         check_in = CheckIn(state, config.hub, RoomReporter(status).report) if config.hub.url else None
+        shelf = Shelf()
+        upgrades = Upgrades(state, config, idle_watch, pool, chores, venue, shelf, check_in)
+        status.problem_sources.append(upgrades.problems)
         heard_songs, page_ear = HeardSongs(state, catalogue), None
         if demo and not config.player.listen:
             page_ear = PageEar(state, ear_show, heard_songs, parties.live_settings)
@@ -179,7 +185,7 @@ def open_box(
             catalogue=catalogue,
             locator=locator,
             cache=cache,
-            shelf=Shelf(),
+            shelf=shelf,
             jobs=jobs,
             requests=requests,
             show=show,
@@ -193,6 +199,7 @@ def open_box(
             websockets=websockets,
             entrance=entrance,
             status=status,
+            upgrades=upgrades,
             venue=venue,
             check_in=check_in,
             hub_side=hub_side,
@@ -205,6 +212,7 @@ def open_box(
                 clear_abandoned(folder)
             for chore in [*_upkeep(parts, pool, config, precompute), *_players(parts.player, config)]:
                 chores.start(chore)
+            upgrades.resume()
             if config.player.listen:
                 learns = config.library.learnt_mb > 0
                 ear = EarPlayer(state, ear_show, heard_songs, parties.live_settings, meter, learns)

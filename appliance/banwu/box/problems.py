@@ -25,6 +25,7 @@ Area = Literal[
     "pages",
     "player",
     "settings",
+    "software",
     "songs",
     "sound",
     "worker",

@@ -33,6 +33,7 @@ from banwu.box.api.routes import (
     previews,
     songs,
     stream,
+    upgrade,
 )
 from banwu.box.catalogue.database import CatalogueError
 from banwu.box.live.show import NoSong
@@ -80,7 +81,8 @@ def make_api() -> FastAPI:
     app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     of_songs = (songs, previews, corrections, learnt)
     of_players = (playing, demo_sound, backdrop, party)
-    for module in (*of_players, *of_songs, operating, avatars, pairing, admission, devices, history, stream, pages):
+    of_upkeep = (operating, history, upgrade)
+    for module in (*of_players, *of_songs, *of_upkeep, avatars, pairing, admission, devices, stream, pages):
         app.include_router(module.router)
     for router in for_rooms.ROUTERS:
         app.include_router(router)

@@ -29,6 +29,7 @@ from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
 from banwu.box.live.player_link import PlayerLink
 from banwu.box.live.show import Show
+from banwu.box.rollout.upgrades import Upgrades
 from banwu.box.songs.locator import Locator
 from banwu.box.state.avatars import Avatars
 from banwu.box.state.config import NetworkConfig
@@ -87,6 +88,7 @@ ShowDep = Annotated[Show, _part(lambda parts: parts.show)]
 StateFolder = Annotated[Path, _part(lambda parts: parts.state)]
 StatusDep = Annotated[StatusReporter, _part(lambda parts: parts.status)]
 StoreDep = Annotated[Store, _part(lambda parts: parts.store)]
+UpgradesDep = Annotated[Upgrades, _part(lambda parts: parts.upgrades)]
 VenueDep = Annotated[Venue, _part(lambda parts: parts.venue)]
 WebSocketsDep = Annotated[WebSocketPublisher, _part(lambda parts: parts.websockets)]
 

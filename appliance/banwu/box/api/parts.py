@@ -19,6 +19,7 @@ from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
 from banwu.box.live.player_link import PlayerLink
 from banwu.box.live.show import Show
+from banwu.box.rollout.upgrades import Upgrades
 from banwu.box.songs.locator import Locator
 from banwu.box.state.avatars import Avatars
 from banwu.box.state.config import NetworkConfig
@@ -55,6 +56,7 @@ class Parts:
     websockets: WebSocketPublisher
     entrance: Entrance | None  # only where guests have a page
     status: StatusReporter
+    upgrades: Upgrades
     venue: Venue  # the rooms that check in here
     check_in: CheckIn | None  # only in a room
     hub_side: HubSide | None  # only in a hub that admits rooms

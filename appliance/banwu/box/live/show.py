@@ -64,6 +64,7 @@ class Show:
         self.now_playing = NowPlaying()
         self.queue = SongQueue(jobs, request_for, partial(_in_thread, self._queued_done))
         self.faults: dict[Path, str] = {}  # why each of these songs has the plain dance; replaced, never changed
+        self.lost_song_at = -math.inf  # when the player named a song that cannot be found, until it moves on
         self._jobs, self._settings, self._request_for = jobs, settings, request_for
         self._lock = threading.RLock()
         self._clock = Clock()
@@ -146,10 +147,12 @@ class Show:
                 self.stop()
 
     def stop(self) -> None:
+        self.lost_song_at = -math.inf
         self._end_song(barred=False)
 
     def stop_for(self, missing: Song) -> None:
         """The player has moved on to a song that cannot be found. Its name may still forbid dancing by ear."""
+        self.lost_song_at = time.monotonic()
         self._end_song(barred=never_danced(missing, self._settings()))
 
     def playback(self) -> Playback:
@@ -193,6 +196,7 @@ class Show:
 
     def _start(self, song: Song, now: float, position: float, playing: bool, rate: float | None) -> None:
         self._withdraw()
+        self.lost_song_at = -math.inf
         request, queued = self._request_for(song), self.queue.take(song.id)
         self._clock, self._findings = Clock(), Findings()
         barred = self._is_barred(request)

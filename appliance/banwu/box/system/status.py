@@ -109,7 +109,7 @@ class StatusReporter:
     catalogue: Catalogue
     precompute: Callable[[int], PrecomputeProgress]  # given the number of songs that are not yet heard
     frames: FrameHealth
-    problem_sources: Sequence[Callable[[], Iterable[Problem]]]
+    problem_sources: list[Callable[[], Iterable[Problem]]]
     is_hub: Callable[[], bool]
     _census: Census = field(init=False, default_factory=Census)
     _counted: object = field(init=False, default=())  # the catalogue's stamp at that census

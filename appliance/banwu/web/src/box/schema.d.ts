@@ -614,6 +614,146 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * History
+         * @description The values that labels, takes and settings have had, the newest first; or only those of one song.
+         */
+        get: operations["history_api_history_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/history/{number}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore
+         * @description Bring an earlier value back.
+         */
+        post: operations["restore_api_history__number__restore_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/upgrade": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Upgrade
+         * @description The releases that this box holds, and how the latest rollout stands.
+         */
+        get: operations["upgrade_api_upgrade_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/upgrade/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Upgrade
+         * @description Take every box that runs an earlier version to this one.
+         */
+        post: operations["start_upgrade_api_upgrade_start_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/upgrade/back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Go Back
+         * @description Take the boxes that now run a later version to this one, too.
+         */
+        post: operations["go_back_api_upgrade_back_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/upgrade/now": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Hurry Upgrade
+         * @description For an hour, a box waits for 20 idle seconds, and not for 15 minutes.
+         */
+        post: operations["hurry_upgrade_api_upgrade_now_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/upgrade/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop Upgrade
+         * @description No further box begins to install.
+         */
+        post: operations["stop_upgrade_api_upgrade_stop_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/avatars": {
         parameters: {
             query?: never;
@@ -813,46 +953,6 @@ export interface paths {
          * @description Shut a device out, and close its WebSockets.
          */
         delete: operations["revoke_device_api_devices__id__delete"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/history": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * History
-         * @description The values that labels, takes and settings have had, the newest first; or only those of one song.
-         */
-        get: operations["history_api_history_get"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/history/{number}/restore": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Restore
-         * @description Bring an earlier value back.
-         */
-        post: operations["restore_api_history__number__restore_post"];
-        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1081,11 +1181,28 @@ export interface components {
         "Barring-Output": {
             barred: boolean;
         };
+        /** Bilingual */
+        Bilingual: {
+            /** @default  */
+            zh: string;
+            /** @default  */
+            en: string;
+        };
         /** Billing */
         Billing: {
             id: string;
             title: string;
             artist: string;
+        };
+        /** BoxReport */
+        BoxReport: {
+            id: string;
+            name: string;
+            version: string;
+            stage: string;
+            is_hub: boolean;
+            goes_first: boolean;
+            reason: components["schemas"]["Reason"] | null;
         };
         /** Census */
         Census: {
@@ -1167,6 +1284,10 @@ export interface components {
         Found: {
             total: number;
             songs: components["schemas"]["Listing"][];
+        };
+        /** GoBackTo */
+        GoBackTo: {
+            version: string;
         };
         /** GuestCodes */
         GuestCodes: {
@@ -1371,7 +1492,7 @@ export interface components {
          */
         Problem: {
             /** @enum {unknown} */
-            code: "box" | "catalogue" | "dance" | "decisions" | "devices" | "disk" | "folder" | "frames" | "hub" | "network" | "pack" | "pages" | "player" | "settings" | "songs" | "sound" | "worker";
+            code: "box" | "catalogue" | "dance" | "decisions" | "devices" | "disk" | "folder" | "frames" | "hub" | "network" | "pack" | "pages" | "player" | "settings" | "software" | "songs" | "sound" | "worker";
             what: string;
             fix: string;
             explanation: components["schemas"]["Explanation"] | null;
@@ -1386,6 +1507,28 @@ export interface components {
             warnings: string[];
             explanation: components["schemas"]["Explanation"] | null;
         };
+        /**
+         * Reason
+         * @description It carries its own words, since the hub may not know its code.
+         */
+        Reason: {
+            /** @default  */
+            code: string;
+            /**
+             * @default {
+             *       "zh": "",
+             *       "en": ""
+             *     }
+             */
+            what: components["schemas"]["Bilingual"];
+            /**
+             * @default {
+             *       "zh": "",
+             *       "en": ""
+             *     }
+             */
+            fix: components["schemas"]["Bilingual"];
+        };
         /** Recovery */
         Recovery: {
             rooms: number;
@@ -1397,6 +1540,12 @@ export interface components {
         /** RecoveryCode */
         "RecoveryCode-Output": {
             code: string;
+        };
+        /** ReleaseChoice */
+        ReleaseChoice: {
+            version: string;
+            behind: number;
+            ahead: number;
         };
         /** Report */
         Report: {
@@ -1415,6 +1564,17 @@ export interface components {
         Revisions: {
             library: string;
             decisions: string;
+        };
+        /** RolloutReport */
+        RolloutReport: {
+            version: string;
+            /** @enum {unknown} */
+            state: "finished" | "first" | "rest" | "stopped";
+            going_back: boolean;
+            hurried: boolean;
+            outstanding: number;
+            boxes: components["schemas"]["BoxReport"][];
+            problem: components["schemas"]["Problem"] | null;
         };
         /**
          * Room
@@ -1587,6 +1747,17 @@ export interface components {
             moves: components["schemas"]["Span"][];
             lyrics: components["schemas"]["LyricLine"][];
         };
+        /** UpgradeReport */
+        UpgradeReport: {
+            is_room: boolean;
+            idle_seconds: number;
+            releases: components["schemas"]["ReleaseChoice"][];
+            rollout: components["schemas"]["RolloutReport"] | null;
+        };
+        /** UpgradeTo */
+        UpgradeTo: {
+            version?: string | null;
+        };
         /** Version */
         Version: {
             number: number;
@@ -1641,7 +1812,9 @@ export type Avatar = components['schemas']['Avatar'];
 export type BackdropChoices = components['schemas']['BackdropChoices'];
 export type BarringInput = components['schemas']['Barring-Input'];
 export type BarringOutput = components['schemas']['Barring-Output'];
+export type Bilingual = components['schemas']['Bilingual'];
 export type Billing = components['schemas']['Billing'];
+export type BoxReport = components['schemas']['BoxReport'];
 export type Census = components['schemas']['Census'];
 export type Corrections = components['schemas']['Corrections'];
 export type Credential = components['schemas']['Credential'];
@@ -1652,6 +1825,7 @@ export type ErrorReply = components['schemas']['ErrorReply'];
 export type Explanation = components['schemas']['Explanation'];
 export type Folder = components['schemas']['Folder'];
 export type Found = components['schemas']['Found'];
+export type GoBackTo = components['schemas']['GoBackTo'];
 export type GuestCodes = components['schemas']['GuestCodes'];
 export type Health = components['schemas']['Health'];
 export type History = components['schemas']['History'];
@@ -1677,11 +1851,14 @@ export type Playback = components['schemas']['Playback'];
 export type PrecomputeProgress = components['schemas']['PrecomputeProgress'];
 export type Problem = components['schemas']['Problem'];
 export type QueueEntry = components['schemas']['QueueEntry'];
+export type Reason = components['schemas']['Reason'];
 export type Recovery = components['schemas']['Recovery'];
 export type RecoveryCodeInput = components['schemas']['RecoveryCode-Input'];
 export type RecoveryCodeOutput = components['schemas']['RecoveryCode-Output'];
+export type ReleaseChoice = components['schemas']['ReleaseChoice'];
 export type Report = components['schemas']['Report'];
 export type Revisions = components['schemas']['Revisions'];
+export type RolloutReport = components['schemas']['RolloutReport'];
 export type Room = components['schemas']['Room'];
 export type Section = components['schemas']['Section'];
 export type SectionStart = components['schemas']['SectionStart'];
@@ -1699,6 +1876,8 @@ export type SyncTest = components['schemas']['SyncTest'];
 export type TakeChoice = components['schemas']['TakeChoice'];
 export type TimedNotice = components['schemas']['TimedNotice'];
 export type Timeline = components['schemas']['Timeline'];
+export type UpgradeReport = components['schemas']['UpgradeReport'];
+export type UpgradeTo = components['schemas']['UpgradeTo'];
 export type Version = components['schemas']['Version'];
 export type Waiting = components['schemas']['Waiting'];
 export type WaitingRoom = components['schemas']['WaitingRoom'];
@@ -2837,6 +3016,222 @@ export interface operations {
             };
         };
     };
+    history_api_history_get: {
+        parameters: {
+            query?: {
+                song?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    restore_api_history__number__restore_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    upgrade_api_upgrade_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpgradeReport"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    start_upgrade_api_upgrade_start_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpgradeTo"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpgradeReport"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    go_back_api_upgrade_back_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GoBackTo"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpgradeReport"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    hurry_upgrade_api_upgrade_now_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpgradeReport"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    stop_upgrade_api_upgrade_stop_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpgradeReport"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     avatars_api_avatars_get: {
         parameters: {
             query?: never;
@@ -3262,69 +3657,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DeviceList"];
-                };
-            };
-            /** @description Refused */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ErrorReply"];
-                };
-            };
-        };
-    };
-    history_api_history_get: {
-        parameters: {
-            query?: {
-                song?: string | null;
-                limit?: number;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["History"];
-                };
-            };
-            /** @description Refused */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ErrorReply"];
-                };
-            };
-        };
-    };
-    restore_api_history__number__restore_post: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                number: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["History"];
                 };
             };
             /** @description Refused */
