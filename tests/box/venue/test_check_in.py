@@ -7,13 +7,13 @@ import pytest
 from msgspec import Struct
 
 from banwu.box.catalogue.catalogue import Catalogue
-from banwu.box.decisions.store import Store
 from banwu.box.problems import Monitor
 from banwu.box.upkeep.chores import Chore, Chores
 from banwu.box.venue import rooms
 from banwu.box.venue.messages import Call, RoomReport, Topic
 from banwu.box.venue.venue import Venue
 from banwu.errors import BanwuError
+from tests.box.decisions.boxes import StateFolder
 from tests.running_box import PATIENCE, until
 
 
@@ -27,7 +27,7 @@ GREETING = Topic("greeting", Greeting)
 @pytest.fixture
 def venue(tmp_path):
     with closing(Chores()) as chores:
-        yield Venue(Store(tmp_path), Catalogue(tmp_path), chores)
+        yield Venue(StateFolder(tmp_path).live, Catalogue(tmp_path), chores)
 
 
 def call_of(name, serial=0, seen="", run="", **report):

@@ -32,7 +32,9 @@ class CheckIn:
         self.connection = HubConnection(state, hub)
         self.news: News | None = None  # the latest; None while the hub does not answer
         self._report = report
-        self._secret, self._run = _secret(state), secrets.token_hex(8)
+        self._secret_file = JsonFile(state / SECRET_FILE, str)
+        self._secret = _stored_secret(self._secret_file) or _new_secret(self._secret_file)
+        self._run = secrets.token_hex(8)
         self._topics: dict[str, Callable[[], object]] = {}
         self._followers: list[Callable[[News | None, News], None]] = []
         self._serials, self._reporting = itertools.count(), threading.Lock()
@@ -69,7 +71,11 @@ class CheckIn:
     def _listen(self) -> None:
         before = self.news
         try:
-            self.news = news = self._send(self._next_call(seen=before.edition if before else ""))
+            news = self._send(self._next_call(seen=before.edition if before else ""))
+            if news.secret_taken:
+                self._secret, self.news = _new_secret(self._secret_file), None
+                return
+            self.news = news
             for follow in self._followers:
                 follow(before, news)
         except Exception:
@@ -99,12 +105,15 @@ class CheckIn:
             raise
 
 
-def _secret(state: Path) -> str:
-    """A room that cannot store one still checks in, since it is then that the operator most needs to hear of it."""
-    file, secret = JsonFile(state / SECRET_FILE, str), secrets.token_hex(16)
+def _stored_secret(file: JsonFile[str]) -> str:
     with suppress(FileError):
-        stored = file.load()
-        if stored:
-            return stored
+        return file.load()
+    return ""
+
+
+def _new_secret(file: JsonFile[str]) -> str:
+    """A room that cannot store it still checks in, since it is then that the operator most needs to hear of it."""
+    secret = secrets.token_hex(16)
+    with suppress(FileError):
         file.save(secret)
     return secret

@@ -82,3 +82,4 @@ class News(Struct, frozen=True, kw_only=True):
     edition: Name = ""
     marks: Annotated[dict[Name, Name], Meta(max_length=MOST_ENTRIES)] = {}  # each changes when its subject does
     parts: Parts = {}
+    secret_taken: bool = False  # another running room has this one's secret, so this one must draw a new one

@@ -5,7 +5,6 @@ That is a few rows as a rule, which the daemon handles itself, so that a tap on 
 
 import math
 import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from banwu.box.decisions.exchange import Answer, Offer, exchange, has_unsent
@@ -16,6 +15,8 @@ from banwu.box.state.config import HubConfig
 from banwu.box.upkeep.chores import Chore
 from banwu.box.venue.check_in import CheckIn
 from banwu.box.venue.messages import RECORDS
+from banwu.box.venue.obeying import Obedience
+from banwu.box.venue.orders import ORDER, Order
 from banwu.box.workers.pool import Priority, WorkerPool
 from banwu.box.workers.process import TasksOf
 
@@ -34,15 +35,24 @@ class _Backlog(Exception):
 
 
 class RecordExchange:
-    def __init__(self, check_in: CheckIn, settings: LiveSettings, pool: WorkerPool, hub: HubConfig) -> None:
-        self.when_in_step: list[Callable[[], None]] = []  # each is called after every exchange that succeeds
-        self._connection, self._settings, self._pool, self._hub = check_in.connection, settings, pool, hub
+    """An order is carried out just after an exchange, since it is relative to the venue's latest settings."""
+
+    def __init__(
+        self, check_in: CheckIn, obedience: Obedience, settings: LiveSettings, pool: WorkerPool, hub: HubConfig
+    ) -> None:
+        self._connection, self._obedience = check_in.connection, obedience
+        self._settings, self._pool, self._hub = settings, pool, hub
         self._due = -math.inf  # on the steady clock; an exchange each `poll_seconds` serves a hub that sends no news
         monitor = Monitor("hub_failing", url=hub.url)
         self.chore = Chore("records", self._work, monitor, after_failure=min(RETRY_SECONDS, hub.poll_seconds))
-        check_in.on_mark(RECORDS, self.hasten)
+        check_in.on_mark(RECORDS, self._hasten)
+        check_in.on_news(ORDER, self._hear_of)
 
-    def hasten(self) -> None:
+    def _hear_of(self, order: Order | None) -> None:
+        if order:
+            self._hasten()
+
+    def _hasten(self) -> None:
         self._due = -math.inf
         self.chore.wake()
 
@@ -50,11 +60,12 @@ class RecordExchange:
         if time.monotonic() < self._due and not has_unsent(self._settings.store):
             return
         self._due = time.monotonic() + self._hub.poll_seconds
+        order = self._obedience.order_waiting()
         try:
             self._exchange()
             self._settings.refresh()
-            for follow in self.when_in_step:
-                follow()
+            if order:
+                self._obedience.carry_out(order)
         except Exception:
             self._due = -math.inf
             raise

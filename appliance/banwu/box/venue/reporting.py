@@ -1,11 +1,13 @@
 """What a room says of itself: its status, cut down to what the venue page shows and to the limits of a report."""
 
-import math
 import socket
 import time
 
+from msgspec.structs import replace
+
 from banwu.box.problems import Problem
-from banwu.box.system.status import VERSION, StatusReporter, pack_title
+from banwu.box.system.status import Status, StatusReporter
+from banwu.box.venue.listing import is_minor
 from banwu.box.venue.messages import (
     LONGEST_NAME,
     LONGEST_SENTENCE,
@@ -17,29 +19,32 @@ from banwu.box.venue.messages import (
 from banwu.file_names import readable
 from banwu.messages import Words
 
-PROBLEMS_EVERY = 5.0  # seconds; finding them reads the disk, and their figures may change all the time
+STATUS_EVERY = 5.0  # seconds; a whole status reads the disk, and the figures in its problems may change all the time
 
 
 class RoomReporter:
     def __init__(self, status: StatusReporter) -> None:
-        self._status = status
-        self._problems: list[RoomProblem] = []
-        self._problems_due = -math.inf
+        self._reporter = status
+        self._status: Status | None = None
+        self._due = 0.0  # on the steady clock
 
     def report(self) -> RoomReport:
-        status, now = self._status, time.monotonic()
-        if now >= self._problems_due:
-            self._problems = [_room_problem(problem) for problem in status.report().problems[:MOST_PROBLEMS]]
-            self._problems_due = now + PROBLEMS_EVERY
-        playback = status.on_stage.playback(now)
-        return RoomReport(
-            name=_name(status.room or socket.gethostname()),
-            version=VERSION,
-            pack=_name(pack_title(status.requests.pack())),
-            mode=playback.mode,
-            song=_name(playback.song.title) if playback.song else "",
-            problems=self._problems,
-        )
+        now = time.monotonic()
+        if self._status is None or now >= self._due:
+            self._status, self._due = self._reporter.report(), now + STATUS_EVERY
+        return report_of(replace(self._status, playback=self._reporter.on_stage.playback(now)))
+
+
+def report_of(status: Status) -> RoomReport:
+    song = status.playback.song
+    return RoomReport(
+        name=_name(status.room or socket.gethostname()),
+        version=_name(status.version),
+        pack=_name(status.pack),
+        mode=status.playback.mode,
+        song=_name(song.title) if song else "",
+        problems=sorted(map(_room_problem, status.problems), key=is_minor)[:MOST_PROBLEMS],
+    )
 
 
 def _name(text: str) -> str:

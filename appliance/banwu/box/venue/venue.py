@@ -4,12 +4,14 @@ import threading
 from contextlib import suppress
 
 from banwu.box.catalogue.catalogue import Catalogue
-from banwu.box.decisions.store import Store
+from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.problems import Monitor
 from banwu.box.upkeep.chores import Chore, Chores
+from banwu.box.venue.listing import RoomList, room_list
 from banwu.box.venue.messages import CATALOGUE, RECORDS, Call, News
 from banwu.box.venue.news import NewsFeed
-from banwu.box.venue.rooms import Rooms
+from banwu.box.venue.ordering import Orders, Requests
+from banwu.box.venue.rooms import Rooms, SecretTaken
 from banwu.errors import FileError
 from banwu.files import stamp_of
 
@@ -18,19 +20,32 @@ CATALOGUE_EVERY = 30.0  # seconds; while the hub hears its library, the catalogu
 
 
 class Venue:
-    def __init__(self, store: Store, catalogue: Catalogue, chores: Chores) -> None:
+    def __init__(self, settings: LiveSettings, catalogue: Catalogue, chores: Chores) -> None:
+        store = settings.store
         self.rooms = Rooms(store.state)
         self.news = NewsFeed(self.rooms)
         self.news.add_mark(RECORDS, lambda: stamp_of(store.path), every=0)
         self.news.add_mark(CATALOGUE, catalogue.file.stamp, every=CATALOGUE_EVERY)
-        self._chores = chores
+        self.orders = Orders(self.rooms, self.news, settings)
+        self.requests = Requests(self.rooms, self.news)
+        self._settings, self._chores = settings, chores
         self._first_call = threading.Lock()  # taken once, and never given back
 
     def has_rooms(self) -> bool:
         return len(self.rooms) > 0
 
+    def listing(self) -> RoomList:
+        return room_list(self.rooms, self._settings.in_force)
+
+    def forget(self, room_id: str) -> None:
+        self.rooms.forget(room_id)
+        self.rooms.save()
+
     async def check_in(self, call: Call, address: str) -> News:
-        room = self.rooms.note_call(call, address)
+        try:
+            room = self.rooms.note_call(call, address)
+        except SecretTaken:
+            return News(secret_taken=True)
         if self._first_call.acquire(blocking=False):
             self._chores.start(Chore("marks", self.news.read_marks, Monitor("rooms_failing"), every=LOOK_EVERY))
             self._chores.start(Chore("rooms", self.rooms.save_if_due, Monitor("rooms_failing")))
