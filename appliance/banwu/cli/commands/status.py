@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from banwu.cli.options.box import state_option
+from banwu.cli.room_lines import printable, room_lines
 
 FAILURES_SHOWN, QUEUED_SHOWN = 5, 10
 
@@ -13,18 +14,24 @@ FAILURES_SHOWN, QUEUED_SHOWN = 5, 10
 @click.command()
 @state_option
 @click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="[default: where the box last listened]")
-@click.option("--json", "as_json", is_flag=True, help="Print what GET /api/status gives.")
+@click.option("--json", "as_json", is_flag=True, help="Print what GET /api/status gives, or GET /api/rooms.")
+@click.option("--rooms", is_flag=True, help="List this hub's rooms, the worst first.")
 @click.option("--pair", is_flag=True, help="Print a QR code that lets one phone into the console.")
-def status(state: Path, port: int | None, as_json: bool, pair: bool) -> None:
+def status(state: Path, port: int | None, as_json: bool, rooms: bool, pair: bool) -> None:
     """Show what the running box is doing. It exits 1 if the box is not running."""
     from banwu.box.system.client import NotRunning, ask_box
 
+    if rooms and pair:
+        raise click.UsageError("give only one of --rooms and --pair")
+    route = "/api/rooms" if rooms else "/api/status"
     try:
-        answer = ask_box(state, port, "/api/pairing", "POST") if pair else ask_box(state, port, "/api/status")
+        answer = ask_box(state, port, "/api/pairing", "POST") if pair else ask_box(state, port, route)
     except NotRunning as error:
         raise click.ClickException(f"{error}: start it, or run `banwu doctor` to see why") from error
     if as_json:
         click.echo(json.dumps(answer, ensure_ascii=False))
+    elif rooms:
+        click.echo("\n".join(room_lines(answer["rooms"])))
     elif pair:
         import segno
 
@@ -37,7 +44,7 @@ def status(state: Path, port: int | None, as_json: bool, pair: bool) -> None:
             rows += [("Failed", f"{song['path']}: {song['error']}") for song in failures]
         rows += [row for problem in answer["problems"] for row in (("PROBLEM", problem["what"]), ("", problem["fix"]))]
         for name, text in rows:
-            click.echo(f"{name:<11}" + "".join(sign if sign.isprintable() else " " for sign in text))
+            click.echo(f"{name:<11}{printable(text)}")
 
 
 def _rows(status: dict[str, Any]) -> list[tuple[str, str]]:

@@ -23,8 +23,12 @@ const pages = tabs([
   ["show", [nowPlaying(open), ...controls()]],
   ["library", [queueCard(open), library(open)]],
   ["box", boxCards(open)],
-  ["venue", venueCards()],
+  ["venue", venueCards(showVenueAlarm)],
 ]);
+
+function showVenueAlarm(isAlarming: boolean): void {
+  pages.tab("venue").classList.toggle("alarm", isAlarming);
+}
 
 /** A phone that is not let in sees only why, and no controls that would do nothing. */
 function showTrouble(trouble?: Error): void {

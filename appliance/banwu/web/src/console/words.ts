@@ -1,9 +1,11 @@
 /** Every word of the console, in Chinese and in English. The box words its own refusals and problems. */
 import { NAMES } from "../box/names";
 import type { Explanation, Words } from "../box/schema";
+import { ROOM_PHRASES } from "./venue/words";
 
 const PHRASES = {
   ...NAMES,
+  ...ROOM_PHRASES,
   title: ["伴舞控制台", "banwu console"],
   otherLanguage: ["English", "中文"],
   show: ["演出", "Show"],
@@ -264,6 +266,12 @@ export const sayWith = phrasebook<Phrase>(PHRASES);
 
 export function say(phrase: Phrase): string {
   return sayWith(phrase);
+}
+
+/** For a name from another box, which may run a later release. `prefix` goes before the name in its phrase's key. */
+export function sayIfKnown(name: string, prefix = ""): string {
+  const phrase = prefix + name;
+  return Object.keys(PHRASES).includes(phrase) ? say(phrase as Phrase) : name;
 }
 
 /** The box's own words in the reader's language, begun as a sentence. */

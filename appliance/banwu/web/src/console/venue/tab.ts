@@ -1,5 +1,7 @@
-/** The Venue tab, which only a hub has. Each card keeps its words in its own file, through `phrasebook`. */
+/** The Venue tab, which only a hub has. The list of rooms comes last, since it may be long. */
+import { roomsCard } from "./rooms-card";
 
-export function venueCards(): HTMLElement[] {
-  return [];
+/** `showAlarm` is told whether the tab should show its alarm. */
+export function venueCards(showAlarm: (isAlarming: boolean) => void): HTMLElement[] {
+  return [roomsCard(showAlarm)];
 }
