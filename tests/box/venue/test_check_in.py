@@ -13,7 +13,7 @@ from banwu.box.venue import rooms
 from banwu.box.venue.messages import Call, RoomReport, Topic
 from banwu.box.venue.venue import Venue
 from banwu.errors import BanwuError
-from tests.box.decisions.boxes import StateFolder
+from tests.box.venue.made_up import call_of
 from tests.running_box import PATIENCE, until
 
 
@@ -22,16 +22,6 @@ class Greeting(Struct):
 
 
 GREETING = Topic("greeting", Greeting)
-
-
-@pytest.fixture
-def venue(tmp_path):
-    with closing(Chores()) as chores:
-        yield Venue(StateFolder(tmp_path).live, Catalogue(tmp_path), chores)
-
-
-def call_of(name, serial=0, seen="", run="", **report):
-    return Call(secret=name.ljust(16), run=run, serial=serial, seen=seen, report=RoomReport(name=name, **report))
 
 
 def test_a_chore_that_is_woken_does_not_wait_for_its_time():
@@ -88,3 +78,8 @@ def test_a_later_release_may_add_fields_modes_and_topics():
     later = {"secret": "s" * 16, "new": 1, "report": {"mode": "juggling", "new": 1, "parts": {"greeting": b"\xc1"}}}
     report = msgspec.msgpack.decode(msgspec.msgpack.encode(later), type=Call).report
     assert (report.mode, GREETING.read(report.parts)) == ("juggling", None)
+
+
+def test_of_two_boxes_with_copies_of_one_disk_just_one_is_told_to_draw_a_new_secret(venue):
+    told = [asyncio.run(venue.check_in(call_of("101", run=run), "")).secret_taken for run in "abab"]
+    assert told == [False, False, True, False]
