@@ -6,12 +6,10 @@ import msgspec
 import pytest
 from msgspec import Struct
 
-from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.problems import Monitor
 from banwu.box.upkeep.chores import Chore, Chores
 from banwu.box.venue import rooms
-from banwu.box.venue.messages import Call, RoomReport, Topic
-from banwu.box.venue.venue import Venue
+from banwu.box.venue.messages import Call, Topic
 from banwu.errors import BanwuError
 from tests.box.venue.made_up import call_of
 from tests.running_box import PATIENCE, until

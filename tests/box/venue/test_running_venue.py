@@ -27,10 +27,11 @@ SMALL_PHONE = (360, 740)
 @pytest.fixture(scope="module")
 def boxes(tmp_path_factory):
     with ExitStack() as stack:
-        hub = stack.enter_context(running_box(tmp_path_factory.mktemp("hub")))
+        songs = ["--songs", tmp_path_factory.mktemp("songs")]
+        hub = stack.enter_context(running_box(tmp_path_factory.mktemp("hub"), *songs))
         settings = f"{WITH_GUESTS}[room]\nname = '208'\n[network]\nhost = '0.0.0.0'\n"
         settings += f"[hub]\nurl = '{hub.url}'\npoll_seconds = 86400"
-        room = stack.enter_context(running_box(tmp_path_factory.mktemp("room"), settings=settings))
+        room = stack.enter_context(running_box(tmp_path_factory.mktemp("room"), *songs, settings=settings))
         until(lambda: listed(hub))
         for call in (call_of("9"), call_of(AWKWARD, problems=[problem("disk_low", "the disk is full", "磁盘已满")])):
             hub.http.post("/api/hub/check-in", content=msgspec.msgpack.encode(call)).raise_for_status()

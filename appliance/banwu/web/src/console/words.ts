@@ -232,6 +232,7 @@ const PHRASES = {
   "role.operator": ["操作员", "Operator"],
   "role.screen": ["屏幕", "Screen"],
   "role.room": ["包厢", "Room"],
+  "role.monitor": ["只读监控", "Reads the metrics"],
   "role.master": ["全部权限", "Full access"],
   boxToken: ["伴舞机的口令", "The box's token"],
   thisDevice: ["当前设备", "This device"],

@@ -1,6 +1,6 @@
 /** One room of the list. A tap unfolds the cures for its problems, and what an operator can do to it. */
 import { api, reply } from "../../box/api";
-import type { Bilingual, ListedRoom, RoomList } from "../../box/schema";
+import type { ListedRoom, RoomList } from "../../box/schema";
 import { STYLES } from "../../box/terms";
 import { type Child, el } from "../../dom";
 import { button, view } from "../widgets";
@@ -57,16 +57,12 @@ function summaryOf(room: Shown): Child[] {
   return [
     el("div", { className: "row" }, el("b", {}, room.name), party, badge),
     room.song && el("p", {}, room.song),
-    ...room.problems.map(({ what }) => el("p", { className: "trouble" }, inReadersLanguage(what))),
+    ...room.problems.map(({ what }) => el("p", { className: "trouble" }, inLanguage(what))),
     el("small", {}, [stylesInWords(room.styles), forced].filter(Boolean).join(" · ")),
     own && el("small", {}, sayWith("room.own", { names: own })),
     room.is_pending && el("small", { className: "note" }, pendingInWords(room)),
     el("small", {}, [sayWith("room.contact", { when: room.contact }), room.version, pack].join(" · ")),
   ];
-}
-
-function inReadersLanguage({ zh = "", en = "" }: Bilingual = {}): string {
-  return inLanguage({ zh, en });
 }
 
 function stylesInWords(styles: string[]): string {
@@ -80,7 +76,7 @@ function pendingInWords({ styles, wanted_styles }: Shown): string {
 }
 
 function curesFor({ is_silent, problems }: Shown): Child[] {
-  const cures = [is_silent && say("room.silentFix"), ...problems.map(({ fix }) => inReadersLanguage(fix))];
+  const cures = [is_silent && say("room.silentFix"), ...problems.map(({ fix }) => inLanguage(fix))];
   return [...new Set(cures)].map((cure) => cure && el("p", { className: "problem" }, cure));
 }
 
