@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from banwu.box.api.access.invitations import Invitations
 from banwu.box.api.parts import Parts
 from banwu.box.backdrop.choice import Backdrops
 from banwu.box.backdrop.mpv_overlay import MpvOverlay
@@ -54,6 +55,7 @@ from banwu.box.upkeep.recordings import RecordingLearner
 from banwu.box.upkeep.state import backup_chore, follow_changes_chore, hearing_version_chore, pack_chore
 from banwu.box.upkeep.twins import TwinLabeller
 from banwu.box.venue.check_in import CheckIn
+from banwu.box.venue.obeying import Obedience
 from banwu.box.venue.records import RecordExchange
 from banwu.box.venue.reporting import RoomReporter
 from banwu.box.venue.venue import Venue
@@ -130,7 +132,7 @@ def open_box(
         precompute = BackgroundPrecompute(pool, jobs, catalogue, config, chores.stopped)
         references = ReferenceKeeper(pool, catalogue, settings)
         show_problems = ShowProblems(settings, jobs, [show, ear_show.show], locator)
-        venue = stack.enter_context(closing(Venue(settings.store, catalogue, chores)))
+        venue = stack.enter_context(closing(Venue(settings, catalogue, chores)))
         hub_side = room_side = None
         if config.hub.serve and not plays_aloud:
             rooms_listener = stack.enter_context(open_http(config.hub, move_on))
@@ -200,6 +202,7 @@ def open_box(
             entrance=entrance,
             status=status,
             upgrades=upgrades,
+            invitations=Invitations(),
             venue=venue,
             check_in=check_in,
             hub_side=hub_side,
@@ -238,7 +241,9 @@ def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: Backgrou
         yield RecordingLearner(pool, parts.requests, config.library).chore
         yield TwinLabeller(pool, catalogue, parts.store).chore
     if parts.check_in:
-        yield RecordExchange(parts.check_in, parts.settings, pool, config.hub).chore
+        parties = parts.entrance.remote.parties if parts.entrance else None
+        obedience = Obedience(parts.check_in, parts.settings, parties, parts.invitations, config.network)
+        yield RecordExchange(parts.check_in, obedience, parts.settings, pool, config.hub).chore
         yield from parts.check_in.chores()
     if parts.check_in and parts.room_side:
         yield parts.room_side.chore(parts.check_in)

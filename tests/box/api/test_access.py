@@ -84,7 +84,7 @@ def test_each_role_reaches_its_own_routes_and_no_other(box):
     def reached(secret):
         return {route for route in routes if status(box, secret, route) not in (401, 403)}
 
-    secrets = {role: Devices(box.state).add(role, role)[1] for role in ("operator", "screen", "room")}
+    secrets = {role: Devices(box.state).add(role, role)[1] for role in ("operator", "screen", "room", "monitor")}
     hub = {route for route in routes if " /api/hub/" in route}
     assert reached(None) == reached("wrong") == set()
     assert reached(secrets["screen"]) == {
@@ -96,6 +96,7 @@ def test_each_role_reaches_its_own_routes_and_no_other(box):
         "GET /api/party/codes",
     }
     assert reached(secrets["room"]) == hub
+    assert reached(secrets["monitor"]) == {"GET /metrics"}
     assert reached(secrets["operator"]) == routes - hub
     assert reached(token_of(box)) == routes
     assert status(box, secrets["room"], "DELETE /api/hub/x") == 403

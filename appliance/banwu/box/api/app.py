@@ -11,7 +11,6 @@ from starlette.types import ASGIApp
 
 from banwu.box.api.access.credentials import Access
 from banwu.box.api.access.guard import Guard
-from banwu.box.api.access.invitations import Invitations
 from banwu.box.api.parts import Parts
 from banwu.box.api.refusals import BodyTooLarge, refusal
 from banwu.box.api.rooms_port import RoomsPort
@@ -31,6 +30,7 @@ from banwu.box.api.routes import (
     party,
     playing,
     previews,
+    rooms,
     songs,
     stream,
     upgrade,
@@ -42,6 +42,7 @@ from banwu.box.state.device_file import DevicesUnreadable
 from banwu.box.state.devices import Devices, NoSuchDevice
 from banwu.box.stream.relay import Relay
 from banwu.box.system.status import VERSION
+from banwu.box.venue.rooms import NoSuchRoom
 from banwu.errors import BanwuError, Conflict, NotStored, message_of
 from banwu.messages import Message, recognised
 from banwu.stage.pages import BUILT
@@ -51,6 +52,7 @@ ERRORS: dict[type[Exception], tuple[int, str]] = {
     Outside: (403, "outside"),
     Missing: (404, "missing"),
     NoSuchDevice: (404, "missing"),
+    NoSuchRoom: (404, "missing"),
     NoSong: (409, "no_song"),
     pairing.LoopbackOnly: (409, "loopback"),
     Conflict: (409, "conflict"),
@@ -67,7 +69,6 @@ def make_app(parts: Parts) -> tuple[ASGIApp, RoomsPort | None]:
     app = make_api()
     app.state.parts = parts
     app.state.access = Access(Devices(parts.state))
-    app.state.invitations = Invitations()
     app.state.relay = Relay()
     if BUILT.is_dir():
         app.router.default = StaticFiles(directory=BUILT)
@@ -81,7 +82,7 @@ def make_api() -> FastAPI:
     app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     of_songs = (songs, previews, corrections, learnt)
     of_players = (playing, demo_sound, backdrop, party)
-    of_upkeep = (operating, history, upgrade)
+    of_upkeep = (operating, history, upgrade, rooms)
     for module in (*of_players, *of_songs, *of_upkeep, avatars, pairing, admission, devices, stream, pages):
         app.include_router(module.router)
     for router in for_rooms.ROUTERS:

@@ -52,10 +52,6 @@ async def _access(request: Request) -> Access:
     return request.app.state.access
 
 
-async def _invitations(request: Request) -> Invitations:
-    return request.app.state.invitations
-
-
 async def _caller(request: Request) -> Device | None:
     return request.state.device
 
@@ -72,6 +68,7 @@ DanceRequestsDep = Annotated[DanceRequests, _part(lambda parts: parts.requests)]
 EntranceDep = Annotated[Entrance | None, _part(lambda parts: parts.entrance)]
 FrameLoopDep = Annotated[FrameLoop, _part(lambda parts: parts.frame_loop)]
 HubSideDep = Annotated[HubSide | None, _part(lambda parts: parts.hub_side)]
+InvitationsDep = Annotated[Invitations, _part(lambda parts: parts.invitations)]
 IsDemo = Annotated[bool, _part(lambda parts: parts.demo)]
 JobsDep = Annotated[SongJobs, _part(lambda parts: parts.jobs)]
 LearntDep = Annotated[LearntSongs, _part(lambda parts: parts.learnt)]
@@ -93,7 +90,6 @@ VenueDep = Annotated[Venue, _part(lambda parts: parts.venue)]
 WebSocketsDep = Annotated[WebSocketPublisher, _part(lambda parts: parts.websockets)]
 
 AccessDep = Annotated[Access, Depends(_access)]
-InvitationsDep = Annotated[Invitations, Depends(_invitations)]
 Caller = Annotated[Device | None, Depends(_caller)]  # None is a caller on the box itself
 Arrival = Annotated[float, Depends(_arrival)]  # on the steady clock, before the request waited for anything
 

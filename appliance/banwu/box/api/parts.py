@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from banwu.box.api.access.invitations import Invitations
 from banwu.box.backdrop.choice import Backdrops
 from banwu.box.backdrop.mpv_overlay import MpvOverlay
 from banwu.box.catalogue.catalogue import Catalogue
@@ -57,6 +58,7 @@ class Parts:
     entrance: Entrance | None  # only where guests have a page
     status: StatusReporter
     upgrades: Upgrades
+    invitations: Invitations
     venue: Venue  # the rooms that check in here
     check_in: CheckIn | None  # only in a room
     hub_side: HubSide | None  # only in a hub that admits rooms

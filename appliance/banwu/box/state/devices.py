@@ -23,7 +23,7 @@ from banwu.errors import BanwuError, FileError, NotStored
 from banwu.files import flush, replacing, stamp_of
 from banwu.messages import Message
 
-Role = Literal["operator", "screen", "room", "master"]  # only the token is a master
+Role = Literal["operator", "screen", "room", "monitor", "master"]  # only the token is a master
 
 TOKEN_ID = "token"
 PREFIX = "banwu_"  # starts every secret. A token without it is from release 0.1, which gave it to each paired phone

@@ -42,10 +42,11 @@ def list_(state: Path, as_json: bool) -> None:
 @click.argument("name")
 @click.option(
     "--role",
-    type=click.Choice(["operator", "screen", "room"]),
+    type=click.Choice(["operator", "screen", "room", "monitor"]),
     default="operator",
     show_default=True,
-    help="operator for a player or another program, screen for a stage or a renderer, room for a box under this hub.",
+    help="operator for a player or another program, screen for a stage or a renderer, room for a box under this hub, "
+    "monitor for a program that only reads /metrics.",
 )
 @state_option
 def add(name: str, role: "Role", state: Path) -> None:

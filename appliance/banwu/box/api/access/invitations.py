@@ -1,6 +1,7 @@
 """The one-time codes that a browser trades for a credential."""
 
 import secrets
+import threading
 import time
 from dataclasses import dataclass, field
 from typing import Literal
@@ -23,27 +24,32 @@ class Invitation:
 
 
 class Invitations:
-    """Used from the server's event loop."""
+    """Any thread may call it: a room's hub asks for invitations too."""
 
     def __init__(self) -> None:
         self._open: dict[str, tuple[Invitation, float]] = {}
         self._spent: dict[str, CodeState] = {}
+        self._lock = threading.RLock()
 
-    def offer(self, invitation: Invitation) -> str:
+    def offer(self, invitation: Invitation, seconds: float | None = None) -> str:
+        """It is open for `PAIRING_SECONDS`, unless `seconds` are given."""
         code = secrets.token_urlsafe(12)
-        self._open[code] = invitation, time.monotonic() + PAIRING_SECONDS
-        if len(self._open) > MOST_OPEN:
-            self._spend(next(iter(self._open)), "expired")
+        with self._lock:
+            self._open[code] = invitation, time.monotonic() + (seconds or PAIRING_SECONDS)
+            if len(self._open) > MOST_OPEN:
+                self._spend(next(iter(self._open)), "expired")
         return code
 
     def state_of(self, code: str) -> CodeState:
-        if code not in self._open:
-            return self._spent.get(code, "unknown")
-        _, expiry = self._open[code]
+        with self._lock:
+            if code not in self._open:
+                return self._spent.get(code, "unknown")
+            _, expiry = self._open[code]
         return "open" if time.monotonic() < expiry else "expired"
 
     def take(self, code: str) -> Invitation | None:
-        return self._spend(code, "used") if self.state_of(code) == "open" else None
+        with self._lock:
+            return self._spend(code, "used") if self.state_of(code) == "open" else None
 
     def _spend(self, code: str, state: CodeState) -> Invitation:
         self._spent[code] = state

@@ -35,6 +35,8 @@ def may_reach(role: Role, request: str, demo: bool) -> bool:
             return not request.partition(" ")[2].startswith("/api/hub/")
         case "room":
             return bool(FOR_ROOMS.fullmatch(request))
+        case "monitor":
+            return request == "GET /metrics"
         case "screen":
             return bool(_STAGE.fullmatch(request) or (demo and _DEMO_STAGE.fullmatch(request)))
     return False

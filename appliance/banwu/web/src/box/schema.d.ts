@@ -754,6 +754,143 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/rooms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Rooms */
+        get: operations["rooms_api_rooms_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rooms/styles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change Styles
+         * @description For `all`, they become the venue's, and every room gives up its own. A room that is off follows on its return.
+         */
+        post: operations["change_styles_api_rooms_styles_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rooms/follow-venue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Follow Venue
+         * @description The rooms give up their own values of these settings.
+         */
+        post: operations["follow_venue_api_rooms_follow_venue_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rooms/{id}/party/end": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End Rooms Party
+         * @description It answers once the room has done so.
+         */
+        post: operations["end_rooms_party_api_rooms__id__party_end_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rooms/{id}/console": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Open Console
+         * @description An address that lets one phone into the room's console.
+         */
+        post: operations["open_console_api_rooms__id__console_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rooms/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Forget Room
+         * @description It shuts nobody out: a room that calls again is listed again.
+         */
+        delete: operations["forget_room_api_rooms__id__delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Metrics
+         * @description This box and its rooms, in Prometheus' format.
+         */
+        get: operations["metrics_metrics_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/avatars": {
         parameters: {
             query?: never;
@@ -1217,6 +1354,11 @@ export interface components {
             /** @default [] */
             folders: components["schemas"]["Folder"][];
         };
+        /** ConsoleInvitation */
+        ConsoleInvitation: {
+            url: string;
+            seconds: number;
+        };
         /** Corrections */
         Corrections: {
             style?: ("energetic" | "lyrical" | "rap" | "rock" | "tender") | null;
@@ -1368,9 +1510,32 @@ export interface components {
             id: string;
             name: string;
             /** @enum {unknown} */
-            role: "master" | "operator" | "room" | "screen";
+            role: "master" | "monitor" | "operator" | "room" | "screen";
             created: number | null;
             last_used: number | null;
+        };
+        /**
+         * ListedRoom
+         * @description A silent room has no song and no party. The rest is then as it last reported.
+         */
+        ListedRoom: {
+            id: string;
+            name: string;
+            address: string;
+            is_silent: boolean;
+            seconds_since_contact: number;
+            mode: string;
+            song: string;
+            version: string;
+            pack: string;
+            problems: components["schemas"]["RoomProblem"][];
+            styles: string[];
+            forced_style: string;
+            rooms_own: string[];
+            is_pending: boolean;
+            wanted_styles: string[];
+            has_guests: boolean;
+            has_party: boolean;
         };
         /** Listing */
         Listing: {
@@ -1557,6 +1722,11 @@ export interface components {
             playing?: boolean;
             rate?: number | null;
         };
+        /** ReturnToVenue */
+        ReturnToVenue: {
+            rooms: string[] | "all";
+            settings: string[];
+        };
         /**
          * Revisions
          * @description Each is another text whenever its subject may have changed, so a client knows when to ask again.
@@ -1594,6 +1764,32 @@ export interface components {
             /** @enum {unknown} */
             style: "auto" | "energetic" | "lyrical" | "rap" | "rock" | "tender";
             styles: ("energetic" | "lyrical" | "rap" | "rock" | "tender")[];
+        };
+        /** RoomList */
+        RoomList: {
+            rooms: components["schemas"]["ListedRoom"][];
+            styles: string[];
+        };
+        /** RoomProblem */
+        RoomProblem: {
+            /** @default  */
+            area: string;
+            /** @default  */
+            code: string;
+            /**
+             * @default {
+             *       "zh": "",
+             *       "en": ""
+             *     }
+             */
+            what: components["schemas"]["Bilingual"];
+            /**
+             * @default {
+             *       "zh": "",
+             *       "en": ""
+             *     }
+             */
+            fix: components["schemas"]["Bilingual"];
         };
         /** Section */
         Section: {
@@ -1699,6 +1895,11 @@ export interface components {
             sync_test: boolean;
             revisions: components["schemas"]["Revisions"];
             is_hub: boolean;
+        };
+        /** StylesChange */
+        StylesChange: {
+            rooms: string[] | "all";
+            styles: ("energetic" | "lyrical" | "rap" | "rock" | "tender")[];
         };
         /** Switch */
         Switch: {
@@ -1816,6 +2017,7 @@ export type Bilingual = components['schemas']['Bilingual'];
 export type Billing = components['schemas']['Billing'];
 export type BoxReport = components['schemas']['BoxReport'];
 export type Census = components['schemas']['Census'];
+export type ConsoleInvitation = components['schemas']['ConsoleInvitation'];
 export type Corrections = components['schemas']['Corrections'];
 export type Credential = components['schemas']['Credential'];
 export type Details = components['schemas']['Details'];
@@ -1835,6 +2037,7 @@ export type InstalledMoves = components['schemas']['InstalledMoves'];
 export type Invitee = components['schemas']['Invitee'];
 export type Labels = components['schemas']['Labels'];
 export type Listed = components['schemas']['Listed'];
+export type ListedRoom = components['schemas']['ListedRoom'];
 export type Listing = components['schemas']['Listing'];
 export type LyricLine = components['schemas']['LyricLine'];
 export type Mark = components['schemas']['Mark'];
@@ -1857,9 +2060,12 @@ export type RecoveryCodeInput = components['schemas']['RecoveryCode-Input'];
 export type RecoveryCodeOutput = components['schemas']['RecoveryCode-Output'];
 export type ReleaseChoice = components['schemas']['ReleaseChoice'];
 export type Report = components['schemas']['Report'];
+export type ReturnToVenue = components['schemas']['ReturnToVenue'];
 export type Revisions = components['schemas']['Revisions'];
 export type RolloutReport = components['schemas']['RolloutReport'];
 export type Room = components['schemas']['Room'];
+export type RoomList = components['schemas']['RoomList'];
+export type RoomProblem = components['schemas']['RoomProblem'];
 export type Section = components['schemas']['Section'];
 export type SectionStart = components['schemas']['SectionStart'];
 export type Seek = components['schemas']['Seek'];
@@ -1870,6 +2076,7 @@ export type Speed = components['schemas']['Speed'];
 export type Stage = components['schemas']['Stage'];
 export type Start = components['schemas']['Start'];
 export type Status = components['schemas']['Status'];
+export type StylesChange = components['schemas']['StylesChange'];
 export type Switch = components['schemas']['Switch'];
 export type Syllable = components['schemas']['Syllable'];
 export type SyncTest = components['schemas']['SyncTest'];
@@ -3219,6 +3426,223 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UpgradeReport"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    rooms_api_rooms_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoomList"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    change_styles_api_rooms_styles_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StylesChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoomList"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    follow_venue_api_rooms_follow_venue_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReturnToVenue"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoomList"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    end_rooms_party_api_rooms__id__party_end_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoomList"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    open_console_api_rooms__id__console_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsoleInvitation"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    forget_room_api_rooms__id__delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoomList"];
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    metrics_metrics_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": unknown;
                 };
             };
             /** @description Refused */
