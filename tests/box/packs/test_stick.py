@@ -6,13 +6,19 @@ import shutil
 import zipfile
 from types import SimpleNamespace
 
+import msgspec
 import pytest
 
 from banwu.box.packs.current import store_in
 from banwu.box.packs.stick import words
 from banwu.box.problems import Problem
+from banwu.box.software.attempts import last_attempt
+from banwu.box.software.held import held_releases
+from banwu.box.software.system import own_architecture
 from banwu.box.state.folder import TOKEN, Running, running_record
 from banwu.library.signed.refusal import Reason
+from banwu.stage.wire import Notice
+from tests.box.software.releases import HeadOffice, packaged_system
 from tests.command_line import invoke
 from tests.signing import Studio, moves, read_files, write_files
 from tests.web_server import Files, web_server
@@ -147,3 +153,48 @@ def test_the_report_holds_no_token_or_password(room):
 
 def test_every_reason_has_its_words():
     assert set(words.REASONS) == set(Reason.__args__)
+
+
+@pytest.fixture
+def office(tmp_path, monkeypatch, program):
+    program("dpkg-deb")
+    office = HeadOffice(tmp_path, "office")
+    packaged_system(tmp_path / "system", monkeypatch, office)
+    return office
+
+
+def held_by(room):
+    return [(each.version, each.architecture) for each in held_releases(room.state)]
+
+
+def test_the_newest_release_is_taken_in_beside_a_pack_and_is_not_installed(room, office):
+    room.studio.sign(1, PACK, room.stick / "spring.banwupack")
+    for release in (office.release("9.0.0"), office.release("10.0.0"), office.release("11.0.0", architecture="mips")):
+        shutil.copy(release, room.stick / release.name.upper())
+    assert room.plug_in().exit_code == 0
+    assert held_by(room) == [("10.0.0", own_architecture())]
+    assert last_attempt(room.state) is None
+    assert room.notices[-1]["tone"] == "done"
+    for said in (room.notices[-1]["en"], room.report()):
+        assert "Installed spring #1" in said
+        assert "banwu 10.0.0 is ready" in said
+
+
+def test_a_release_for_another_processor_is_refused_by_a_room_and_kept_by_a_hub(room, office):
+    shutil.copy(office.release("9.0.0", architecture="mips"), room.stick)
+    assert room.plug_in().exit_code == 1
+    assert room.notices[-1]["tone"] == "failed"
+    assert f"Ask head office for the release for {own_architecture()}" in room.notices[-1]["en"]
+    (room.state / "banwu.toml").write_text("[hub]\nserve = true\n")
+    assert room.plug_in().exit_code == 0
+    assert held_by(room) == [("9.0.0", "mips")]
+
+
+def test_a_refused_release_does_not_stop_the_pack_and_its_notice_fits_the_screen(room, office, tmp_path):
+    room.studio.sign(1, PACK, room.stick / "spring.banwupack")
+    shutil.copy(HeadOffice(tmp_path, "stranger").release("9.0.0"), room.stick)
+    shutil.copy(office.release("0.2.0"), room.stick)
+    assert room.plug_in().exit_code == 1
+    assert room.store.record().current.title == "spring #1"
+    assert "sudo banwu software trust" in room.report()
+    assert msgspec.convert(room.notices[-1], Notice).en.endswith("Pull the stick out now")

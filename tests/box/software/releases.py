@@ -1,6 +1,7 @@
 """A head office that signs tiny packages into releases, and root's side of a box, as far as the box sees it."""
 
 import subprocess
+import time
 from pathlib import Path
 
 from banwu.box.software.attempts import JOURNAL, REQUEST, last_attempt
@@ -44,5 +45,7 @@ def answer_as_root(state: Path, stage, code="", detail=""):
     """Move the last attempt on to `stage`."""
     attempt = last_attempt(state)
     with (upgrade_folder() / JOURNAL).open("a") as journal:
-        print(attempt.id, attempt.version, attempt.before, stage, 1, code, detail, sep="\t", file=journal)
+        print(
+            attempt.id, attempt.version, attempt.before, stage, int(time.time()), code, detail, sep="\t", file=journal
+        )
     (state / FOLDER / REQUEST).unlink(missing_ok=True)

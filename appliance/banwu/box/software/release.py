@@ -6,13 +6,14 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import msgspec
 from msgspec import Meta, Struct
 
 from banwu.box.software.keys import trusted_keys
 from banwu.box.software.refusal import SoftwareRefusal
+from banwu.file_names import readable
 from banwu.library.signed.keys import Public, key_id
 from banwu.messages import Message
 from banwu.zips import ZIP_ERRORS, read_member, unpack
@@ -90,15 +91,19 @@ class ReleaseFile:
 @contextmanager
 def open_release(path: Path, name: str = "") -> Iterator[ReleaseFile]:
     """`name` is what a refusal calls the file."""
-    name = name or path.name
-    with path.open("rb") as stream:
-        if os.fstat(stream.fileno()).st_size > LARGEST_RELEASE:
-            raise SoftwareRefusal(Message("software_too_large", detail=LARGEST_RELEASE >> 20))
-        try:
-            with zipfile.ZipFile(stream) as archive:
-                yield ReleaseFile(archive, name)
-        except (KeyError, *ZIP_ERRORS) as error:
-            raise SoftwareRefusal(Message("software_damaged", detail=name)) from error
+    with path.open("rb") as stream, read_release(stream, readable(name or path.name)) as file:
+        yield file
+
+
+@contextmanager
+def read_release(stream: BinaryIO, name: str) -> Iterator[ReleaseFile]:
+    if os.fstat(stream.fileno()).st_size > LARGEST_RELEASE:
+        raise SoftwareRefusal(Message("software_too_large", detail=LARGEST_RELEASE >> 20))
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            yield ReleaseFile(archive, name)
+    except (KeyError, *ZIP_ERRORS) as error:
+        raise SoftwareRefusal(Message("software_damaged", detail=name)) from error
 
 
 def _verified(sealed: bytes, name: str) -> Release:

@@ -13,6 +13,7 @@ from banwu.errors import BanwuError
 REFRESH = 0.5  # seconds between updates
 WORKING_SECONDS = 10  # that "leave it in" outlives an installer that was killed
 RESULT_SECONDS = 60  # long enough to be read, and short enough for a stick that is left in at every start
+LONGEST_NOTICE = 300  # characters that a screen takes
 
 
 class ScreenNotices:
@@ -48,7 +49,21 @@ class ScreenNotices:
     def _show(
         self, words: Words, progress: float | None, tone: Literal["working", "done", "failed"], seconds: float
     ) -> None:
-        notice = {**words._asdict(), "tone": tone, "progress": progress, "seconds": seconds}
+        notice = {
+            "zh": _fitted(words.zh),
+            "en": _fitted(words.en),
+            "tone": tone,
+            "progress": progress,
+            "seconds": seconds,
+        }
         with suppress(BanwuError):
             if running_record(self._state).load().url:
                 ask_box(self._state, None, "/api/notice", "POST", notice)
+
+
+def _fitted(text: str) -> str:
+    """The last line stays, since it says what to do with the stick. The report has the rest in full."""
+    if len(text) <= LONGEST_NOTICE:
+        return text
+    ending = "…\n" + text.rpartition("\n")[2]
+    return text[: LONGEST_NOTICE - len(ending)] + ending

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from banwu.box.packs.current import store_in
+from banwu.box.software.summary import summary_lines
 from banwu.box.state.folder import read_token
 from banwu.box.state.settings_file import settings_in_use
 from banwu.box.system.doctor import examine
@@ -29,7 +30,9 @@ def write_report(stick: Path, state: Path, config: Path | None, result: Sequence
         room = settings_in_use(state, config).config.room.name
         if room:
             heading += f" · {room}"
-    lines = [heading, "", *result, "", *_pack_lines(state), "", "自检 Doctor", *_doctor_lines(state, config)]
+    lines = [heading, "", *result, "", *_pack_lines(state)]
+    lines += ["", "软件 Software", *summary_lines(state)]
+    lines += ["", "自检 Doctor", *_doctor_lines(state, config)]
     text = _without_secrets("\n".join(lines) + "\n", state, config)
     with suppress(OSError):  # `replacing` then names the cause
         (stick / FOLDER).mkdir(exist_ok=True)

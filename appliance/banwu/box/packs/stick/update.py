@@ -1,12 +1,14 @@
-"""What happens when a stick is mounted: install its newest pack, show the result and write the report."""
+"""What happens when a stick is mounted: install its pack, take its release in, show the result and write the report."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 
 from banwu.box.packs.install import install_pack, outcome_of, own_store
 from banwu.box.packs.stick import words
 from banwu.box.packs.stick.notices import ScreenNotices
+from banwu.box.packs.stick.releases import TakenReleases, find_releases, has_rooms, take_in_newest
 from banwu.box.packs.stick.report import write_report
 from banwu.errors import BanwuError, FileError
 from banwu.library.signed.finding import find_packs
@@ -22,15 +24,25 @@ class StickUpdate:
 
     installs: list[InstallResult] = field(default_factory=list)
     passed_over: list[BanwuError] = field(default_factory=list)
-    failure: BanwuError | None = None
+    failure: BanwuError | None = None  # of its pack
+    releases: TakenReleases = field(default_factory=TakenReleases)
+
+    @property
+    def succeeded(self) -> bool:
+        return not self.failure and not self.releases.refusals
 
     @property
     def details(self) -> list[str]:
         errors = [self.failure, *self.passed_over] if self.failure else self.passed_over
-        return [*map(outcome_of, self.installs), *map(str, errors)]
+        return [*map(outcome_of, self.installs), *map(str, errors), *self.releases.details]
 
     @property
     def verdict(self) -> words.Words:
+        of_pack = [self._pack_verdict] if self.failure or self.installs else []
+        return reduce(words.Words.then, [*of_pack, *self.releases.verdicts])
+
+    @property
+    def _pack_verdict(self) -> words.Words:
         if self.failure:
             reason = words.REASONS[self.failure.reason] if isinstance(self.failure, PackRefusal) else words.OTHER_REASON
             return words.REFUSED.of(**reason._asdict())
@@ -42,9 +54,9 @@ class StickUpdate:
 
 
 def update_from_stick(stick: Path, state: Path, config: Path | None) -> StickUpdate | None:
-    """A stick with no pack is a guest's: nothing is shown, and nothing is written to it."""
-    packs = find_packs(stick)
-    if not packs:
+    """A stick with no pack and no release is a guest's: nothing is shown, and nothing is written to it."""
+    packs, releases = find_packs(stick), find_releases(stick)
+    if not packs and not releases:
         return None
     update = StickUpdate()
     with ScreenNotices(state, words.READING) as notices:
@@ -53,9 +65,13 @@ def update_from_stick(stick: Path, state: Path, config: Path | None) -> StickUpd
             notices.working(words.PHASES[phase].of(pack=release.title), None if phase == "trying" else done)
 
         try:
-            _install_newest(packs, state, progress, update)
+            if packs:
+                _install_newest(packs, state, progress, update)
         except BanwuError as error:
             update.failure = error
+        if releases:
+            notices.working(words.TAKING_RELEASE)
+            update.releases = take_in_newest(releases, state, has_rooms(state, config))
         notices.working(words.REPORTING)
         verdict = update.verdict
         try:
@@ -65,7 +81,7 @@ def update_from_stick(stick: Path, state: Path, config: Path | None) -> StickUpd
             update.passed_over.append(error)
     already_pulled_out = _is_refusal(update.failure, "interrupted")
     last_words = update.verdict if already_pulled_out else verdict.then(words.PULL_OUT)
-    notices.result(last_words, succeeded=update.failure is None)
+    notices.result(last_words, succeeded=update.succeeded)
     return update
 
 

@@ -42,6 +42,17 @@ REASONS: dict[Reason, Words] = {
 }
 OTHER_REASON = Words("本机有故障，详见报告", "the box has a fault; see the report")
 
+TAKING_RELEASE = Words("正在核对并复制软件升级包", "Checking and copying the software release")
+RELEASE_READY = Words(
+    "已收到软件 {version}，尚未安装。请在控制台开始升级", "banwu {version} is ready. Start the upgrade in the console"
+)
+RELEASE_FOR_ROOMS = Words("已收到软件 {version}，可供各包厢使用", "banwu {version} is kept for the rooms")
+RELEASE_RUNNING = Words("本机已是软件 {version}，无需升级", "This box already runs banwu {version}")
+RELEASE_OLDER = Words(
+    "软件 {version} 比本机的旧，未安装", "banwu {version} is older than this box's, and is not installed"
+)
+RELEASE_REFUSED = Words("未接收软件升级包：", "A software release was refused:")
+
 LEAVE_IN = Words("请勿拔出 U 盘", "Leave the stick in")
 PULL_OUT = Words("现在可以拔出 U 盘", "Pull the stick out now")
 NO_REPORT = Words("报告未能写入 U 盘", "The report could not be written to the stick")
