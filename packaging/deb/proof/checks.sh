@@ -1,19 +1,24 @@
-# What the parts of the proof share. They run as root, inside the Debian under test.
+# What the parts of the proof share. They run as root, inside the Debian under test or, in outside/, around it.
 set -u
 cd /root || exit
 PYTHON=/usr/lib/banwu/bin/python
+CHECK_LOG=/run/check.log
 failures=0
 
+recent_log() {
+  journalctl --no-pager -o cat -n 15 -u 'banwu*'
+}
+
 check() { # check FACT CODE: each command of the code must succeed
-  (set -e -o pipefail && eval "$2") >/run/check.log 2>&1
+  (set -e -o pipefail && eval "$2") >"$CHECK_LOG" 2>&1
   if [ $? = 0 ]; then
     echo "ok    $1"
   else
     echo "FAIL  $1"
-    { tail -n 25 /run/check.log && journalctl --no-pager -o cat -n 15 -u 'banwu*'; } | sed 's/^/    | /'
+    { tail -n 25 "$CHECK_LOG" && recent_log; } | sed 's/^/    | /'
     failures=$((failures + 1))
   fi
-  sed -n 's/^figure: /    = /p' /run/check.log
+  sed -n 's/^figure: /    = /p' "$CHECK_LOG"
 }
 
 finish() {
@@ -69,6 +74,13 @@ make_pack() { # hq.pub and spring-1.banwupack
   printf '[move."spring-step"]\nfeet = "@step-touch"\narms = "up/low goal/hip ~"\n' >spring/moves.toml
   banwu moves keygen hq
   banwu moves sign spring --key hq.key --serial 1
+}
+
+no_upgrade_is_under_way() {
+  [ ! -e /var/lib/banwu/software/request ] &&
+    ! unit ActiveState 'banwu-upgrade.service' | grep -qvE 'inactive|failed' &&
+    ! unit ActiveState 'banwu-recover.service' | grep -qvE 'inactive|failed' &&
+    [ -z "$(systemctl list-jobs --no-legend)" ]
 }
 
 all_the_boxs_own() {

@@ -126,13 +126,14 @@ after_the_power_cut() {
 }
 
 after_the_broken_upgrade() {
-  check "after a power cut half-way through an upgrade, the old version dances" '
-    says "half-installed" dpkg-query -s banwu
+  check "after a power cut half-way through an upgrade, the old version is put back and dances" '
+    eventually no_upgrade_is_under_way
+    says "cut short" journalctl -b -t banwu-upgrade
+    says "^installed [0-9.]+$" dpkg-query -W -f "\${db:Status-Status} \${Version}" banwu
     systemctl is-active banwu
     all_is_kept
     probe dance $SONG'
-  check "the technician's guide finishes the upgrade" '
-    dpkg --configure -a
+  check "the same apt command then upgrades it" '
     apt-get install -y --no-install-recommends /proof/next.deb
     says "^installed .*next" dpkg-query -W -f "\${db:Status-Status} \${Version}" banwu
     [ -z "$(find /usr -name "*.dpkg-*")" ]
