@@ -18,7 +18,9 @@ DEB = ROOT / "packaging/deb"
 def test_systemd_accepts_every_unit(program, tmp_path):
     for unit in (DEB / "units").iterdir():  # its programs are not installed here
         text = re.sub(
-            r"/usr/bin/(banwu|alsaloop)|/usr/lib/banwu/(kiosk|bin/python|upgrade/install)|chvt", "/bin/true", unit.read_text()
+            r"/usr/bin/(banwu|alsaloop)|/usr/lib/banwu/(kiosk|bin/python|upgrade/install)|chvt",
+            "/bin/true",
+            unit.read_text(),
         )
         for name in (unit.name, unit.name.replace("@", "@sdb1")):  # a socket looks for its service's template
             (tmp_path / name).write_text(text)
