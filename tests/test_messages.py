@@ -119,6 +119,8 @@ def test_the_source_uses_just_the_codes_that_have_words_and_gives_each_its_value
                 has_cause = len(call.args) > 1 or name_of(call) == "Monitor"
                 given = {keyword.arg for keyword in call.keywords} | ({"cause"} if has_cause else set())
                 assert given == places_of(WORDINGS[code]), (path.name, code)
+    for script in (Path(__file__).parents[1] / "packaging/deb/upgrade").iterdir():
+        used.update(re.findall(r"\bsoftware_\w+", script.read_text()))
     assert WORDINGS.keys() - wordings("causes").keys() == used
 
 

@@ -31,6 +31,7 @@ from banwu.box.api.routes import (
     playing,
     previews,
     rooms,
+    software,
     songs,
     stream,
     upgrade,
@@ -82,7 +83,7 @@ def make_api() -> FastAPI:
     app = FastAPI(title="banwu", version=VERSION, docs_url=None, redoc_url=None)  # those load from a CDN
     of_songs = (songs, previews, corrections, learnt)
     of_players = (playing, demo_sound, backdrop, party)
-    of_upkeep = (operating, history, upgrade, rooms)
+    of_upkeep = (operating, history, software, upgrade, rooms)
     for module in (*of_players, *of_songs, *of_upkeep, avatars, pairing, admission, devices, stream, pages):
         app.include_router(module.router)
     for router in for_rooms.ROUTERS:

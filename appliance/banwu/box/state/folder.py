@@ -15,7 +15,7 @@ from banwu.errors import FileError
 
 TOKEN = "token"  # the name of its file
 OPEN_MODES = (0o755, 0o775)  # what a plain mkdir leaves, under the usual umasks
-OWN_FOLDERS = {"avatars", "backups", "cache", "curve", "demo", "incoming", "learnt", "packs", "references"}
+OWN_FOLDERS = {"avatars", "backups", "cache", "curve", "demo", "incoming", "learnt", "packs", "references", "software"}
 
 
 def default_state_dir() -> Path:

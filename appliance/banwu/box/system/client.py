@@ -10,7 +10,7 @@ import httpcore  # the client inside httpx; the rest of httpx would add half to 
 from banwu.box.state.folder import running_record
 from banwu.errors import BanwuError
 
-TIMEOUTS = dict.fromkeys(("connect", "write", "read"), 10)  # seconds
+PATIENCE = 10  # seconds
 NO_ANSWER = (httpcore.NetworkError, httpcore.TimeoutException, httpcore.ProtocolError, httpcore.UnsupportedProtocol)
 
 
@@ -18,7 +18,9 @@ class NotRunning(BanwuError):
     """No box answers."""
 
 
-def ask_box(state: Path, port: int | None, route: str, method: str = "GET", body: object = None) -> Any:
+def ask_box(
+    state: Path, port: int | None, route: str, method: str = "GET", body: object = None, patience: float = PATIENCE
+) -> Any:
     """On `port` if it is given, or else where the box of that state folder last listened.
 
     A caller on the box needs no credential, and sends none: another program may have the port by now.
@@ -31,7 +33,7 @@ def ask_box(state: Path, port: int | None, route: str, method: str = "GET", body
             url + route,
             headers={"Content-Type": "application/json"},
             content=b"" if body is None else json.dumps(body).encode(),
-            extensions={"timeout": TIMEOUTS},
+            extensions={"timeout": dict.fromkeys(("connect", "write", "read"), patience)},
         )
         answer = json.loads(response.content)
         if response.status >= HTTPStatus.BAD_REQUEST:

@@ -20,6 +20,7 @@ from banwu.box.live.show import Playback, Show
 from banwu.box.live.song_queue import QueueEntry
 from banwu.box.packs.current import Pack
 from banwu.box.problems import Problem, problem_of
+from banwu.box.software.summary import upgrade_problems
 from banwu.box.songs.locator import Locator
 from banwu.box.state.devices import Devices
 from banwu.box.state.disk import free_space
@@ -132,6 +133,7 @@ class StatusReporter:
             problems.append(problem_of("frames_slow", fps=round(health.fps)))
         store = self.requests.settings.store
         problems += [*device_problems(Devices(store.state)), *disk_problems(store.state), *restored_problems(store)]
+        problems += upgrade_problems(store.state)
         return Status(
             version=VERSION,
             room=self.room,

@@ -1,29 +1,19 @@
 """The `banwu moves` commands that sign packs and put them on a box."""
 
-import os
 from pathlib import Path
 
 import click
 
 from banwu.cli.options.box import config_option, state_option
-
-PASSPHRASE = "BANWU_KEY_PASSPHRASE"
+from banwu.cli.options.keys import ask_passphrase, make_key_pair, passphrase_option
 
 
 @click.command()
 @click.argument("key", type=click.Path(dir_okay=False, path_type=Path), default="banwu.key")
-@click.option("--passphrase", is_flag=True, help=f"Ask for one, or take ${PASSPHRASE}, and lock the key with it.")
+@passphrase_option
 def keygen(key: Path, passphrase: bool) -> None:
     """Make a signing KEY (banwu.key), and beside it the .pub file that boxes are given."""
-    from banwu.library.signed.keys import generate_key
-
-    key = key if key.suffix else key.with_suffix(".key")
-    if key.suffix.lower() == ".pub":
-        raise click.BadParameter("name the private key; the .pub file is written beside it", param_hint="KEY")
-    made = generate_key(key, _passphrase(twice=True) if passphrase else "")
-    public = key.with_suffix(".pub")
-    click.echo(f"{click.format_filename(key)}: the private key. Keep it secret, and keep a copy.")
-    click.echo(f"{click.format_filename(public)}: the public key {made.id}, for `banwu moves keys add` on each box.")
+    make_key_pair(key, passphrase, "banwu moves keys add")
 
 
 @click.command()
@@ -58,7 +48,7 @@ def sign(
     from banwu.library.signed.manifest import Manifest
     from banwu.library.signed.publish import publish
 
-    private, folder_name = read_private_key(key, _passphrase), pack.resolve().name
+    private, folder_name = read_private_key(key, ask_passphrase), pack.resolve().name
     heading = Manifest(
         name=as_name(name or folder_name),
         serial=serial,
@@ -111,11 +101,11 @@ def stick(folder: Path, state: Path, config: Path | None) -> None:
 
     update = update_from_stick(folder, state, config)
     if update is None:
-        click.echo("There is no pack on this stick")
+        click.echo("There is no pack or release on this stick")
         return
     for line in update.details:
         click.echo(click.format_filename(line))
-    if update.failure:
+    if not update.succeeded:
         raise SystemExit(1)
 
 
@@ -163,12 +153,6 @@ def retire_key(key: str, state: Path) -> None:
 
     retired = own_store(state).retire(key)
     click.echo(f"{retired.id}  retired  {retired.name}")
-
-
-def _passphrase(twice: bool = False) -> str:
-    return os.environ.get(PASSPHRASE) or click.prompt(
-        "Passphrase", hide_input=True, confirmation_prompt=twice, err=True
-    )
 
 
 COMMANDS = (keygen, sign, install, rollback, stick, keys)

@@ -19,13 +19,17 @@ LITTER = ("__macosx", "$recycle.bin", "recycler", "system volume information", "
 
 def find_packs(stick: Path) -> list[Path]:
     """Folders with a manifest, .banwupack files whatever their state, and zips with a manifest in them."""
-    paths = list(islice(_walk(stick), MOST_NAMES))
+    paths = files_on(stick)
     zips = [path for path in paths if path.suffix.lower() == ".zip"][:MOST_ZIPS]
     return [
         *(path.parent for path in paths if path.name.lower() == MANIFEST),
         *(path for path in paths if path.suffix.lower() == ".banwupack"),
         *filter(_has_manifest, zips),
     ]
+
+
+def files_on(stick: Path) -> list[Path]:
+    return list(islice(_walk(stick), MOST_NAMES))
 
 
 def _walk(top: Path) -> Iterator[Path]:
