@@ -13,13 +13,17 @@ import pytest
 from banwu.box.api import rooms_port
 from banwu.box.hub.admission import identity, register
 from banwu.box.hub.admission.asking import Candidate, ask
+from banwu.box.hub.admission.checks import admission_findings
+from banwu.box.hub.admission.membership import membership_file
 from banwu.box.hub.admission.messages import ADMITTED, ROUTE, Application, Verdict
 from banwu.box.hub.link import call, pinned_link
+from banwu.box.state.config import HubConfig
 from banwu.errors import BanwuError
 from tests.box.hub.admission.sides import Room, admit, pattern, tls_hub, waiting_at
 from tests.command_line import invoke
 from tests.programs import free_port
 from tests.running_box import PATIENCE
+from tests.stored.samples import STORED_0_2
 
 
 @pytest.fixture
@@ -240,3 +244,28 @@ def test_secrets_are_their_owners_alone(tmp_path, orphans, hub):
         ["backup.pem", "hub-membership.json", "hub-recovery.json", identity.FILE_NAME], 0o600
     )
     assert orphans[0].link().token not in repr(orphans[0].link())
+
+
+def test_the_doctor_names_the_hub_and_says_what_is_missing(tmp_path, hub, rooms):
+    room, other = rooms
+    admit(hub, room)
+    id, serving = hub.side.register.identity.id, HubConfig(url="", token="", poll_seconds=60, serve=True)
+    assert list(admission_findings(tmp_path / "hub", serving)) == [(f"this hub's identity: {id}", [])]
+    assert list(admission_findings(room.state, room.config)) == [(f"admission: by the hub {id}, last at 127.0.0.1", [])]
+    (tmp_path / "hub" / identity.FILE_NAME).write_text("")
+    findings = [*admission_findings(other.state, other.config), *admission_findings(tmp_path / "hub", serving)]
+    assert [problem.explanation.code for _, (problem,) in findings] == ["room_not_admitted", "hub_identity_failing"]
+
+
+def test_a_stored_hub_knows_a_stored_room_by_its_credential_and_without_it(tmp_path):
+    shutil.copytree(STORED_0_2 / "admission", tmp_path, dirs_exist_ok=True)
+    with tls_hub(tmp_path / "hub") as hub:
+        room = Room(tmp_path, "208", f"127.0.0.1:{hub.port}")
+        stored = room.membership
+        membership_file(room.state).save(msgspec.structs.replace(stored, address=("127.0.0.1", hub.port)))
+        assert room.get().is_success
+        assert room.join() is None
+        assert room.membership.recovery_code == stored.recovery_code
+        hub.devices.file.path.unlink()
+        assert room.join() == "room_waiting"
+        assert waiting_at(hub)["208"].kind == "returning"
