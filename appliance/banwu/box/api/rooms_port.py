@@ -8,8 +8,11 @@ import asyncio
 import resource
 import socket
 import ssl
+import time
 from asyncio import sslproto
+from collections import Counter
 from contextlib import suppress
+from typing import NamedTuple
 
 import uvicorn
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -20,14 +23,22 @@ from banwu.box.api.access.credentials import Access
 from banwu.box.api.access.guard import RoomsGuard
 from banwu.box.api.server import QUIET_AND_PROMPT
 
-MOST_STRANGERS = 200  # connections that have shown no credential; a further one ends the oldest
+MOST_STRANGERS = 100  # connections that have shown no credential; a further one ends one of them
+ROOMS_SHARE = 4  # of those; a room never opens more at once
+GRACE_SECONDS = 2.0  # for a room to show its credential, when all rooms call at once
 MOST_CONNECTIONS = 1500  # a room holds one, and up to three for a moment
 FILE_DESCRIPTORS = 4096  # for those and the rest of the box; a process is usually given 1,024
 BACKLOG = 1024  # all rooms call at once when a hub is back
 HANDSHAKE_SECONDS = 10
-AFTER_FAILED_ACCEPT = 0.1  # seconds
-# Bytes that are read or encrypted in one go. Each connection keeps buffers of that size, and asyncio's are 256 KB.
-PIECE = 1 << 15
+SHORT_REST = 0.02  # seconds, while no connection can be accepted
+# Each connection keeps buffers as large as the most that it has read or encrypted in one go.
+READ_PIECE = 4096  # bytes, in place of asyncio's 256 KB; rooms send little
+PIECE = 1 << 15  # bytes of a reply
+
+
+class _Arrival(NamedTuple):
+    address: str
+    at: float  # on the steady clock
 
 
 class RoomsPort:
@@ -36,12 +47,12 @@ class RoomsPort:
         self._config = uvicorn.Config(RoomsGuard(self._serve_known, access), ws="none", **QUIET_AND_PROMPT)
         self._config.load()
         self._state = ServerState()
-        self._strangers: dict[socket.socket, None] = {}  # the oldest first
+        self._strangers: dict[socket.socket, _Arrival] = {}  # the oldest first
         self._handshakes: set[asyncio.Task[None]] = set()
 
     async def serve(self) -> None:
         """Until it is cancelled."""
-        sslproto.SSLProtocol.max_size = PIECE
+        sslproto.SSLProtocol.max_size = READ_PIECE
         _allow_file_descriptors()
         self._listener.listen(BACKLOG)
         self._listener.setblocking(False)
@@ -56,23 +67,31 @@ class RoomsPort:
 
     async def _accept(self) -> None:
         try:
-            connection, _ = await asyncio.get_running_loop().sock_accept(self._listener)
+            connection, (address, *_) = await asyncio.get_running_loop().sock_accept(self._listener)
         except OSError:  # the caller has gone already, or the box has no descriptor left
-            await asyncio.sleep(AFTER_FAILED_ACCEPT)
+            await asyncio.sleep(SHORT_REST)
             return
         if len(self._state.connections) >= MOST_CONNECTIONS:
             connection.close()
         else:
-            self._note_stranger(connection)
+            self._strangers[connection] = _Arrival(address, time.monotonic())
             handshake = asyncio.create_task(self._shake_hands(connection))
             self._handshakes.add(handshake)
             handshake.add_done_callback(self._handshakes.discard)
+        await self._limit_strangers()
         await asyncio.sleep(0)  # a stream of callers must not hold up the loop
 
-    def _note_stranger(self, connection: socket.socket) -> None:
-        self._strangers = {each: None for each in [*self._strangers, connection] if each.fileno() >= 0}
-        if len(self._strangers) > MOST_STRANGERS:
-            oldest = next(iter(self._strangers))
+    async def _limit_strangers(self) -> None:
+        """End the oldest from the address that has the most. One that may be a room's gets its time first."""
+        while True:
+            self._strangers = {each: arrival for each, arrival in self._strangers.items() if each.fileno() >= 0}
+            if len(self._strangers) <= MOST_STRANGERS:
+                return
+            ((address, count),) = Counter(arrival.address for arrival in self._strangers.values()).most_common(1)
+            oldest = next(each for each, arrival in self._strangers.items() if arrival.address == address)
+            if count <= ROOMS_SHARE and time.monotonic() < self._strangers[oldest].at + GRACE_SECONDS:
+                await asyncio.sleep(SHORT_REST)
+                continue
             del self._strangers[oldest]
             with suppress(OSError):
                 oldest.shutdown(socket.SHUT_RDWR)  # its transport notices, and closes it

@@ -26,6 +26,10 @@ def pattern(size):
     return bytes(index % 251 for index in range(size))
 
 
+async def _echo(request):
+    return Response(await request.body())
+
+
 @contextmanager
 def tls_hub(state, port=0, host="127.0.0.1"):
     """Its `side`, its `port`, its `devices`, and the `requests` that have passed its guard, with their bodies."""
@@ -35,6 +39,7 @@ def tls_hub(state, port=0, host="127.0.0.1"):
     app, requests = FastAPI(), []
     app.include_router(admission.rooms_router)
     app.add_route("/api/hub/large", lambda _: Response(pattern(100_001)))
+    app.add_route("/api/hub/echo", _echo, ["POST"])
     app.add_route("/api/status", lambda _: Response())
 
     async def noting(scope, receive, send):

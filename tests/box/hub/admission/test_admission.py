@@ -68,6 +68,8 @@ def test_a_room_waits_with_the_code_that_the_hub_shows_and_has_no_link_until_it_
     hub.side.register.admit([code])
     assert (room.join(), other.join()) == (None, "room_waiting")
     assert room.get().content == pattern(100_001)
+    with room.link().client() as client:
+        assert client.post("/api/hub/echo", content=pattern(200_000)).content == pattern(200_000)
     assert [(device.name, device.role) for device in hub.devices.all()[1:]] == [("208", "room")]
     assert list(waiting_at(hub)) == ["贵宾厅"]
 
@@ -217,10 +219,10 @@ def test_an_answer_that_is_too_long_counts_as_none(hub, monkeypatch):
 
 def test_silent_connections_end_each_other_and_not_a_rooms(hub, rooms, monkeypatch):
     admit(hub, rooms[0])
-    monkeypatch.setattr(rooms_port, "MOST_STRANGERS", 3)
+    monkeypatch.setattr(rooms_port, "MOST_STRANGERS", 4)
     with rooms[0].link().client() as client, ExitStack() as stack:
         stream = client.get("/api/hub/large").extensions["network_stream"]
-        silent = [stack.enter_context(socket.create_connection(("127.0.0.1", hub.port), PATIENCE)) for _ in range(6)]
+        silent = [stack.enter_context(socket.create_connection(("127.0.0.1", hub.port), PATIENCE)) for _ in range(7)]
         began = time.monotonic()
         assert [each.recv(1) for each in silent[:3]] == [b""] * 3
         assert time.monotonic() - began < rooms_port.HANDSHAKE_SECONDS - 1  # so it was no time-out that ended them
