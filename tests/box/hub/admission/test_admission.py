@@ -9,20 +9,23 @@ from contextlib import ExitStack
 import httpx
 import msgspec
 import pytest
+from click.testing import CliRunner
 
 from banwu.box.api import rooms_port
 from banwu.box.hub.admission import identity, register
 from banwu.box.hub.admission.asking import Candidate, ask
 from banwu.box.hub.admission.checks import admission_findings
+from banwu.box.hub.admission.codes import hub_id
 from banwu.box.hub.admission.membership import membership_file
 from banwu.box.hub.admission.messages import ADMITTED, ROUTE, Application, Verdict
 from banwu.box.hub.link import call, pinned_link
 from banwu.box.state.config import HubConfig
+from banwu.cli import main
 from banwu.errors import BanwuError
 from tests.box.hub.admission.sides import Room, admit, pattern, tls_hub, waiting_at
 from tests.command_line import invoke
 from tests.programs import free_port
-from tests.running_box import PATIENCE
+from tests.running_box import PATIENCE, running_box, until
 from tests.stored.samples import STORED_0_2
 
 
@@ -271,3 +274,19 @@ def test_a_stored_hub_knows_a_stored_room_by_its_credential_and_without_it(tmp_p
         hub.devices.file.path.unlink()
         assert room.join() == "room_waiting"
         assert waiting_at(hub)["208"].kind == "returning"
+
+
+def test_commands_recover_a_running_hub_and_admit_all_takes_no_stranger_with_returning_rooms(tmp_path, port, orphans):
+    (tmp_path / "songs").mkdir()
+    (early, late), guest = orphans, Room(tmp_path, "guest", f"127.0.0.1:{port}")
+    with running_box(tmp_path, settings=f"[hub]\nserve = true\nhost = '127.0.0.1'\nport = {port}") as hub:
+        until(lambda: early.join() == "hub_identity_changed")
+        assert "another identity: 1" in invoke("hub", "waiting", "--state", hub.state).output
+        typed = early.membership.recovery_code
+        assert CliRunner().invoke(main, ["hub", "recover", "--state", str(hub.state)], input=typed).exit_code == 0
+        assert early.join() is None
+        invoke("hub", "restore", tmp_path / "backup.pem", "--state", hub.state)
+        until(lambda: hub.get("/api/admission")["hub_id"] == hub_id(late.membership.certificate))
+        assert late.join() == guest.join() == "room_waiting"
+        assert "Still waiting: guest" in invoke("hub", "admit", "--all", "--state", hub.state).output
+        assert (late.join(), guest.join()) == (None, "room_waiting")
