@@ -20,6 +20,7 @@ from banwu.box.decisions.songs import decided_for, labelled_songs
 from banwu.box.decisions.store import Store as Decisions
 from banwu.box.decisions.store import merge_file
 from banwu.box.ear.learning.learnt_file import load_learnt
+from banwu.box.hub.admission.identity import restore_identity
 from banwu.box.hub.bundle import import_bundle
 from banwu.box.songs.label_sheet import import_labels
 from banwu.box.songs.song_numbers import load_numbers
@@ -100,6 +101,7 @@ def make_samples(folder):
     fields = {name: array[:240] for name, array in smpl_fields().items()}
     (folder / "take.pkl").write_bytes(pickled(fields | {"fps": 60, "names": UNREAL}))
     generate_key(folder / "own.key")
+    shutil.copy(STORED_0_2 / "admission/hub/hub-identity.pem", folder)
     write_workbook(folder / "rooms.xlsx", rooms=csv.reader((folder / "rooms.csv").read_text("utf-8").splitlines()))
     with zipfile.ZipFile(STORED / "spring.banwupack") as archive:
         archive.extractall(folder / "signed")
@@ -295,6 +297,7 @@ TARGETS = {
     "record.json": pack_record,
     "studio.pub": lambda path, state: read_public_key(path),
     "own.key": lambda path, state: read_private_key(path),
+    "hub-identity.pem": lambda path, state: restore_identity(state, path),
     "banwu.toml": settings,
     **dict.fromkeys(("answers.txt", "room.txt"), answers),
     **dict.fromkeys(("rooms.csv", "rooms.xlsx"), room_sheet),

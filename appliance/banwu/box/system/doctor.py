@@ -15,6 +15,7 @@ from banwu.box.decisions.store import Store
 from banwu.box.ear.barred.entries import entries_without_recording, entry_problems
 from banwu.box.ear.input_meter import InputStatus
 from banwu.box.ear.sound_inputs import input_called, sound_inputs
+from banwu.box.hub.admission.checks import admission_findings
 from banwu.box.packs.current import installed_pack, verify_installed
 from banwu.box.problems import Problem, problem_of
 from banwu.box.songs.scan import holds_songs
@@ -53,6 +54,8 @@ def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: 
     damage = list(_database_problems(state))
     yield "catalogue and labels", damage
     yield "paired devices and the token", list(_device_problems(Devices(state)))
+    if config:
+        yield from admission_findings(state, config.hub)
     last_used = [Path(os.fsdecode(folder)) for folder in running_record(state).load().folders]
     folders = songs or last_used or (config.folders if config else ())
     input_name = config.player.listen if config else ""
@@ -174,6 +177,8 @@ def _port_problems(config: Config, port: int | None) -> Iterator[Problem]:
     network = msgspec.structs.replace(config.network, port=port or config.network.port)
     try:
         open_http(network, move_on=False).close()
+        if config.hub.serve:
+            open_http(config.hub, move_on=False).close()
         VMCPublisher(network.vmc).close()
         with tempfile.TemporaryDirectory() as keys:
             open_zeromq(network, Path(keys), move_on=False).close()

@@ -2,6 +2,7 @@
 import { api, reply } from "../box/api";
 import type { Problem, Song } from "../box/schema";
 import { el } from "../dom";
+import { recoveryCard } from "./admission/recovery-card";
 import { deviceList } from "./devices";
 import { follow, followWith } from "./live";
 import { pairingCard } from "./pairing-card";
@@ -12,7 +13,8 @@ import { inLanguage, type Phrase, say } from "./words";
 
 export function boxCards(open: (song: Song) => void): HTMLElement[] {
   const failures = card("failures", songList(open, "noFailures", () => ({ state: "failed" })).element);
-  return [healthCard(), failures, soundInput(), precomputeCard(), packCard(), pairingCard(), deviceList()];
+  const access = [pairingCard(), deviceList()];
+  return [healthCard(), recoveryCard(), failures, soundInput(), precomputeCard(), packCard(), ...access];
 }
 
 function healthCard(): HTMLElement {

@@ -26,9 +26,13 @@ export function attempt(work: Promise<unknown>): void {
   work.catch((error: unknown) => tell(reasonFor(error)));
 }
 
-/** A button whose work is asynchronous takes no further tap until that is done, and a double tap counts once. */
 export function button(phrase: Phrase, work: () => Promise<unknown> | void, className = ""): HTMLButtonElement {
-  const element = el("button", { type: "button", className, onclick: () => attempt(press()) }, say(phrase));
+  return buttonSaying(say(phrase), work, className);
+}
+
+/** A button whose work is asynchronous takes no further tap until that is done, and a double tap counts once. */
+export function buttonSaying(label: string, work: () => Promise<unknown> | void, className = ""): HTMLButtonElement {
+  const element = el("button", { type: "button", className, onclick: () => attempt(press()) }, label);
   async function press(): Promise<void> {
     if (element.hasAttribute("aria-disabled")) return;
     const working = work();
@@ -45,7 +49,11 @@ export function button(phrase: Phrase, work: () => Promise<unknown> | void, clas
 }
 
 export function card(heading: Phrase, ...children: Child[]): HTMLElement {
-  return el("section", { className: "card", "aria-label": say(heading) }, el("h2", {}, say(heading)), ...children);
+  return cardHeaded(say(heading), ...children);
+}
+
+export function cardHeaded(heading: string, ...children: Child[]): HTMLElement {
+  return el("section", { className: "card", "aria-label": heading }, el("h2", {}, heading), ...children);
 }
 
 export function isInSight(element: HTMLElement): boolean {
