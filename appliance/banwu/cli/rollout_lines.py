@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-STATES = {"first": "one room goes first", "rest": "under way", "finished": "finished", "stopped": "stopped"}
+STATES = {"first": "one room goes first", "rest": "under way", "failed": "ended with failures"}
 STAGES = {
     "pending": "has yet to answer",
     "silent": "does not answer, and catches up when it is back",
@@ -20,9 +20,10 @@ STAGES = {
 
 def summary(rollout: dict[str, Any]) -> str:
     direction = "back to" if rollout["going_back"] else "to"
-    boxes = len(rollout["boxes"])
+    boxes = sum(rollout["stages"].values())
+    state = STATES.get(rollout["state"], rollout["state"])
     done = boxes - rollout["outstanding"]
-    text = f"{direction} {rollout['version']}: {STATES[rollout['state']]}, {done} of {boxes} done"
+    text = f"{direction} {rollout['version']}: {state}, {done} of {boxes} done"
     return f"{text}, without the 15 minutes' wait" if rollout["hurried"] else text
 
 

@@ -11,7 +11,7 @@ from banwu.box.software.attempts import last_attempt
 from banwu.box.software.held import take_in
 from banwu.box.software.keys import trust_key
 from banwu.box.software.system import running_version, upgrade_folder
-from tests.box.software.releases import HeadOffice, answer_as_root
+from tests.box.software.releases import answer_as_root
 from tests.command_line import invoke
 from tests.running_box import running_box, until
 from tests.songs import write_song
@@ -53,12 +53,6 @@ class Machine:
         self.answer("checking")
         self.box.process.kill()  # so that it has no chance to store anything
         self.boot(NEXT)
-
-
-@pytest.fixture
-def office(tmp_path, program):
-    program("dpkg-deb")
-    return HeadOffice(tmp_path, "office")
 
 
 @pytest.fixture

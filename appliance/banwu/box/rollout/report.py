@@ -1,12 +1,13 @@
 """How a rollout stands, as the console, the commands and the metrics tell it."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from banwu.box.problems import Problem, problem_of
-from banwu.box.rollout.messages import DONE, FAILED, INSTALLING, LEFT, UNABLE, Reason
+from banwu.box.rollout.messages import DONE, FAILED, INSTALLING, LEFT, UNABLE, Order, Progress, Reason
 from banwu.box.rollout.plan import (
     FIRST_FAILED,
     FIRST_SILENT,
@@ -21,7 +22,7 @@ from banwu.box.software.system import version_order
 SILENT = "silent"  # the stage of a room that is off, and catches up when it is back
 PENDING = "pending"  # of one that has yet to answer
 
-State = Literal["first", "rest", "finished", "stopped"]
+State = Literal["first", "rest", "finished", "failed", "stopped"]
 
 
 class BoxReport(Struct, frozen=True):
@@ -34,14 +35,21 @@ class BoxReport(Struct, frozen=True):
     reason: Reason | None
 
 
-class RolloutReport(Struct, frozen=True):
+class RolloutSummary(Struct, frozen=True):
     version: str
     state: State
     going_back: bool
     hurried: bool
     outstanding: int  # boxes
+    stages: dict[str, int]  # how many boxes are at each
+
+
+class RolloutReport(RolloutSummary, frozen=True):
     boxes: list[BoxReport]  # those in trouble first
     problem: Problem | None  # why it has stopped by itself
+
+    def summary(self) -> RolloutSummary:
+        return RolloutSummary(self.version, self.state, self.going_back, self.hurried, self.outstanding, self.stages)
 
 
 class ReleaseChoice(Struct, frozen=True):
@@ -53,6 +61,7 @@ class ReleaseChoice(Struct, frozen=True):
 class UpgradeReport(Struct, frozen=True):
     is_room: bool  # its hub starts its rollouts, and it lists only itself
     idle_seconds: int  # of this box
+    puts_off_install: bool  # the room has been used, or the rollout stopped, since the box asked for the install
     releases: list[ReleaseChoice]  # that this box holds, newest first
     rollout: RolloutReport | None
 
@@ -79,6 +88,7 @@ def rollout_report(rollout: Rollout, boxes: Sequence[Member], hurried: bool) -> 
         going_back=bool(rollout.back_from),
         hurried=hurried and state in ("first", "rest"),
         outstanding=len(outstanding),
+        stages=dict(Counter(box.stage for box in reports)),
         boxes=reports,
         problem=halt_problem(rollout),
     )
@@ -102,9 +112,19 @@ def halt_problem(rollout: Rollout) -> Problem | None:
     return None
 
 
-def unable_problem(version: str, reason: Reason) -> Problem:
-    what, fix = reason.what, reason.fix
-    return problem_of("upgrade_unable", version=version, why_zh=what.zh, why_en=what.en, cure_zh=fix.zh, cure_en=fix.en)
+def own_problem(order: Order, progress: Progress) -> Problem | None:
+    """Stopping the rollout clears it."""
+    if order.stopped or progress.rollout != order.rollout or not progress.reason:
+        return None
+    what, fix = progress.reason.what, progress.reason.fix
+    return problem_of(
+        "upgrade_failed" if progress.stage == FAILED else "upgrade_unable",
+        version=order.version,
+        why_zh=what.zh,
+        why_en=what.en,
+        cure_zh=fix.zh,
+        cure_en=fix.en,
+    )
 
 
 def _state(rollout: Rollout, outstanding: Sequence[Member]) -> State:
@@ -112,6 +132,8 @@ def _state(rollout: Rollout, outstanding: Sequence[Member]) -> State:
         return "finished"
     if rollout.halt:
         return "stopped"
+    if all(box.stage_in(rollout) == FAILED for box in outstanding):
+        return "failed"
     awaits_first_room = not rollout.proven and any(box.id != HUB for box in outstanding)
     return "first" if awaits_first_room else "rest"
 

@@ -24,6 +24,7 @@ from banwu.box.software.system import version_order
 
 IDLE_SECONDS = 15 * 60
 HURRIED_IDLE_SECONDS = 20  # longer than a player's gap between two songs of its queue
+PUT_OFF = "software_put_off"  # the code of a refusal that is no obstacle, since the box need only wait again
 
 
 class Memory(Struct, frozen=True, kw_only=True):
@@ -80,7 +81,7 @@ def next_step(order: Order, memory: Memory, box: Situation) -> Step:
     if version_order(box.version) == version_order(order.version):
         return _step(replace(memory, has_arrived=True), box, DONE)
 
-    refusal = cause if attempt and attempt.stage == "refused" else None
+    refusal = cause if attempt and attempt.stage == "refused" and attempt.code != PUT_OFF else None
     if attempt:
         has_arrived = memory.has_arrived or attempt.stage == "installed"
         memory = replace(memory, settled_attempt=attempt.id, has_arrived=has_arrived)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from banwu.box.rollout.messages import UNABLE, Order, Progress, Reason, reason_of
 from banwu.box.rollout.steps import Memory, Situation, Step, idle_seconds_needed, next_step
-from banwu.box.software.attempts import ask_install, attempts, can_install, has_failed
+from banwu.box.software.attempts import ask_install, attempts, can_install, has_failed, last_attempt
 from banwu.box.software.held import held_release
 from banwu.box.software.system import keys_folder, own_architecture, running_version
 from banwu.box.state.json_file import JsonFile
@@ -31,7 +31,7 @@ class _Obstacle:
 
 
 class Upgrader:
-    """One thread calls `follow`. Any may read `progress`."""
+    """One thread calls `follow`. Any may ask the rest."""
 
     def __init__(
         self,
@@ -47,6 +47,7 @@ class Upgrader:
         self._memory: Memory | None = None
         self._fetching: Future[None] | None = None
         self._obstacle: _Obstacle | None = None
+        self._asked = "", 0.0  # the id of the attempt that it last asked for, and the idle seconds at that moment
 
     def follow(self, order: Order) -> None:
         try:
@@ -58,6 +59,14 @@ class Upgrader:
             self._carry_out(order, step)
         except BanwuError as error:
             self._note_obstacle(order, reason_of(message_of(error)))
+
+    def puts_off_install(self, order: Order | None) -> bool:
+        """Root takes a while to prepare an install, and asks this just before it stops the box."""
+        id, idle_seconds = self._asked
+        attempt = last_attempt(self._state)
+        if not attempt or attempt.id != id or attempt.finished:
+            return False
+        return self._idle_seconds() < idle_seconds or (order is not None and order.stopped)
 
     def _stored_step(self, order: Order) -> Step:
         self._memory = self._memory or self._file.load()
@@ -76,9 +85,11 @@ class Upgrader:
         elif step.fetch and self._fetch and not self._fetching:
             self._fetching = self._fetch(order.version)
         if step.install:
-            if self._idle_seconds() < idle_seconds_needed(order):  # a song has begun while the disk was written
+            idle_seconds = self._idle_seconds()
+            if idle_seconds < idle_seconds_needed(order):  # a song has begun while the disk was written
                 return
-            ask_install(self._state, order.version, backwards=order.back_from == running_version(), again=True)
+            backwards = order.back_from == running_version()
+            self._asked = ask_install(self._state, order.version, backwards=backwards, again=True).id, idle_seconds
         self.progress = step.progress
 
     def _situation(self, order: Order) -> Situation:

@@ -2,7 +2,6 @@
 
 import socket
 import threading
-from collections.abc import Iterator
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
@@ -12,16 +11,17 @@ from banwu.box.hub.link import current_link
 from banwu.box.problems import Monitor, Problem
 from banwu.box.rollout.coordinator import Coordinator
 from banwu.box.rollout.idle import IdleWatch
-from banwu.box.rollout.messages import ORDER, PROGRESS, UNABLE, Order
+from banwu.box.rollout.messages import ORDER, PROGRESS, Order
 from banwu.box.rollout.plan import BY_OPERATOR, HUB, Halt, Member, Rollout
 from banwu.box.rollout.releases import KIND, fetch_release, offered_releases
 from banwu.box.rollout.report import (
     RolloutReport,
+    RolloutSummary,
     UpgradeReport,
     halt_problem,
+    own_problem,
     release_choices,
     rollout_report,
-    unable_problem,
 )
 from banwu.box.rollout.upgrader import Upgrader
 from banwu.box.software.held import held_releases
@@ -86,9 +86,19 @@ class Upgrades:
     def report(self) -> UpgradeReport:
         held = (each.version for each in held_releases(self._state))
         choices = release_choices(held, list(self._coordinator.versions().values()))
-        return UpgradeReport(self._check_in is not None, int(self._idle.seconds()), choices, self.rollout())
+        return UpgradeReport(
+            is_room=self._check_in is not None,
+            idle_seconds=int(self._idle.seconds()),
+            puts_off_install=self._upgrader.puts_off_install(self._order),
+            releases=choices,
+            rollout=self._rollout(),
+        )
 
-    def rollout(self) -> RolloutReport | None:
+    def summary(self) -> RolloutSummary | None:
+        rollout = self._rollout()
+        return rollout.summary() if rollout else None
+
+    def _rollout(self) -> RolloutReport | None:
         name = self._config.room.name or socket.gethostname()
         own = Member(HUB, name, running_version(), self._upgrader.progress)
         if self._check_in:
@@ -98,12 +108,10 @@ class Upgrades:
             return None
         return rollout_report(coordinator.rollout, [*coordinator.rooms(), own], coordinator.is_hurried)
 
-    def problems(self) -> Iterator[Problem]:
-        halt, order, progress = halt_problem(self._coordinator.rollout), self._order, self._upgrader.progress
-        if halt:
-            yield halt
-        if order and not order.stopped and progress and progress.stage == UNABLE and progress.reason:
-            yield unable_problem(order.version, progress.reason)
+    def problems(self) -> list[Problem]:
+        order, progress = self._order, self._upgrader.progress
+        own = own_problem(order, progress) if order and progress else None
+        return [problem for problem in (halt_problem(self._coordinator.rollout), own) if problem]
 
     def _take_part(self) -> None:
         """A room does nothing while its hub is silent, since the rollout may have been stopped meanwhile."""
