@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from banwu.box.rollout.messages import Order, Progress, reason_of
-from banwu.box.rollout.report import own_problem
+from banwu.box.rollout.report import unable_problem
 from banwu.box.rollout.upgrader import FILE_NAME, Upgrader
 from banwu.box.software.attempts import REQUEST, attempts
 from banwu.box.software.held import FOLDER, take_in
@@ -79,14 +79,13 @@ def test_a_trial_that_was_declined_stays_declined_after_a_restart(room):
     assert room.stage(replace(GO, trial=2)) == "installing"
 
 
-def test_a_failure_is_a_problem_and_is_tried_again_only_by_a_new_rollout(room):
+def test_a_failure_is_reported_and_is_tried_again_only_by_a_new_rollout(room):
     room.stage()
     answer_as_root(room.state, "returned", "software_damaged", "banwu.deb")
     room.restart()
     room.clock.now += 1e6
     assert room.stage() == "failed"
-    assert own_problem(GO, room.upgrader.progress).what.startswith("This box could not install 9.0.0: banwu.deb is")
-    assert own_problem(replace(GO, stopped=True), room.upgrader.progress) is None
+    assert room.upgrader.progress.reason.what.en.startswith("banwu.deb is damaged")
     assert room.stage(replace(GO, rollout="another")) == "installing"
 
 
@@ -128,7 +127,8 @@ def test_a_fetch_that_fails_is_tried_again_ever_less_often(room):
         room.clock.now += wait - 1
         assert room.stage(order) == "unable"
         room.clock.now += 1
-    assert "stick" in room.upgrader.progress.reason.fix.en
+    assert "stick" in unable_problem(order, room.upgrader.progress).fix
+    assert unable_problem(replace(order, stopped=True), room.upgrader.progress) is None
 
 
 def test_a_box_without_the_package_or_its_memory_says_so_and_installs_nothing(room):

@@ -7,9 +7,11 @@ from contextlib import ExitStack
 
 import pytest
 
+from banwu.box.rollout.last_look import check_still_idle
 from banwu.box.software.attempts import last_attempt
 from banwu.box.software.held import take_in
 from banwu.box.software.keys import trust_key
+from banwu.box.software.refusal import SoftwareRefusal
 from banwu.box.software.system import running_version, upgrade_folder
 from tests.box.software.releases import answer_as_root
 from tests.command_line import invoke
@@ -94,18 +96,21 @@ def test_a_release_goes_from_the_hub_to_one_room_then_the_other_and_the_hub(mach
     upgrade("now")
     until(a.has_asked)
 
-    # B is mended and gets ready, but A fails.
+    # B is mended and gets ready, but A fails. A song that begins there meanwhile would have put the install off.
     b.as_root(trust_key, office.key)
     until(lambda: stages() == {"A": "installing", "B": "ready", "desk": "ready"})
+    check_still_idle(a.state)
+    a.box.post("/api/playback", path=str(write_song(a.box.songs / "song.wav", seconds=8)), playing=False)
+    until(lambda: a.box.get("/api/upgrade")["idle_seconds"] == 0)
+    with pytest.raises(SoftwareRefusal, match="put off"):
+        check_still_idle(a.state)
     a.answer("returned", "software_damaged", "banwu.deb")
     assert "A went first and failed: banwu.deb is damaged" in until(lambda: hub.box.problems().get("software"))
     assert "Copy the release from head office again" in upgrade("status")
     assert not b.has_asked()
     assert not hub.has_asked()
 
-    # At the second try A has a song on, so B goes first.
-    a.box.post("/api/playback", path=str(write_song(a.box.songs / "song.wav", seconds=8)), playing=False)
-    until(lambda: a.box.get("/api/upgrade")["idle_seconds"] == 0)
+    # At the second try A still has its song on, so B goes first.
     upgrade("start", "--now")
     b.install()
     until(lambda: "B (9.0.0) goes first" in upgrade("status"))
@@ -122,5 +127,6 @@ def test_a_release_goes_from_the_hub_to_one_room_then_the_other_and_the_hub(mach
     upgrade("now")
     until(lambda: stages() == {"A": "installing", "B": "done", "desk": "done"})
     assert a.has_asked()
-    assert "to 9.0.0: under way, 2 of 3 done" in upgrade("status")
+    assert "to 9.0.0: under way, 2 of 3 done" in invoke("status", "--state", hub.state).output
+    assert 'banwu_rollout_boxes{stage="done"} 2' in hub.box.http.get("/metrics").text
     assert [machine.box.problems().get("software") for machine in machines] == [None] * 3

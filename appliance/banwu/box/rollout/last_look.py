@@ -12,4 +12,4 @@ def check_still_idle(state: Path) -> None:
     """A box that is not running has no song to interrupt."""
     with suppress(NotRunning):
         if ask_box(state, None, "/api/upgrade")["puts_off_install"]:
-            raise SoftwareRefusal(Message("software_put_off", detail=""))
+            raise SoftwareRefusal(Message("software_put_off"))

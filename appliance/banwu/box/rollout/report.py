@@ -45,7 +45,7 @@ class RolloutSummary(Struct, frozen=True):
 
 
 class RolloutReport(RolloutSummary, frozen=True):
-    boxes: list[BoxReport]  # those in trouble first
+    boxes: list[BoxReport]  # the one that goes first, then those in trouble, then the rest
     problem: Problem | None  # why it has stopped by itself
 
     def summary(self) -> RolloutSummary:
@@ -80,7 +80,7 @@ def release_choices(held: Iterable[str], running: Sequence[str]) -> list[Release
 
 def rollout_report(rollout: Rollout, boxes: Sequence[Member], hurried: bool) -> RolloutReport:
     outstanding = [box for box in boxes if is_outstanding(rollout, box)]
-    reports = sorted((_box_report(rollout, box) for box in boxes), key=_trouble_first)
+    reports = sorted((_box_report(rollout, box) for box in boxes), key=_listing_order)
     state = _state(rollout, outstanding)
     return RolloutReport(
         version=rollout.version,
@@ -112,13 +112,13 @@ def halt_problem(rollout: Rollout) -> Problem | None:
     return None
 
 
-def own_problem(order: Order, progress: Progress) -> Problem | None:
-    """Stopping the rollout clears it."""
-    if order.stopped or progress.rollout != order.rollout or not progress.reason:
+def unable_problem(order: Order, progress: Progress) -> Problem | None:
+    """An install that has failed is a problem of the box's software, whoever asked for it."""
+    if order.stopped or progress.stage != UNABLE or not progress.reason:
         return None
     what, fix = progress.reason.what, progress.reason.fix
     return problem_of(
-        "upgrade_failed" if progress.stage == FAILED else "upgrade_unable",
+        "upgrade_unable",
         version=order.version,
         why_zh=what.zh,
         why_en=what.en,
@@ -151,5 +151,5 @@ def _box_report(rollout: Rollout, box: Member) -> BoxReport:
     return BoxReport(box.id, box.name, box.version, stage or PENDING, box.id == HUB, goes_first, reason)
 
 
-def _trouble_first(box: BoxReport) -> tuple[object, ...]:
-    return box.stage not in (FAILED, UNABLE), not box.goes_first, box.stage in (DONE, LEFT), box.is_hub, box.name
+def _listing_order(box: BoxReport) -> tuple[object, ...]:
+    return not box.goes_first, box.stage not in (FAILED, UNABLE), box.stage in (DONE, LEFT), box.is_hub, box.name

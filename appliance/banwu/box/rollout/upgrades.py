@@ -19,9 +19,9 @@ from banwu.box.rollout.report import (
     RolloutSummary,
     UpgradeReport,
     halt_problem,
-    own_problem,
     release_choices,
     rollout_report,
+    unable_problem,
 )
 from banwu.box.rollout.upgrader import Upgrader
 from banwu.box.software.held import held_releases
@@ -110,8 +110,8 @@ class Upgrades:
 
     def problems(self) -> list[Problem]:
         order, progress = self._order, self._upgrader.progress
-        own = own_problem(order, progress) if order and progress else None
-        return [problem for problem in (halt_problem(self._coordinator.rollout), own) if problem]
+        unable = unable_problem(order, progress) if order and progress else None
+        return [problem for problem in (halt_problem(self._coordinator.rollout), unable) if problem]
 
     def _take_part(self) -> None:
         """A room does nothing while its hub is silent, since the rollout may have been stopped meanwhile."""

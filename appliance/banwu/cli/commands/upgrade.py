@@ -6,6 +6,7 @@ import click
 
 from banwu.cli.options.box import state_option
 from banwu.cli.rollout_lines import box_lines, summary
+from banwu.cli.room_lines import printable
 
 now_option = click.option("--now", "hurried", is_flag=True, help="Also do what `banwu upgrade now` does.")
 
@@ -79,4 +80,4 @@ def _show(report: dict[str, Any]) -> None:
     if rollout["problem"]:
         lines += [rollout["problem"]["what"], rollout["problem"]["fix"]]
     for line in lines:
-        click.echo("".join(sign if sign.isprintable() else " " for sign in line))
+        click.echo(printable(line))

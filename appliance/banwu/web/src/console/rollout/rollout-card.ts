@@ -10,6 +10,7 @@ import { inLanguage } from "../words";
 import { STAGES, words } from "./words";
 
 const READ_SECONDS = 3;
+const MOST_NOTABLE = 3; // boxes above the buttons; forty rooms may all lack one key
 
 type Send = () => Promise<UpgradeReport>;
 
@@ -59,7 +60,7 @@ export function rolloutCard(place: "venue" | "box"): HTMLElement {
     const earlier = releases.filter((release) => release.ahead).map((release) => release.version);
     const isNotable = (box: BoxReport) => box.goes_first || box.reason || (place === "box" && rollout?.outstanding);
     showStanding({ releases, rollout });
-    showNotable(rollout?.problem ? [] : boxes.filter(isNotable));
+    showNotable(rollout?.problem ? [] : boxes.filter(isNotable).slice(0, MOST_NOTABLE));
     showEveryBox(boxes);
     showActions(choicesOf(releases, rollout));
     showBackward(earlier);
@@ -98,11 +99,12 @@ interface Choices {
 function choicesOf(releases: ReleaseChoice[], rollout: RolloutReport | null): Choices {
   const isUnderWay = rollout?.state === "first" || rollout?.state === "rest";
   const mayRepeat = rollout && (rollout.state === "stopped" || rollout.stages.failed || rollout.stages.unable);
+  const awaitsFirstRoom = rollout?.boxes.some((box) => box.goes_first);
   return {
     newer: newerRelease(releases, rollout),
-    again: mayRepeat ? { version: rollout.version, goingBack: rollout.going_back } : null,
+    again: mayRepeat && !awaitsFirstRoom ? { version: rollout.version, goingBack: rollout.going_back } : null,
     mayHurry: isUnderWay && !rollout.hurried,
-    mayStop: isUnderWay || rollout?.state === "failed" || Boolean(rollout?.problem),
+    mayStop: isUnderWay || Boolean(rollout?.problem),
   };
 }
 
@@ -139,7 +141,7 @@ function explained({ what, fix }: Pick<Explanation, "what" | "fix">): HTMLElemen
 
 /** A room of a later release may be at a stage that this page has no words for. */
 function boxRow({ name, version, stage, is_hub, goes_first, reason }: BoxReport, place: string): HTMLElement {
-  const isKnown = (name: string): name is keyof typeof STAGES => Object.hasOwn(STAGES, name);
+  const isKnown = (name: string): name is keyof typeof STAGES => Object.keys(STAGES).includes(name);
   const title = [name, is_hub && place === "venue" && words("hub"), goes_first && words("first")];
   const standing = el("small", {}, `${version} · ${isKnown(stage) ? words(stage) : stage}`);
   return el("li", {}, el("p", {}, title.filter(Boolean).join(" · "), standing), reason && explained(reason));
