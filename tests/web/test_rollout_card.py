@@ -22,7 +22,7 @@ def test_an_operator_upgrades_a_lone_box_and_is_told_why_it_failed(browser, tmp_
         card = page.get_by_role("region", name="软件升级")
         take_in(box.state, office.release("9.0.0"))
         card.get_by_role("button", name="升级到 9.0.0").click()
-        card.get_by_text("等待空闲").wait_for()
+        card.get_by_text("等待空闲").first.wait_for()
         card.get_by_role("button", name="不等 15 分钟").click()
         until(lambda: last_attempt(box.state))
         answer_as_root(box.state, "returned", "software_unhealthy", "x" * 300)

@@ -95,6 +95,12 @@ def test_only_a_release_that_the_hub_holds_is_rolled_out(hub):
     assert not hub.coordinator.has_ever_started()
 
 
+def test_a_room_on_the_new_version_is_not_done_until_it_says_so(hub):
+    hub.coordinator.start("9.0.0", going_back=False)
+    hub.call("a", version="9.0.0")
+    assert rollout_report(hub.coordinator.rollout, hub.coordinator.rooms(), hurried=False).stages == {"pending": 1}
+
+
 def test_a_later_rooms_failure_stops_nobody_and_heads_the_list(hub):
     hub.coordinator.start("9.0.0", going_back=False)
     for name, stage, version in [("a", "ready", "0.2.0"), ("a", "done", "9.0.0"), ("z", "failed", "0.2.0")]:

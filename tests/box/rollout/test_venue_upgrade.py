@@ -113,8 +113,8 @@ def test_a_release_goes_from_the_hub_to_one_room_then_the_other_and_the_hub(mach
     # At the second try A still has its song on, so B goes first.
     upgrade("start", "--now")
     b.install()
-    until(lambda: "B (9.0.0) goes first" in upgrade("status"))
-    assert stages() == {"A": "waiting", "B": "installing", "desk": "ready"}
+    until(lambda: "B (9.0.0) goes first, and is installing" in upgrade("status"))
+    assert not hub.has_asked()
     b.answer("installed")
 
     # The song holds up only A, which catches up from a hub that has the new release by then.

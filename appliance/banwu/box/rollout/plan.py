@@ -94,7 +94,8 @@ def is_outstanding(rollout: Rollout, box: Member) -> bool:
     stage = box.stage_in(rollout)
     if stage:
         return stage not in (DONE, LEFT)
-    return is_due(box.version, rollout.version, rollout.back_from.get(box.id, ""))
+    # One that has just restarted on the new version may still fail its health check, so its own word is awaited.
+    return not box.is_silent or is_due(box.version, rollout.version, rollout.back_from.get(box.id, ""))
 
 
 def _order(rollout: Rollout, id: str, has_turn: bool, hurried: bool) -> Order:
