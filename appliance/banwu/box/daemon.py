@@ -159,10 +159,11 @@ def open_box(
             FrameHealth(frame_loop, zeromq.endpoint, websockets),
             problem_sources,
             is_hub=lambda: config.hub.serve or venue.has_rooms(),
+            rollout=lambda: upgrades.summary(),
         )
         check_in = CheckIn(state, config.hub, RoomReporter(status).report) if config.hub.url else None
         shelf = Shelf()
-        upgrades = Upgrades(state, config, idle_watch, pool, chores, venue, shelf, check_in)
+        upgrades: Upgrades = Upgrades(state, config, idle_watch, pool, chores, venue, shelf, check_in)
         status.problem_sources.append(upgrades.problems)
         heard_songs, page_ear = HeardSongs(state, catalogue), None
         if demo and not config.player.listen:

@@ -87,9 +87,9 @@ def test_only_what_changed_is_sent(hub, room):
     assert (room.call(hub), room.call(hub)) == (1, 0)
 
 
-def test_a_value_that_its_field_cannot_take_is_refused_and_a_later_releases_field_is_passed_on(hub, room):
+def test_a_value_that_is_no_json_is_refused_and_a_later_releases_field_is_passed_on(hub, room):
     with pytest.raises(BanwuError, match="tempo"):
-        hub.answer(Offer(records=[Record("song", "a", "tempo", "9999", 5, "there", 0)]))
+        hub.answer(Offer(records=[Record("song", "a", "tempo", "fast", 5, "there", 0)]))
     later = [Record("song", "a", "mood", '"glad"', 5, "there", 0), Record("light", "red", "", "[1]", 5, "there", 0)]
     hub.answer(Offer(records=later))
     room.call(hub)

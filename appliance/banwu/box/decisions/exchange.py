@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
-from banwu.box.decisions.fields import ROOMS_OWN, check_records
+from banwu.box.decisions.fields import ROOMS_OWN, check_forms
 from banwu.box.decisions.records import SETTING, Record, StoredRecord, Word, encoded
 from banwu.box.decisions.store import Store
 from banwu.box.decisions.table import FORMAT, PAGE_RECORDS, RecordTable
@@ -54,7 +54,7 @@ def shared(records: Iterable[Record]) -> list[Record]:
 
 def answer(store: Store, offer: Offer) -> Answer:
     """The hub's side."""
-    check_records(offer.records)
+    check_forms(offer.records)
     records = shared(offer.records)
 
     def work(table: RecordTable) -> Answer:
@@ -76,7 +76,7 @@ def exchange(store: Store, ask_hub: Callable[[Offer], Answer]) -> None:
         progress = unsent.progress
         for_venue = shared(row for row in unsent.page if not (row.kind == SETTING and row.own))
         reply = ask_hub(Offer(records=for_venue, after=progress.fetched, receipt=progress.receipt))
-        check_records(reply.records)
+        check_forms(reply.records)
         more = store.write(partial(_take_in, unsent=unsent, reply=reply))
 
 

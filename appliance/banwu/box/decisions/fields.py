@@ -1,12 +1,14 @@
 """What there is to decide, and which values each field may take."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
 from typing import Annotated, Any, get_type_hints
 
 import msgspec
 from msgspec import Meta
 
-from banwu.box.decisions.records import SETTING, SONG, TAKEN_BACK, Key, Record
+from banwu.box.decisions.records import SETTING, SONG, TAKEN_BACK, Key, Record, encoded
 from banwu.box.state.config import DEFAULTS, ListEntry, Settings
 from banwu.errors import BanwuError, message_of
 from banwu.messages import Message
@@ -53,17 +55,53 @@ DEFAULT_SETTINGS = flattened({name: DEFAULTS[name] for name in SETTING_TYPES})
 
 
 def check_records(records: Iterable[Record]) -> None:
-    """Refuse a value that its field cannot take. A field of a later release may have any value."""
+    """Of this box's decisions: refuse a value that its field cannot take."""
     for record in records:
-        try:
-            msgspec.convert(msgspec.structs.astuple(record), Record)
-            if record.value != TAKEN_BACK:
-                msgspec.json.decode(record.value, type=_type_of(record))
-            if record.kind == SETTING and record.subject in LISTS:
-                msgspec.convert(record.field, ListEntry)
-        except (msgspec.DecodeError, RecursionError) as error:
-            what = record.field if record.kind == SONG else record.subject
-            raise BanwuError(Message("value_not_stored", message_of(error), what=what)) from error
+        with _refusing(record):
+            _check_form(record)
+            _check_value(record)
+
+
+def check_forms(records: Iterable[Record]) -> None:
+    """Of another box's. A later release may have more fields and more values, which are kept and handed on."""
+    for record in records:
+        with _refusing(record):
+            _check_form(record)
+
+
+def is_understood(record: Record) -> bool:
+    """A value that only a later release can take, such as a new style, has no effect in this one."""
+    try:
+        _check_value(record)
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    return True
+
+
+def _check_form(record: Record) -> None:
+    msgspec.convert(msgspec.structs.astuple(record), Record)
+    msgspec.json.decode(record.value)
+
+
+def _check_value(record: Record) -> None:
+    if record.value != TAKEN_BACK:
+        _decoder(_type_of(record)).decode(record.value)
+    if record.kind == SETTING and record.subject in LISTS:
+        _decoder(ListEntry).decode(encoded(record.field))
+
+
+@cache
+def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(kind)
+
+
+@contextmanager
+def _refusing(record: Record) -> Iterator[None]:
+    try:
+        yield
+    except (msgspec.DecodeError, RecursionError) as error:
+        what = record.field if record.kind == SONG else record.subject
+        raise BanwuError(Message("value_not_stored", message_of(error), what=what)) from error
 
 
 def _type_of(record: Record) -> Any:

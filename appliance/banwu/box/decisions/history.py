@@ -60,7 +60,7 @@ def _versions(table: RecordTable, rows: Iterable[StoredRecord], in_room: bool) -
         if row.kind == SONG:
             latest = latest_by_field(rows_of(table, row.subject))
             name = latest["name"].content if "name" in latest else ""
-            in_force = latest[row.field] == row
+            in_force = latest.get(row.field) == row
         elif row.kind == SETTING:
             name, in_force = "", settings.get(row.key) == row
         else:

@@ -78,6 +78,8 @@ def _under_latest_ids(table: RecordTable, ids: Sequence[str]) -> list[Decided]:
     songs = []
     for id in ids:
         rows = rows_of(table, id)
+        if not rows:  # all of them are a later release's
+            continue
         named_last = latest_by_field(rows).get("name")
         songs.append(_decided(named_last.subject if named_last else min(row.subject for row in rows), (), rows))
     return songs

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from banwu.box.decisions import format1
 from banwu.box.decisions.backups import Backups, copy_database, salvage
-from banwu.box.decisions.fields import check_records
+from banwu.box.decisions.fields import check_forms
 from banwu.box.decisions.records import Record, StoredRecord
 from banwu.box.decisions.table import FORMAT, Damaged, RecordTable, open_table
 from banwu.box.state.folder import default_state_dir, make_state_dir
@@ -56,7 +56,7 @@ class Store:
     def merge(self, records: Iterable[Record]) -> int:
         """Return how many of another box's records were new to this one."""
         records = list(records)
-        check_records(records)
+        check_forms(records)
         return self.write(lambda table: table.add(records)) if records else 0
 
     def page_after(self, serial: int) -> list[StoredRecord]:

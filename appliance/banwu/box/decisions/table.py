@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from banwu.box.decisions.fields import is_understood
 from banwu.box.decisions.records import SETTING, SONG, Record, StoredRecord, encoded
 from banwu.box.sqlite_damage import is_damage
 from banwu.errors import FileError, too_new
@@ -106,10 +107,11 @@ class RecordTable:
         return next(self._select("serial = ?", serial), None)
 
     def of_songs(self, ids: Sequence[str]) -> list[StoredRecord]:
-        return list(self._select("kind = ? AND subject IN (SELECT value FROM json_each(?))", SONG, encoded(ids)))
+        rows = self._select("kind = ? AND subject IN (SELECT value FROM json_each(?))", SONG, encoded(ids))
+        return list(filter(is_understood, rows))
 
     def of_settings(self) -> list[StoredRecord]:
-        return sorted(self._select("kind = ?", SETTING), key=lambda row: row.serial)
+        return sorted(filter(is_understood, self._select("kind = ?", SETTING)), key=lambda row: row.serial)
 
     def newest(self, fields_left_out: Sequence[str], most: int) -> list[StoredRecord]:
         where = "NOT (kind = ? AND field IN (SELECT value FROM json_each(?))) ORDER BY serial DESC LIMIT ?"

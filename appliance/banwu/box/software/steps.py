@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from banwu.box.rollout.last_look import check_still_idle
 from banwu.box.software import kept_stores
 from banwu.box.software.health import check_health
 from banwu.box.software.refusal import SoftwareRefusal
@@ -24,6 +25,7 @@ def run_step(name: str, *arguments: str) -> None:
         # A box runs on with a mistake in its settings file, but no release would start with it.
         "ready": lambda: SettingsFile(state, settings),
         "unpack": lambda version, direction, to: unpack_release(state, version, direction == "backwards", Path(to)),
+        "idle": lambda: check_still_idle(state),
         "keep": lambda next_version: kept_stores.keep(state, settings, next_version),
         "health": lambda version: check_health(state, version),
         "settle": lambda: settle(state, settings),

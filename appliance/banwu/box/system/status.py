@@ -20,6 +20,7 @@ from banwu.box.live.show import Playback, Show
 from banwu.box.live.song_queue import QueueEntry
 from banwu.box.packs.current import Pack
 from banwu.box.problems import Problem, problem_of
+from banwu.box.rollout.report import RolloutSummary
 from banwu.box.software.summary import upgrade_problems
 from banwu.box.songs.locator import Locator
 from banwu.box.state.devices import Devices
@@ -71,6 +72,7 @@ class Status(Struct, frozen=True):
     sync_test: bool  # whether the click and flash test is running
     revisions: Revisions
     is_hub: bool  # whether it has rooms, or waits for them
+    rollout: RolloutSummary | None  # the latest
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,7 @@ class StatusReporter:
     frames: FrameHealth
     problem_sources: list[Callable[[], Iterable[Problem]]]
     is_hub: Callable[[], bool]
+    rollout: Callable[[], RolloutSummary | None]
     _census: Census = field(init=False, default_factory=Census)
     _counted: object = field(init=False, default=())  # the catalogue's stamp at that census
     _count_after: float = field(init=False, default=0.0)
@@ -150,6 +153,7 @@ class StatusReporter:
             sync_test=self.frames.loop.is_testing_sync(),
             revisions=self._revisions(),
             is_hub=self.is_hub(),
+            rollout=self.rollout(),
         )
 
     def _revisions(self) -> Revisions:

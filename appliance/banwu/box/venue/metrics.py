@@ -8,6 +8,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import CollectorRegistry
 
+from banwu.box.rollout.metrics import rollout_metrics
 from banwu.box.system.status import Status
 from banwu.box.venue.listing import ListedRoom
 from banwu.box.venue.messages import RoomReport
@@ -55,6 +56,8 @@ class _Collector:
                 gauges[name].add_metric([room.name, room.id, *labels], value)
         yield from gauges.values()
         yield from _of_box(self.status)
+        if self.status.rollout:
+            yield from rollout_metrics(self.status.rollout)
 
 
 def _of_room(room: ListedRoom) -> Iterator[Sample]:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from banwu.cli.options.box import state_option
+from banwu.cli.rollout_lines import summary
 from banwu.cli.room_lines import printable, room_lines
 
 FAILURES_SHOWN, QUEUED_SHOWN = 5, 10
@@ -53,6 +54,7 @@ def _rows(status: dict[str, Any]) -> list[tuple[str, str]]:
     rows = [
         ("Room", status["room"]),
         ("Box", f"banwu {status['version']}, up for {_span(status['uptime'])}, {health['memory_mb']} MB"),
+        ("Rollout", summary(status["rollout"]) if status.get("rollout") else ""),
         ("Show", _show(status["playback"])),
         ("Listening", _listening(status.get("listening"))),
         ("Queue", ", ".join(queue) or "empty"),

@@ -1759,12 +1759,27 @@ export interface components {
         RolloutReport: {
             version: string;
             /** @enum {unknown} */
-            state: "finished" | "first" | "rest" | "stopped";
+            state: "failed" | "finished" | "first" | "rest" | "stopped";
             going_back: boolean;
             hurried: boolean;
             outstanding: number;
+            stages: {
+                [key: string]: number;
+            };
             boxes: components["schemas"]["BoxReport"][];
             problem: components["schemas"]["Problem"] | null;
+        };
+        /** RolloutSummary */
+        RolloutSummary: {
+            version: string;
+            /** @enum {unknown} */
+            state: "failed" | "finished" | "first" | "rest" | "stopped";
+            going_back: boolean;
+            hurried: boolean;
+            outstanding: number;
+            stages: {
+                [key: string]: number;
+            };
         };
         /**
          * Room
@@ -1915,6 +1930,7 @@ export interface components {
             sync_test: boolean;
             revisions: components["schemas"]["Revisions"];
             is_hub: boolean;
+            rollout: components["schemas"]["RolloutSummary"] | null;
         };
         /** StylesChange */
         StylesChange: {
@@ -1972,6 +1988,7 @@ export interface components {
         UpgradeReport: {
             is_room: boolean;
             idle_seconds: number;
+            puts_off_install: boolean;
             releases: components["schemas"]["ReleaseChoice"][];
             rollout: components["schemas"]["RolloutReport"] | null;
         };
@@ -2083,6 +2100,7 @@ export type Report = components['schemas']['Report'];
 export type ReturnToVenue = components['schemas']['ReturnToVenue'];
 export type Revisions = components['schemas']['Revisions'];
 export type RolloutReport = components['schemas']['RolloutReport'];
+export type RolloutSummary = components['schemas']['RolloutSummary'];
 export type Room = components['schemas']['Room'];
 export type RoomList = components['schemas']['RoomList'];
 export type RoomProblem = components['schemas']['RoomProblem'];

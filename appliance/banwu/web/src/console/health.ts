@@ -6,6 +6,7 @@ import { recoveryCard } from "./admission/recovery-card";
 import { deviceList } from "./devices";
 import { follow, followWith } from "./live";
 import { pairingCard } from "./pairing-card";
+import { rolloutCard } from "./rollout/rollout-card";
 import { songList } from "./song-list";
 import { soundInput } from "./sound-input";
 import { card, reasonFor, view } from "./widgets";
@@ -14,7 +15,7 @@ import { inLanguage, type Phrase, say } from "./words";
 export function boxCards(open: (song: Song) => void): HTMLElement[] {
   const failures = card("failures", songList(open, "noFailures", () => ({ state: "failed" })).element);
   const access = [pairingCard(), deviceList()];
-  return [healthCard(), recoveryCard(), failures, soundInput(), precomputeCard(), packCard(), ...access];
+  return [healthCard(), recoveryCard(), failures, soundInput(), precomputeCard(), packCard(), rolloutCard("box"), ...access];
 }
 
 function healthCard(): HTMLElement {
