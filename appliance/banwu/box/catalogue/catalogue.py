@@ -10,9 +10,10 @@ from sqlite_utils import Database
 
 from banwu.box.catalogue.database import CatalogueFile
 from banwu.box.catalogue.files import NANOSECONDS, Files, FolderScan, Sighting
-from banwu.box.catalogue.hearings import CURRENT_VERSION, Hearings, Outcome, as_path, read_warnings
+from banwu.box.catalogue.hearings import CURRENT_VERSION, IS_HUBS, Hearings, Outcome, as_path, read_warnings
 from banwu.box.catalogue.numbers import Numbers
 from banwu.box.catalogue.search import matching_files
+from banwu.box.ear.learning.learnt_file import learnt_folder
 from banwu.box.explanations import Explanation, explain_song
 from banwu.box.songs.file_stamp import FileStamp
 from banwu.box.songs.titles import Song
@@ -27,7 +28,7 @@ _IN_DOUBT = """(f.altered OR h.error NOTNULL OR d.warnings NOTNULL
     OR f.song IN (SELECT song FROM verdicts WHERE coalesce(error, warnings) NOTNULL))"""
 # Each file `f`, with its song's outcome `h` and damage `d`, and with its own verdict `v` where that still holds.
 _JOINS = f"""
-    LEFT JOIN hearings h INDEXED BY outcomes ON h.song = f.song AND h.version = {CURRENT_VERSION}
+    LEFT JOIN hearings h INDEXED BY outcomes ON h.song = f.song AND (h.version = {CURRENT_VERSION} OR {IS_HUBS})
     LEFT JOIN damage d ON d.song = f.song
     LEFT JOIN verdicts v ON v.path = iif({_IN_DOUBT}, f.path, NULL)
         AND v.song = f.song AND v.version = {CURRENT_VERSION}
@@ -39,7 +40,8 @@ _NAMED_FILES = f"""files f {_JOINS}
 _SIGHTED = f"""EXISTS (SELECT 1 FROM sightings s
     WHERE s.name = f.name AND s.size = f.size AND s.modified = f.modified / {NANOSECONDS} AND s.song = f.song)"""
 # A file with no verdict shares its song's outcome, but a flawed one only if the box that sent it saw the same file.
-_SHARES_OUTCOME = f"(h.song NOTNULL AND NOT f.altered AND (coalesce(h.error, d.warnings) ISNULL OR {_SIGHTED}))"
+_SHARES_OUTCOME = f"""(h.song NOTNULL AND NOT f.altered
+    AND (coalesce(h.error, d.warnings) ISNULL OR {IS_HUBS} OR {_SIGHTED}))"""
 _ERROR = f"""CASE WHEN f.error NOTNULL THEN f.error
     WHEN v.path NOTNULL THEN v.error WHEN {_SHARES_OUTCOME} THEN h.error END"""
 _DAMAGE = f"CASE WHEN v.path NOTNULL THEN v.warnings WHEN {_SHARES_OUTCOME} THEN d.warnings END"
@@ -77,12 +79,12 @@ class Census(Struct, frozen=True):
 class Catalogue(Hearings):
     """The hearings of all songs, and listings of those that are in `folders` now."""
 
-    def __init__(self, state: Path, folders: Sequence[Path] = ()) -> None:
+    def __init__(self, state: Path, folders: Sequence[Path] = (), with_hub: bool = False) -> None:
+        """`with_hub` also lists those of the hub's songs that are in none of the folders."""
         super().__init__(CatalogueFile(state))
-        self.folders = tuple(folders)
+        self.folders, self.with_hub = tuple(folders), with_hub
         self.files, self.numbers = Files(self.file), Numbers(self.file)
-        literals = ", ".join(f"x'{os.fsencode(folder).hex()}'" for folder in folders)
-        self._here = f"f.present AND f.folder IN ({literals})"
+        self._here = _listed(folders, with_hub)
 
     def note(self, name: str) -> str:
         rows = self.file.rows("SELECT value FROM notes WHERE name = ?", name)
@@ -119,15 +121,18 @@ class Catalogue(Hearings):
         return [_listing(row) for row in rows]
 
     def paths_of(self, song: str) -> list[Path]:
-        """Where the last scans of any folder found it."""
-        return [as_path(path) for (path,) in self.file.rows("SELECT path FROM files WHERE song = ? AND present", song)]
+        """Where the last scans of any folder found it, and then where the hub has it."""
+        query = f"SELECT path FROM files f WHERE song = ? AND present ORDER BY {IS_HUBS}"
+        return [as_path(path) for (path,) in self.file.rows(query, song)]
 
     def census(self) -> Census:
         query = f"""SELECT f.folder, count(*), sum({_STATE} = 'heard'), sum({_STATE} = 'failed')
             FROM {_FILES_BY_SONG} WHERE {self._here} GROUP BY f.folder"""
         counts = self.file.rows(query)
         songs = {as_path(folder): count for folder, count, _, _ in counts}
-        scans = {path: self.files.last_scan(path) or FolderScan(present=True, scanning=True) for path in self.folders}
+        may_be_empty = learnt_folder(self.file.path.parent)
+        folders = [path for path in self.folders if path != may_be_empty or path in songs]
+        scans = {path: self.files.last_scan(path) or FolderScan(present=True, scanning=True) for path in folders}
         return Census(
             songs=sum(songs.values()),
             heard=sum(heard for _, _, heard, _ in counts),
@@ -172,6 +177,16 @@ class Catalogue(Hearings):
             (Song(id, as_path(path), title, artist), FileStamp(path, *stamp))
             for id, title, artist, path, *stamp in self.file.rows(query, after, limit)
         ]
+
+
+def _listed(folders: Sequence[Path], with_hub: bool) -> str:
+    """The condition on a file `f`."""
+    literals = ", ".join(f"x'{os.fsencode(folder).hex()}'" for folder in folders)
+    if not with_hub:
+        return f"f.present AND f.folder IN ({literals})"
+    is_also_here = f"""EXISTS (SELECT 1 FROM files own INDEXED BY files_by_song
+        WHERE own.song = f.song AND own.present AND own.folder IN ({literals}))"""
+    return f"f.present AND iif({IS_HUBS}, NOT {is_also_here}, f.folder IN ({literals}))"
 
 
 def _listing(row: Sequence[Any]) -> Listing:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from banwu.box.catalogue.database import CatalogueFile
-from banwu.box.catalogue.hearings import as_path, is_altered
+from banwu.box.catalogue.hearings import IS_HUBS, as_path, is_altered
 from banwu.box.catalogue.search import SHOW_FILE
 from banwu.box.songs.file_stamp import FileStamp
 
@@ -127,8 +127,8 @@ class Files:
         )
 
     def sightings_after(self, after: int, limit: int) -> tuple[int, list[Sighting]]:
-        query = f"""SELECT rowid, name, size, modified / {NANOSECONDS}, song FROM files
-            WHERE rowid > ? AND error ISNULL ORDER BY rowid LIMIT ?"""
+        query = f"""SELECT rowid, name, size, modified / {NANOSECONDS}, song FROM files f
+            WHERE rowid > ? AND error ISNULL AND NOT {IS_HUBS} ORDER BY rowid LIMIT ?"""
         rows = self._file.rows(query, after, limit)
         return rows[-1][0] if rows else after, [row[1:] for row in rows]
 

@@ -16,12 +16,14 @@ from sqlite_utils import Database
 from banwu.box.catalogue.database import CatalogueFile
 from banwu.box.catalogue.search import SHOW_SONG
 from banwu.box.songs.file_stamp import FileStamp
+from banwu.box.songs.hub_paths import HUB_ROOT
 from banwu.box.songs.search_keys import search_key
 from banwu.box.songs.titles import Song
 from banwu.music.prints.songprint import FORMAT as PRINT_FORMAT
 from banwu.music.prints.songprint import StoredPrint
 
 CURRENT_VERSION = "(SELECT value FROM notes WHERE name = 'hearing')"
+IS_HUBS = f"f.folder = x'{HUB_ROOT.hex()}'"  # of a row `f` of `files`: it is a song that a room has no file of
 # A box dances from the hearings of earlier releases' models until it has heard each song again.
 EARLIER_VERSIONS = ("a39db584fb22", "2a5ff1b7e515")
 _OUTCOME = """h.song, h.version, h.error, h.data, h.title, h.artist, coalesce(r.recording, ''), d.warnings,
@@ -31,7 +33,7 @@ _OUTCOMES = """hearings h LEFT JOIN recordings r ON r.song = h.song LEFT JOIN da
 
 
 class Outcome(NamedTuple):
-    """A song's hearing, or else why there is none."""
+    """A song's hearing, or else why there is none. It travels as an array, so a new field would break older rooms."""
 
     song: str
     version: str
@@ -106,23 +108,33 @@ class Hearings:
         self.file.change(store)
 
     def keep_shared(self, outcomes: Sequence[Outcome], version: str) -> int:
-        """Keep another box's outcomes of our own or an earlier version, and return their number.
-
-        Neither a flawed one nor one by earlier models undoes a better one here.
-        """
+        """Keep an export's outcomes of our own or an earlier version, and return their number."""
         known = {version, *EARLIER_VERSIONS}
         usable = [outcome for outcome in outcomes if outcome.version in known and (outcome.data or outcome.error)]
+        self.keep_from_hub(usable, version)
+        return len(usable)
+
+    def keep_from_hub(self, outcomes: Sequence[Outcome], version: str) -> None:
+        """Keep outcomes by any models. Neither a flawed one nor one by other models undoes a better one here."""
 
         def store(database: Database) -> None:
-            for theirs in usable:
-                ours = _outcome(database, theirs.song, version)
-                ours_is_better = ours and ours.data and (not theirs.data or (theirs.flawed and not ours.flawed))
-                ours_is_newer = ours and theirs.version != version
-                if not (ours_is_better or ours_is_newer):
-                    _keep(database, theirs)
+            for theirs in outcomes:
+                if theirs.data or theirs.error:
+                    _keep_theirs(database, theirs, version)
 
         self.file.change(store)
-        return len(usable)
+
+    def stored_outcomes(self, song: str, version: str) -> list[Outcome]:
+        """All that there are for a song, by any models. One of this version comes first."""
+
+        def read(database: Database) -> list[Outcome]:
+            latest = _latest_outcome(database, song)
+            if not latest:
+                return []
+            spares = database.execute("SELECT version, data FROM spare_hearings WHERE song = ?", [song])
+            return [latest, *(latest._replace(version=each, error=None, data=data) for each, data in spares)]
+
+        return sorted(self.file.run(read), key=lambda outcome: outcome.version != version)
 
     def hearings_after(self, after: int, limit: int) -> tuple[int, list[Outcome]]:
         """A page of the outcomes in the order in which they were kept, and the `after` of the next page."""
@@ -200,8 +212,12 @@ def _as_outcome(row: Sequence[Any]) -> Outcome:
 
 
 def _outcome(database: Database, song: str, version: str) -> Outcome | None:
-    query = f"SELECT {_OUTCOME} FROM {_OUTCOMES} WHERE h.song = ? AND h.version = ?"
-    row = database.execute(query, [song, version]).fetchone()
+    outcome = _latest_outcome(database, song)
+    return outcome if outcome and outcome.version == version else None
+
+
+def _latest_outcome(database: Database, song: str) -> Outcome | None:
+    row = database.execute(f"SELECT {_OUTCOME} FROM {_OUTCOMES} WHERE h.song = ?", [song]).fetchone()
     return _as_outcome(row) if row else None
 
 
@@ -215,18 +231,53 @@ def _verdict(database: Database, song: str, path: bytes) -> _Verdict | None:
     return _Verdict(FileStamp(path, size, modified, changed), version, error, flawed, digest)
 
 
+def _keep_theirs(database: Database, theirs: Outcome, version: str) -> None:
+    """A room cannot hear a song again, and may go back to the release before, so it keeps two models' hearings."""
+    ours = _latest_outcome(database, theirs.song)
+    if not ours:
+        _keep(database, theirs)
+    elif ours.version == theirs.version:
+        ours_is_better = ours.data and (not theirs.data or (theirs.flawed and not ours.flawed))
+        if not ours_is_better:
+            _keep(database, theirs)
+    elif ours.version == version:
+        _keep_spare(database, theirs, None)
+        if not ours.printed or ours.printed.format != PRINT_FORMAT:
+            _keep_identity(database, theirs)
+    elif theirs.data or not ours.data:
+        _keep_spare(database, ours, version if theirs.version != version else None)
+        _keep(database, theirs)
+
+
+def _keep_spare(database: Database, outcome: Outcome, unless_version: str | None) -> None:
+    """Only for a song with no file here, and never in place of a spare of the version `unless_version`."""
+    insert = f"""REPLACE INTO spare_hearings SELECT :song, :version, :data
+        WHERE NOT EXISTS (SELECT 1 FROM files f WHERE song = :song AND present AND NOT {IS_HUBS})
+        AND NOT EXISTS (SELECT 1 FROM spare_hearings WHERE song = :song AND version = :unless)"""
+    if outcome.data:
+        values = {"song": outcome.song, "version": outcome.version, "data": outcome.data, "unless": unless_version}
+        database.execute(insert, values)
+
+
 def _keep(database: Database, outcome: Outcome) -> None:
-    row = outcome._asdict() | {"key": search_key(outcome.title, outcome.artist)}
-    del row["recording"], row["warnings"], row["printed"]
-    database.table("hearings").insert(row, replace=True)
+    """In plain SQL, since a new room does this for each of the hub's songs."""
+    insert = "REPLACE INTO hearings (song, version, error, data, title, artist, key) VALUES (?, ?, ?, ?, ?, ?, ?)"
+    key = search_key(outcome.title, outcome.artist)
+    values = outcome.song, outcome.version, outcome.error, outcome.data, outcome.title, outcome.artist, key
+    database.execute(insert, values)
     database.execute(SHOW_SONG, [outcome.song])
     database.execute("DELETE FROM damage WHERE song = ?", [outcome.song])
     if outcome.warnings:
         database.table("damage").insert({"song": outcome.song, "warnings": _written(outcome.warnings)})
+    _keep_identity(database, outcome)
+
+
+def _keep_identity(database: Database, outcome: Outcome) -> None:
     if outcome.recording:
-        database.table("recordings").insert({"song": outcome.song, "recording": outcome.recording}, replace=True)
+        database.execute("REPLACE INTO recordings (song, recording) VALUES (?, ?)", [outcome.song, outcome.recording])
     if outcome.printed and outcome.printed.format == PRINT_FORMAT:  # another release's would undo one that we can use
-        database.table("prints").insert({"song": outcome.song, **outcome.printed._asdict()}, replace=True)
+        insert = "REPLACE INTO prints (song, format, landmarks, traces) VALUES (?, ?, ?, ?)"
+        database.execute(insert, [outcome.song, *outcome.printed])
 
 
 def _keep_verdict(database: Database, outcome: Outcome, file: FileStamp) -> None:

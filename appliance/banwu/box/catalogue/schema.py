@@ -74,7 +74,10 @@ def format_2(database: Database) -> None:
 
 @migrations()
 def format_3(database: Database) -> None:
-    """Each file has all that a search needs in one index. The next scan names the files that are not yet `named`."""
+    """Each file has all that a search needs in one index. The next scan names the files that are not yet `named`.
+
+    A hub fills `published`. Its rooms fill `hub_songs` and `spare_hearings`.
+    """
     database.executescript("""
         ALTER TABLE files ADD COLUMN named INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE files ADD COLUMN shown_title TEXT NOT NULL DEFAULT '';
@@ -86,6 +89,13 @@ def format_3(database: Database) -> None:
             FROM numbers n WHERE n.name = files.name AND n.folder IN (x'', files.folder);
         CREATE INDEX files_by_title ON files (shown_title COLLATE NOCASE, shown_artist, present, folder, found_by);
         DELETE FROM notes WHERE name = 'numbers';
+        CREATE TABLE published (
+            serial INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, key BLOB NOT NULL, folder BLOB NOT NULL,
+            stamp TEXT NOT NULL, content BLOB, UNIQUE (kind, key));
+        CREATE INDEX changes ON published (kind, serial);
+        CREATE INDEX stamps ON published (kind, folder, stamp, key);
+        CREATE TABLE hub_songs (path BLOB PRIMARY KEY, birth TEXT NOT NULL, lyrics BLOB NOT NULL);
+        CREATE TABLE spare_hearings (song TEXT PRIMARY KEY, version TEXT NOT NULL, data BLOB NOT NULL);
     """)
 
 

@@ -5,17 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from banwu.box.catalogue.catalogue import Catalogue
-from banwu.box.catalogue.hearings import EARLIER_VERSIONS
 from banwu.box.catalogue.prints import open_print_library
 from banwu.box.decisions.store import Store
 from banwu.box.ear.barred.watch import BarredWatch
 from banwu.box.live.dance_requests import decided_by_any_id
 from banwu.box.packs.current import installed_pack, moves_of
+from banwu.box.workers.stored_hearings import stored_hearing
 from banwu.choreo.brief import Brief
 from banwu.ear.listener import Listener
 from banwu.errors import BanwuError, FileError
 from banwu.library.move import MoveLibrary
-from banwu.music.hearing.hear import Hearing, hearing_version
 from banwu.music.prints.finder import SongFinder
 from banwu.music.pulse.bars import with_downbeat
 from banwu.music.pulse.tracking import Pulse, track
@@ -41,9 +40,8 @@ def _pulse_of(catalogue: Catalogue, store: Store, song: str) -> Pulse | None:
     """From the song's stored hearing and its labels. None where either cannot be read."""
     with suppress(BanwuError):
         labels = decided_by_any_id(catalogue, store, song).labels
-        for version in (hearing_version(), *EARLIER_VERSIONS):
-            outcome = catalogue.outcome(song, version)
-            if outcome and outcome.data:
-                pulse = track(Hearing.from_bytes(outcome.data), tempo=labels.tempo, meter=labels.meter)
-                return pulse if labels.downbeat is None else with_downbeat(pulse, labels.downbeat)
+        stored = stored_hearing(catalogue, song)
+        if stored:
+            pulse = track(stored[1], tempo=labels.tempo, meter=labels.meter)
+            return pulse if labels.downbeat is None else with_downbeat(pulse, labels.downbeat)
     return None

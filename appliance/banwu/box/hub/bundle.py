@@ -17,6 +17,7 @@ from banwu.box.decisions.fields import LABEL_FIELDS
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.records import SONG, TAKEN_BACK, Key, Record
 from banwu.box.decisions.table import PAGE_RECORDS
+from banwu.box.ear.learning.fates import LEARNT
 from banwu.box.hub.messages import Page, RecordPage, Versioned, decode, every_page
 from banwu.box.state.folder import make_state_dir
 from banwu.errors import BanwuError, FileError, unreadable
@@ -45,7 +46,7 @@ def export_bundle(path: Path, settings: LiveSettings) -> Contents:
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         archive.writestr(HEADER, msgspec.msgpack.encode(Versioned()))
         for number, rows in enumerate(store.pages()):
-            content = msgspec.msgpack.encode(RecordPage(records=shared(rows)))
+            content = msgspec.msgpack.encode(RecordPage(records=shared(row for row in rows if row.kind != LEARNT)))
             archive.writestr(f"records/{number}.msgpack", content, zipfile.ZIP_DEFLATED)
             tally.add(rows)
         for number, page in enumerate(every_page(catalogue)):

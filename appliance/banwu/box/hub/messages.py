@@ -23,19 +23,17 @@ class Versioned(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
 
 
-class CatalogueIdentity(Versioned, frozen=True, kw_only=True):
-    """The catalogue that a hub's pages come from."""
-
-    birth: str = ""  # the numbers that pages go by start again with it
-    version: str = ""  # of the hearings
-
-
 class RecordPage(Versioned, frozen=True, kw_only=True):
     records: Records
 
 
-class Page(Versioned, frozen=True, kw_only=True):
+class Paged(Versioned, frozen=True, kw_only=True):
+    """A page of a list that only grows at its end."""
+
     last: Whole  # ask for what comes after this
+
+
+class Page(Paged, frozen=True, kw_only=True):
     hearings: Annotated[list[Outcome], Meta(max_length=MOST_HEARINGS)] = []
     # A file's name, size and second of change, and its song.
     sightings: Annotated[list[tuple[str, Whole, Whole, str]], Meta(max_length=MOST_SIGHTINGS)] = []
@@ -50,12 +48,8 @@ def decode(data: bytes, kind: type[Any]) -> Any:
         raise BanwuError(f"is damaged, or is not banwu's: {error}") from error
 
 
-def source_of(catalogue: Catalogue) -> CatalogueIdentity:
-    return CatalogueIdentity(birth=catalogue.note("birth"), version=catalogue.note("hearing"))
-
-
 def hearings_after(catalogue: Catalogue, after: int) -> Page:
-    """What was learnt by ear is of a private room, and never leaves its box."""
+    """Exports are made of these pages, so they hold nothing that was learnt by ear. That stays within its venue."""
     last, hearings = catalogue.hearings_after(after, HEARINGS_A_PAGE)
     return Page(last=last, hearings=[each for each in hearings if not is_learnt_recording(each.recording)])
 
@@ -65,11 +59,8 @@ def sightings_after(catalogue: Catalogue, after: int) -> Page:
     return Page(last=last, sightings=[each for each in sightings if not each[0].endswith(LEARNT_SUFFIX)])
 
 
-PAGES = {"sightings": sightings_after, "hearings": hearings_after}
-
-
 def every_page(catalogue: Catalogue) -> Iterator[Page]:
-    for pages in PAGES.values():
+    for pages in (sightings_after, hearings_after):
         after = 0
         while (page := pages(catalogue, after)).last != after:
             yield page

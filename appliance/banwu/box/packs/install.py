@@ -14,7 +14,7 @@ from banwu.choreo.brief import Brief
 from banwu.errors import BanwuError, FileError
 from banwu.library.move import MoveLibrary
 from banwu.library.signed.install import InstallResult, Progress, install
-from banwu.library.signed.sources import open_source
+from banwu.library.signed.sources import PackSource, open_source
 from banwu.library.signed.store import PackStore
 
 TRIALS = (Brief(dancers=2), Brief(selector="fill"))  # a group, and the selector for songs with no beat
@@ -34,11 +34,14 @@ def own_store(state: Path) -> PackStore:
 
 
 def install_pack(state: Path, address: str | Path, progress: Progress = lambda *_: None) -> InstallResult:
-    store = own_store(state)
+    own_store(state)  # an archive from a server is fetched into the state folder
     with open_source(address, state) as source:
-        return install(
-            source, store, lambda release: try_moves(load_installed(Pack(store, release))), progress, RESERVE
-        )
+        return install_from(state, source, progress)
+
+
+def install_from(state: Path, source: PackSource, progress: Progress = lambda *_: None) -> InstallResult:
+    store = own_store(state)
+    return install(source, store, lambda release: try_moves(load_installed(Pack(store, release))), progress, RESERVE)
 
 
 def try_moves(moves: MoveLibrary) -> None:

@@ -1,13 +1,13 @@
-"""From whatever a player calls a song to a file within the song folders."""
+"""From whatever a player calls a song to a file within the song folders, or to a song of the hub's."""
 
 import logging
 import os
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Protocol
 
 from msgspec import Meta, Struct
 
@@ -15,8 +15,9 @@ from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.catalogue.database import CatalogueError
 from banwu.box.catalogue.files import Namesake
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
+from banwu.box.songs.hub_paths import is_on_hub
 from banwu.box.songs.naming import title_and_artist
-from banwu.box.songs.player_paths import is_url, place_of, plain_number, spellings, translated
+from banwu.box.songs.player_paths import Place, is_url, place_of, plain_number, spellings, translated
 from banwu.box.songs.scan import holds_songs
 from banwu.box.songs.scan_names import names_on_sheet
 from banwu.box.songs.titles import Song, readable
@@ -57,11 +58,17 @@ class Name(Struct, frozen=True, kw_only=True):
         return () if fields == (None, None, None) else fields
 
 
+class SongsOfHub(Protocol):
+    def find(self, name: Name, own_folders: Sequence[Path]) -> Song | None: ...
+
+    def place_of(self, path: str, own_folders: Sequence[Path]) -> Place | None: ...
+
+
 class Locator:
     """Each call may read half a megabyte from a share, so keep it off the frame loop and the server's loop."""
 
-    def __init__(self, catalogue: Catalogue, prefixes: Mapping[str, str]) -> None:
-        self._catalogue, self._prefixes = catalogue, prefixes
+    def __init__(self, catalogue: Catalogue, prefixes: Mapping[str, str], hub: SongsOfHub | None = None) -> None:
+        self._catalogue, self._prefixes, self._hub = catalogue, prefixes, hub
         self._recent: dict[str, Path] = {}
         self._looks: dict[object, tuple[Path, float]] = {}  # those under way: in which folder, and since when
         self._misses: dict[str, tuple[Message, float]] = {}  # by what was asked for: why it is missing, and when
@@ -83,6 +90,31 @@ class Locator:
 
     def look_up(self, name: Name) -> Song:
         """As `locate`, for a caller that is not about to play the song: a miss leaves no trace."""
+        if not self._hub:
+            return self._own_song(name)
+        folders = self._catalogue.folders
+        try:
+            return self._own_song(name)
+        except (Missing, Outside, FileError) as error:
+            song = self._hub.find(name, folders)
+            if song:
+                return self._with_own_file(song)
+            if isinstance(error, Outside) and name.path and self._hub.place_of(name.path, folders):
+                raise Missing(Message("song_file_missing", path=readable(name.path))) from error
+            raise
+
+    def misses(self) -> list[Message]:
+        """Why songs that were asked for lately could not be found, the latest last."""
+        with self._misses_lock:
+            return [reason for reason, when in self._misses.values() if time.monotonic() - when < MISS_SECONDS]
+
+    def _with_own_file(self, song: Song) -> Song:
+        """A room that has the file can also play its sound and show its picture."""
+        with suppress(Missing, FileError):
+            return Song(song.id, self._by_id(song.id).path, song.title, song.artist)
+        return song
+
+    def _own_song(self, name: Name) -> Song:
         if name.path:
             missing = Message("song_file_missing", path=readable(name.path))
             return self._by_path(translated(name.path, self._prefixes), missing)
@@ -94,11 +126,6 @@ class Locator:
         missing = Message("number_file_missing", number=name.number, path=readable(listed.path))
         song = self._by_path(listed.path, missing)
         return Song(song.id, song.path, listed.title or song.title, listed.artist or song.artist)
-
-    def misses(self) -> list[Message]:
-        """Why songs that were asked for lately could not be found, the latest last."""
-        with self._misses_lock:
-            return [reason for reason, when in self._misses.values() if time.monotonic() - when < MISS_SECONDS]
 
     def _note_miss(self, asked: str, reason: Message) -> None:
         if str(reason) not in map(str, self.misses()):  # a player may report the same song ten times a second
@@ -120,12 +147,14 @@ class Locator:
     def _paths_of(self, id: str) -> Iterator[Path]:
         if id in self._recent:
             yield self._recent[id]
-        yield from (listing.path for listing in self._catalogue.find("song", id))
+        yield from (listing.path for listing in self._catalogue.find("song", id) if not is_on_hub(listing.path))
 
     def _by_path(self, path: str, missing: Message) -> Song:
         """A whole path is looked for in its own song folder, and in no other."""
         if is_url(path):
             raise Missing(Message("song_is_stream", path=readable(path)))
+        if is_on_hub(path):
+            raise Missing(missing)
         with self._looking_at(Path(path)):
             place = place_of(path, self._catalogue.folders)
         if not place or not self._catalogue.folders:
@@ -134,7 +163,7 @@ class Locator:
             songs = self._songs_in(place.folder, path, place.name)
         else:
             songs = self._songs_in_any_folder(path, place.name)
-        _refuse_several(path, (song.id for song in songs))
+        refuse_several(path, (song.id for song in songs))
         if not songs:
             raise Missing(missing)
         return songs[0]
@@ -144,7 +173,7 @@ class Locator:
         namesakes = self._namesakes(name)
         known_in = list(dict.fromkeys(namesake.folder for namesake in namesakes))
         if len(known_in) > 1:
-            _refuse_several(path, (namesake.song for namesake in namesakes))
+            refuse_several(path, (namesake.song for namesake in namesakes))
         for folder in known_in:
             songs = self._songs_in(folder, path, name)
             if songs:
@@ -217,6 +246,6 @@ def _outside(path: str | Path) -> Outside:
     return Outside(Message("song_outside", path=readable(path)))
 
 
-def _refuse_several(path: str, songs: Iterable[str]) -> None:
+def refuse_several(path: str, songs: Iterable[str]) -> None:
     if len(set(songs)) > 1:
         raise Ambiguous(Message("song_ambiguous", path=readable(path)))

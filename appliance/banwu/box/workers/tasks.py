@@ -14,14 +14,18 @@ import numpy as np
 
 from banwu.box.catalogue.catalogue import Catalogue, Outcome
 from banwu.box.catalogue.database import CatalogueError
+from banwu.box.catalogue.hub_songs import HubLists
 from banwu.box.ear.learning.learnt_file import is_learnt, learnt_outcome
 from banwu.box.packs.current import Pack, moves_of
 from banwu.box.songs.audio import sound_of
 from banwu.box.songs.file_stamp import FileStamp, file_stamp
+from banwu.box.songs.hub_lyrics import beside_its_lyrics
+from banwu.box.songs.hub_paths import is_on_hub
 from banwu.box.songs.titles import Song, readable
 from banwu.box.workers.cache import Cache
 from banwu.box.workers.long_dances import SUFFIXES, compress_if_long, load_cached, save_cached, suffix_for
 from banwu.box.workers.requests import DanceRequest, Findings, Heard, OutOfReach, PreparedDance
+from banwu.box.workers.stored_hearings import read_hearing, stored_hearing
 from banwu.choreo.choreographer import choreograph, dance_version
 from banwu.choreo.control_file import save_dance
 from banwu.choreo.dance import Dance
@@ -59,6 +63,7 @@ class _Material:
     key: tuple[object, ...]  # changes with the hearing, and with what was read of the lyrics and the score
     findings: Findings
     pins: tuple[Pin, ...]  # that were made for other files of its recording
+    hubs_lyrics: bytes  # packed; empty for a song whose file is here
 
 
 def version() -> str:
@@ -84,7 +89,21 @@ def examine(song: Song) -> Heard:
     outcome = hear(song)
     if not outcome.data:
         return Heard(outcome)
-    return Heard(outcome, _lyric_warnings(_evidence(song, Hearing.from_bytes(outcome.data))))
+    return Heard(outcome, _lyric_warnings(_evidence(song.path, Hearing.from_bytes(outcome.data))))
+
+
+def outcome_of(song: Song, state: Path) -> Outcome:
+    """For a room that has asked for the song. It is heard only if it has not been."""
+    try:
+        return _hearing(song, file_stamp(song.path), Catalogue(state))[0]
+    except OutOfReach:
+        raise
+    except FileError as error:
+        return Outcome(song.id, hearing_version(), error.cause, None)
+
+
+def keep_from_hub(catalogue: Catalogue, outcome: Outcome) -> None:
+    catalogue.keep_from_hub([outcome], hearing_version())
 
 
 def identify(song: Song) -> tuple[str, StoredPrint]:
@@ -99,6 +118,8 @@ def identify(song: Song) -> tuple[str, StoredPrint]:
 
 def confirm(song: Song) -> None:
     """A verdict on a file holds for its song only if the file is still there, and still the same."""
+    if is_on_hub(song.path):
+        return
     try:
         same = song_id(song.path) == song.id
     except FileError as error:
@@ -201,7 +222,7 @@ def _recall(song: Song) -> Outcome:
     """The file of a song that was learnt by ear holds its hearing, and no sound."""
     outcome = learnt_outcome(song.id, song.path, hearing_version())
     try:
-        Hearing.from_bytes(outcome.data or b"")
+        read_hearing(outcome.data or b"")
     except BanwuError as error:
         raise FileError(song.path, "is damaged") from error
     return outcome
@@ -238,7 +259,8 @@ def _make_dance(
 ) -> tuple[Dance, Findings]:
     """Every song that can be heard is danced: if not as it should be, then plainly on the beat."""
     try:
-        analysis = analyze(request.song.path, hearing=material.hearing, labels=request.labels, genres=request.genres)
+        with beside_its_lyrics(request.song.path, material.hubs_lyrics) as path:
+            analysis = analyze(path, hearing=material.hearing, labels=request.labels, genres=request.genres)
         moves = moves_of(request.pack)
         if material.pins:
             moves = replace(moves, pins=(*moves.pins, *material.pins))
@@ -260,13 +282,15 @@ def _material(request: DanceRequest) -> _Material:
     beside = filter(None, map(file_stamp, [song.path.parent, *sidecars(song.path)]))
     sources, sidecar_stamp = (*([file] if file else []), *beside), evidence_stamp(song.path)
     outcome, hearing = _hearing(song, file, catalogue)
-    evidence = _evidence(song, hearing)
+    hubs_lyrics = HubLists(catalogue.file).lyrics_of(song.path) if is_on_hub(song.path) else b""
+    with beside_its_lyrics(song.path, hubs_lyrics) as path:
+        evidence = _evidence(path, hearing)
     lyric_warnings = _lyric_warnings(evidence)
     with suppress(CatalogueError):
         catalogue.keep_lyric_warnings(song, lyric_warnings)
-    key = outcome.digest, sidecar_stamp, evidence.lyrics, lyric_warnings
+    key = outcome.digest, sidecar_stamp, hubs_lyrics, evidence.lyrics, lyric_warnings
     findings = Findings((outcome.title, outcome.artist), (*hearing.warnings, *lyric_warnings), sources=sources)
-    return _Material(hearing, key, findings, _pins_by_print(request, outcome))
+    return _Material(hearing, key, findings, _pins_by_print(request, outcome), hubs_lyrics)
 
 
 def _pins_by_print(request: DanceRequest, outcome: Outcome) -> tuple[Pin, ...]:
@@ -277,9 +301,9 @@ def _pins_by_print(request: DanceRequest, outcome: Outcome) -> tuple[Pin, ...]:
     return ()
 
 
-def _evidence(song: Song, hearing: Hearing) -> Evidence:
+def _evidence(song: Path, hearing: Hearing) -> Evidence:
     try:
-        return gather(song.path, hearing)
+        return gather(song, hearing)
     except Exception:  # the analysis will meet the same fault, and reports it
         return Evidence()
 
@@ -291,24 +315,35 @@ def _lyric_warnings(evidence: Evidence) -> tuple[str, ...]:
 
 def _hearing(song: Song, file: FileStamp | None, catalogue: Catalogue) -> tuple[Outcome, Hearing]:
     """From the catalogue where it can be trusted for this file, or where the file is out of reach."""
+    if is_on_hub(song.path):
+        return _hubs_hearing(song, catalogue)
     outcome = None
     with suppress(CatalogueError):
         if file:
             outcome = catalogue.outcome_for(song.id, file, hearing_version())
             outcome = outcome or catalogue.earlier_hearing_for(song.id, file)
-        else:
-            outcome = catalogue.outcome(song.id, hearing_version())
+        elif stored := stored_hearing(catalogue, song.id):
+            return stored
     if outcome and outcome.data:
         with suppress(BanwuError):  # stored bytes that are garbled are heard again
-            return outcome, Hearing.from_bytes(outcome.data)
-    known_to_fail = file and outcome and outcome.error
-    if not outcome or not known_to_fail:
+            return outcome, read_hearing(outcome.data)
+    if not outcome or not outcome.error:
         outcome = _heard_lately(song, file) if file else hear(song)
         with suppress(CatalogueError):
             catalogue.keep(outcome, heard_from=file)
     if not outcome.data:
         raise FileError(song.path, outcome.error or "")
-    return outcome, Hearing.from_bytes(outcome.data)
+    return outcome, read_hearing(outcome.data)
+
+
+def _hubs_hearing(song: Song, catalogue: Catalogue) -> tuple[Outcome, Hearing]:
+    stored = stored_hearing(catalogue, song.id)
+    if stored:
+        return stored
+    outcomes = catalogue.stored_outcomes(song.id, hearing_version())
+    if not outcomes:
+        raise OutOfReach(song.path, "has not come from the hub yet")
+    raise FileError(song.path, outcomes[0].error or "was heard by a release whose hearings this box cannot read")
 
 
 @lru_cache(maxsize=16)

@@ -39,7 +39,7 @@ def serve(
             if not path.exists():
                 raise click.ClickException(f"{path}: no such file or folder")
     chosen = overridden(settings.config, songs, port, zmq)
-    if not chosen.folders and not chosen.player.listen:
+    if not (chosen.folders or chosen.player.listen or chosen.hub.url):
         raise click.ClickException(
             f"there is no song folder: give --songs DIR, or set library.folders in {settings.path}"
         )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.catalogue.whole_library import all_tags
+from banwu.box.ear.barred.references import known_references
 from banwu.box.ear.learning.learnt_file import learnt_folder
 from banwu.box.ear.learning.learnt_songs import EVERY_SONG
 from banwu.box.live.never_dance import entries_in_names, is_id
@@ -38,8 +39,9 @@ def entries_without_recording(
     state: Path, folders: Sequence[Path], entries: Sequence[str], coming: Collection[str] = ()
 ) -> list[str]:
     """From names alone, so no file is decoded. `coming` are files that are about to be copied onto the box."""
-    catalogue = Catalogue(state, [*song_folders(folders), learnt_folder(state)])
-    files = [entry for entry in entries if named_file(entry) and (entry in coming or os.path.isfile(entry))]  # noqa: PTH113
+    catalogue = Catalogue(state, [*song_folders(folders), learnt_folder(state)], with_hub=True)
+    known = {*coming, *(reference.entry for reference in known_references(state))}
+    files = [entry for entry in entries if named_file(entry) and (entry in known or os.path.isfile(entry))]  # noqa: PTH113
     return unmet_entries(songs_named(catalogue, entries), files)
 
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import filterfalse, zip_longest
 from pathlib import Path
 
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.catalogue.prints import read_prints
 from banwu.box.decisions.store import Store
 from banwu.box.ear.barred.entries import entry_problems, named_file, songs_named, unmet_entries
-from banwu.box.ear.barred.references import Reference, load_references, save_references
+from banwu.box.ear.barred.references import Reference, known_references, save_references
 from banwu.box.live.dance_requests import decided_by_any_id
 from banwu.box.live.never_dance import is_id
 from banwu.box.problems import Problem, problem_of
+from banwu.box.songs.hub_paths import is_on_hub
 from banwu.box.state.config import PlayerConfig
 from banwu.errors import FileError, message_of
 from banwu.music.identity import song_id
@@ -49,15 +50,15 @@ def gather_references(
 
 
 class _Gatherer:
-    """A file is decoded only where neither the catalogue nor the last gathering has its print."""
+    """A file is decoded only where neither the catalogue, the hub nor the last gathering has its print."""
 
     def __init__(self, catalogue: Catalogue, store: Store) -> None:
         self.problems: list[Problem] = []
         self._catalogue, self._store = catalogue, store
-        self._earlier = load_references(store.state)
+        self._earlier = known_references(store.state)
 
     def of_file(self, entry: str) -> Reference | None:
-        """A file that has gone, as with its USB stick, bars what it did before."""
+        """A file that has gone, as with its USB stick, bars what it did before. So does one on the hub."""
         try:
             song = song_id(Path(entry))
         except FileError:
@@ -72,7 +73,7 @@ class _Gatherer:
     def of_song(self, song: str) -> Reference | None:
         """It does not wait for precompute, which may be switched off, or days away from this song."""
         printed = self._known_print(song)
-        for path in self._catalogue.paths_of(song):
+        for path in filterfalse(is_on_hub, self._catalogue.paths_of(song)):
             with suppress(FileError):
                 printed = printed or _print_of(path)
         return Reference(song, printed.to_stored()) if printed else None

@@ -5,13 +5,14 @@ stays when a better hearing replaces the file, and the file's name is the song's
 """
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from banwu.box.catalogue.hearings import Outcome
-from banwu.errors import FileError, too_new
+from banwu.errors import BanwuError, FileError, too_new
 from banwu.files import make_folder, replacing
 from banwu.music.prints.songprint import StoredPrint
 from banwu.text import read_limited
@@ -19,7 +20,8 @@ from banwu.text import read_limited
 FORMAT = 1
 FOLDER, SUFFIX = "learnt", ".heard"
 LARGEST = 4 << 20  # bytes; ten minutes take a twentieth of that
-RECORDING_MARK = "ea2ea2ea"  # it begins the id of a learnt recording, by which its hearing is kept from other boxes
+RECORDING_MARK = "ea2ea2ea"  # it begins the id of a learnt recording, by which its hearing is kept out of exports
+FULLER_BY = 15.0  # seconds by which a hearing must be longer to replace an earlier one
 
 
 class _Versioned(Struct):
@@ -31,6 +33,7 @@ class LearntSong(_Versioned):
     hearing: bytes
     printed: StoredPrint
     faulty_share: float = 0.0  # of its time, in which the input clipped or hummed
+    generation: int = 0  # how often a better hearing has replaced the first
 
 
 def learnt_folder(state: Path) -> Path:
@@ -64,9 +67,29 @@ def save_learnt(song: LearntSong, path: Path) -> None:
 def load_learnt(path: Path) -> LearntSong:
     content = read_limited(path, LARGEST)
     try:
+        return parse_learnt(content)
+    except BanwuError as error:
+        raise FileError(path, str(error)) from error
+
+
+def parse_learnt(content: bytes) -> LearntSong:
+    try:
         version = msgspec.msgpack.decode(content, type=_Versioned).format
         if version > FORMAT:
-            raise FileError(path, too_new(version))
+            raise BanwuError(too_new(version))
         return msgspec.msgpack.decode(content, type=LearntSong)
     except (ValueError, RecursionError) as error:
-        raise FileError(path, "is damaged") from error
+        raise BanwuError("is damaged") from error
+
+
+def supersedes(content: bytes, earlier: bytes) -> bool:
+    """Of two files of one recording, every box prefers the same: the one improved more often, or else the fuller."""
+    rank = _rank(content)
+    return bool(rank) and rank > _rank(earlier)
+
+
+def _rank(content: bytes) -> tuple[int, float, bytes] | tuple[()]:
+    with suppress(BanwuError):
+        song = parse_learnt(content)
+        return song.generation, song.seconds, content
+    return ()

@@ -10,6 +10,7 @@ import numpy as np
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.ear.learning.learnt_file import (
     FORMAT,
+    FULLER_BY,
     SUFFIX,
     LearntSong,
     is_learnt,
@@ -18,8 +19,10 @@ from banwu.box.ear.learning.learnt_file import (
     new_recording_id,
     save_learnt,
 )
+from banwu.box.ear.learning.learnt_files import NAMELESS
 from banwu.box.ear.learning.stretches import Stretch
 from banwu.box.workers.requests import DanceRequest
+from banwu.box.workers.stored_hearings import read_hearing
 from banwu.box.workers.tasks import timeline
 from banwu.files import replacing
 from banwu.music.hearing import spectrogram
@@ -30,7 +33,6 @@ from banwu.music.prints.songprint import print_amplitudes
 
 MISTAKEN_SHARE = 0.1  # of a new song's time, for which it may have been taken for another
 MOSTLY_MUSIC = 0.6  # mean likelihood of music, under which the listener has danced to talk or noise
-FULLER_BY = 15.0  # seconds by which a hearing must be longer to replace an earlier one
 SAME_START, SAME_TEMPO = 3.0, 0.01  # seconds and share, within which the earlier one's labels still fit
 MOST_SLIP = 0.5  # seconds by which it may stray from the earlier one; a card's drifting clock makes half of that
 AS_FULL = 3.0  # seconds by which a cleaner hearing may end sooner, since a fade is let go at no exact moment
@@ -43,7 +45,7 @@ BEAT_HZ, DOWNBEAT_HZ = 880, 1320
 def learn(state: Path, stretch: Stretch) -> None:
     """Keep a song that is new, or that has now been heard more fully or more cleanly."""
     if stretch.known_share <= MISTAKEN_SHARE:
-        name = time.strftime("听学 Learnt %Y.%m.%d %H.%M")
+        name = time.strftime(f"{NAMELESS} %Y.%m.%d %H.%M")
         _keep(stretch, 0.0, learnt_folder(state) / new_recording_id() / f"{name}{SUFFIX}")
         return
     catalogue = Catalogue(state)
@@ -85,7 +87,9 @@ def _keep(stretch: Stretch, delay: float, path: Path, earlier: LearntSong | None
     is_wanted = earlier is None or _is_better(hearing, stretch.faulty_share, earlier)
     if is_wanted and hearing.music.mean() >= MOSTLY_MUSIC:
         printed = print_amplitudes([_delayed(stretch.semitones, round(delay * notes.FPS))]).to_stored()
-        save_learnt(LearntSong(FORMAT, hearing.duration, hearing.to_bytes(), printed, stretch.faulty_share), path)
+        generation = earlier.generation + 1 if earlier else 0
+        song = LearntSong(FORMAT, hearing.duration, hearing.to_bytes(), printed, stretch.faulty_share, generation)
+        save_learnt(song, path)
         os.utime(path.parent.parent)  # the box watches the folder of all learnt songs, and no song's own
 
 
@@ -93,7 +97,7 @@ def _is_better(hearing: Hearing, faulty_share: float, earlier: LearntSong) -> bo
     """Fuller, or else cleaner: with less singing over it, and less clipping and hum."""
     if hearing.duration > earlier.seconds + FULLER_BY:
         return True
-    earlier_voice = Hearing.from_bytes(earlier.hearing).voice
+    earlier_voice = read_hearing(earlier.hearing).voice
     shared = min(len(hearing.voice), len(earlier_voice))
     less_voice = float(earlier_voice[:shared].mean() - hearing.voice[:shared].mean())
     return less_voice + earlier.faulty_share - faulty_share > CLEANER_BY

@@ -60,9 +60,10 @@ class Shelf:
         return ShelfList(files=files)
 
     def piece(self, kind: str, sha256: str, offset: int) -> Piece:
-        if sha256 not in self._paths.get(kind, {}):  # the hub may have restarted since the room had the list
-            self.list_of(kind)
         path = self._paths.get(kind, {}).get(sha256)
+        if not path or not path.exists():  # since the last listing, the hub may have restarted or the file have moved
+            self.list_of(kind)
+            path = self._paths.get(kind, {}).get(sha256)
         if path:
             with suppress(OSError), path.open("rb") as file:
                 file.seek(offset)

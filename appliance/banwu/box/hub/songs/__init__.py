@@ -1,0 +1,1 @@
+"""How a room comes to dance the hub's songs without their files."""
