@@ -74,10 +74,10 @@ async def find_song(request: Request, supplier: SupplierDep) -> Response:
     return _packed(await run_in_threadpool(supplier.songs.find, name))
 
 
-@router.post("/api/hub/hearings/{song}", response_class=Response, responses=sends(MSGPACK))
-async def hear_song(song: str, supplier: SupplierDep) -> Response:
+@router.post("/api/hub/hearings/{id}", response_class=Response, responses=sends(MSGPACK))
+async def hear_song(id: str, supplier: SupplierDep) -> Response:
     """For other boxes: a page with one song's hearing, or an empty one while the hub is still hearing it."""
-    hearing = await run_in_threadpool(supplier.songs.hearing_of, song)
+    hearing = await run_in_threadpool(supplier.songs.hearing_of, id)
     deadline = time.monotonic() + HEARING_HOLD
     while not hearing.done() and time.monotonic() < deadline:  # other rooms may wait for the same job
         await asyncio.sleep(LOOK_EVERY)
@@ -106,10 +106,10 @@ def shelf_list(kind: str, shelf: ShelfDep) -> Response:
     return _packed(shelf.list_of(kind))
 
 
-@router.get("/api/hub/shelf/{kind}/{sha256}", response_class=Response, responses=sends(MSGPACK))
-async def shelf_piece(kind: str, sha256: str, shelf: ShelfDep, offset: Position = 0) -> Response:
-    """For other boxes: a piece of one of those files."""
-    return await _in_turn(lambda: shelf.piece(kind, sha256, offset))
+@router.get("/api/hub/shelf/{kind}/{id}", response_class=Response, responses=sends(MSGPACK))
+async def shelf_piece(kind: str, id: str, shelf: ShelfDep, offset: Position = 0) -> Response:
+    """For other boxes: a piece of one of those files, whose `id` is its SHA-256."""
+    return await _in_turn(lambda: shelf.piece(kind, id, offset))
 
 
 async def _page(
