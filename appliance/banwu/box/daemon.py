@@ -1,7 +1,6 @@
 """The running box: its parts, put together. Nothing else knows them all."""
 
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -27,7 +26,9 @@ from banwu.box.guests.parties import Parties
 from banwu.box.guests.remote import Remote
 from banwu.box.hub.admission.hub_side import HubSide
 from banwu.box.hub.admission.room_side import RoomSide
-from banwu.box.hub.files.shelf import Shelf
+from banwu.box.hub.holdings import HOLDINGS
+from banwu.box.hub.songs.asking import HubSongs
+from banwu.box.hub.supplier import Supplier
 from banwu.box.live.celebrating import Celebrating
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
@@ -49,7 +50,7 @@ from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.ports import open_http, open_zeromq
 from banwu.box.system.status import FrameHealth, ShowProblems, StatusReporter
 from banwu.box.upkeep.chores import OFTEN, Chore, Chores
-from banwu.box.upkeep.hub import hub_chore
+from banwu.box.upkeep.hub import Transfers
 from banwu.box.upkeep.library import BackgroundPrecompute, scan_chore, song_numbers_chore
 from banwu.box.upkeep.recordings import RecordingLearner
 from banwu.box.upkeep.state import backup_chore, follow_changes_chore, hearing_version_chore, pack_chore
@@ -60,7 +61,7 @@ from banwu.box.venue.records import RecordExchange
 from banwu.box.venue.reporting import RoomReporter
 from banwu.box.venue.venue import Venue
 from banwu.box.workers.cache import Cache
-from banwu.box.workers.pool import WorkerPool
+from banwu.box.workers.pool import Priority, WorkerPool
 from banwu.box.workers.process import TasksOf, once
 from banwu.box.workers.song_jobs import SongJobs
 from banwu.stage.dmx.patch import read_fixtures, read_node
@@ -106,7 +107,8 @@ def open_box(
 
         pool = stack.enter_context(WorkerPool())
         cache = Cache(state / "cache", config.library.cache_mb * 1e6)
-        jobs = SongJobs(pool, Catalogue(state), config.library.patience_seconds)
+        patience, hub_songs = config.library.patience_seconds, HubSongs(state, config) if config.hub.url else None
+        jobs = SongJobs(pool, Catalogue(state), patience, hub_songs.fetch_hearing if hub_songs else None)
         requests = DanceRequests(settings, Catalogue(state), cache)
         parties = Parties(lambda: settings.in_force)
         partys_request = partial(parties.request_for, requests.for_song)
@@ -121,18 +123,25 @@ def open_box(
         frame_loop = stack.enter_context(FrameLoop(idle, on_stage.next_scene, parties.settings, outputs, celebrating))
 
         # Only now is a song folder touched: a dead share can make even that wait.
-        learnt = LearntSongs(state, config.library.learnt_mb * 1e6, jobs.wait_for_version, requests.is_barred)
-        folders = song_folders(config.folders)
-        catalogue = Catalogue(state, [*folders, learnt.folder] if config.player.listen else folders)
+        budget, in_worker = config.library.learnt_mb * 1e6, partial(pool.call, Priority.UPKEEP, patience)
+        learnt = LearntSongs(state, budget, jobs.wait_for_version, requests.is_barred, settings.in_room, in_worker)
+        catalogue = Catalogue(state, [*song_folders(config.folders), learnt.folder], with_hub=settings.in_room)
         catalogue.file.refuse_newer()
-        locator = Locator(catalogue, config.player.prefixes)
+        locator = Locator(catalogue, config.player.prefixes, hub_songs)
         chores = stack.enter_context(closing(Chores()))
         chores.start(follow_changes_chore(settings, requests, on_stage))
         chores.start(hearing_version_chore(catalogue, jobs))
         precompute = BackgroundPrecompute(pool, jobs, catalogue, config, chores.stopped)
-        references = ReferenceKeeper(pool, catalogue, settings)
         show_problems = ShowProblems(settings, jobs, [show, ear_show.show], locator)
         venue = stack.enter_context(closing(Venue(settings, catalogue, chores)))
+
+        def is_hub() -> bool:
+            return config.hub.serve or venue.has_rooms()
+
+        references = ReferenceKeeper(pool, catalogue, settings, is_hub)
+        supplier = Supplier(settings, config, catalogue, locator, pool, jobs)
+        venue.news.add_mark(HOLDINGS, supplier.mark)
+        transfers = Transfers(pool, jobs, catalogue, settings, config)
         hub_side = room_side = None
         if config.hub.serve and not plays_aloud:
             rooms_listener = stack.enter_context(open_http(config.hub, move_on))
@@ -144,6 +153,7 @@ def open_box(
             partial(room_side.among, chores.problems) if room_side else chores.problems,
             meter.problems,
             references.problems,
+            transfers.problems,
         ]
         if hub_side:
             problem_sources.append(hub_side.problems)
@@ -158,12 +168,11 @@ def open_box(
             precompute.progress,
             FrameHealth(frame_loop, zeromq.endpoint, websockets),
             problem_sources,
-            is_hub=lambda: config.hub.serve or venue.has_rooms(),
+            is_hub=is_hub,
             rollout=lambda: upgrades.summary(),
         )
         check_in = CheckIn(state, config.hub, RoomReporter(status).report) if config.hub.url else None
-        shelf = Shelf()
-        upgrades: Upgrades = Upgrades(state, config, idle_watch, pool, chores, venue, shelf, check_in)
+        upgrades: Upgrades = Upgrades(state, config, idle_watch, pool, chores, venue, supplier.shelf, check_in)
         status.problem_sources.append(upgrades.problems)
         heard_songs, page_ear = HeardSongs(state, catalogue), None
         if demo and not config.player.listen:
@@ -188,7 +197,8 @@ def open_box(
             catalogue=catalogue,
             locator=locator,
             cache=cache,
-            shelf=shelf,
+            shelf=supplier.shelf,
+            supplier=supplier,
             jobs=jobs,
             requests=requests,
             show=show,
@@ -214,29 +224,32 @@ def open_box(
             file.lay_out()
             for folder in (state, state / "avatars"):
                 clear_abandoned(folder)
-            for chore in [*_upkeep(parts, pool, config, precompute), *_players(parts.player, config)]:
+            for chore in [*_upkeep(parts, pool, config, precompute, transfers), *_players(parts.player, config)]:
                 chores.start(chore)
             upgrades.resume()
             if config.player.listen:
                 learns = config.library.learnt_mb > 0
                 ear = EarPlayer(state, ear_show, heard_songs, parties.live_settings, meter, learns)
                 chores.start(ear.chore(chores.stopped))
-                chores.start(learnt.chore())
-                chores.start(references.chore)
+            for chore in (learnt.chore(), references.chore, supplier.chore(is_hub)):
+                chores.start(chore)
 
         yield Box(parts, zeromq.endpoint, start_upkeep)
 
 
-def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: BackgroundPrecompute) -> Iterator[Chore]:
-    catalogue, may_scan = parts.catalogue, threading.Event()
+def _upkeep(
+    parts: Parts, pool: WorkerPool, config: Config, precompute: BackgroundPrecompute, transfers: Transfers
+) -> Iterator[Chore]:
+    catalogue, may_scan = parts.catalogue, transfers.may_scan
     for folder in song_folders(config.folders):
         yield scan_chore(pool, catalogue, folder, config.library, 0 if parts.demo else SETTLE, may_scan)
     yield pack_chore(pool, parts.state)
     yield backup_chore(parts.store)
     if config.player.numbers:
         yield song_numbers_chore(pool, catalogue, config)
-    if config.hub.url:
-        yield hub_chore(pool, parts.jobs, catalogue, parts.settings, config.hub, may_scan)
+    if parts.check_in:
+        transfers.follow_news(parts.check_in)
+        yield transfers.chore
     else:
         may_scan.set()
         yield RecordingLearner(pool, parts.requests, config.library).chore

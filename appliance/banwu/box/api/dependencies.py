@@ -24,6 +24,7 @@ from banwu.box.guests.entrance import Entrance
 from banwu.box.hub.admission.hub_side import HubSide
 from banwu.box.hub.admission.room_side import RoomSide
 from banwu.box.hub.files.shelf import Shelf
+from banwu.box.hub.supplier import Supplier
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -87,6 +88,7 @@ StatusDep = Annotated[StatusReporter, _part(lambda parts: parts.status)]
 StoreDep = Annotated[Store, _part(lambda parts: parts.store)]
 UpgradesDep = Annotated[Upgrades, _part(lambda parts: parts.upgrades)]
 VenueDep = Annotated[Venue, _part(lambda parts: parts.venue)]
+SupplierDep = Annotated[Supplier, _part(lambda parts: parts.supplier)]
 WebSocketsDep = Annotated[WebSocketPublisher, _part(lambda parts: parts.websockets)]
 
 AccessDep = Annotated[Access, Depends(_access)]

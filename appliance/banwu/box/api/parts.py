@@ -15,6 +15,7 @@ from banwu.box.guests.entrance import Entrance
 from banwu.box.hub.admission.hub_side import HubSide
 from banwu.box.hub.admission.room_side import RoomSide
 from banwu.box.hub.files.shelf import Shelf
+from banwu.box.hub.supplier import Supplier
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -44,6 +45,7 @@ class Parts:
     locator: Locator
     cache: Cache
     shelf: Shelf  # the files that a hub offers its rooms
+    supplier: Supplier
     jobs: SongJobs
     requests: DanceRequests
     show: Show  # the players'

@@ -111,7 +111,10 @@ class RecordTable:
         return list(filter(is_understood, rows))
 
     def of_settings(self) -> list[StoredRecord]:
-        return sorted(filter(is_understood, self._select("kind = ?", SETTING)), key=lambda row: row.serial)
+        return self.of_kind(SETTING)
+
+    def of_kind(self, kind: str) -> list[StoredRecord]:
+        return sorted(filter(is_understood, self._select("kind = ?", kind)), key=lambda row: row.serial)
 
     def newest(self, fields_left_out: Sequence[str], most: int) -> list[StoredRecord]:
         where = "NOT (kind = ? AND field IN (SELECT value FROM json_each(?))) ORDER BY serial DESC LIMIT ?"

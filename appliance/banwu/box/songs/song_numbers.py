@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from banwu.box.catalogue.catalogue import Catalogue
+from banwu.box.catalogue.hub_songs import HubLists
 from banwu.box.catalogue.numbers import Numbered
-from banwu.box.songs.player_paths import place_of, plain_number, translated
+from banwu.box.songs.hub_paths import HubLayout, as_hub_writes_it
+from banwu.box.songs.player_paths import Place, place_of, plain_number, translated
 from banwu.box.state.config import PlayerConfig
 from banwu.errors import FileError, unreadable
 from banwu.spreadsheet import read_rows
@@ -29,11 +31,13 @@ def numbers_stamp(player: PlayerConfig) -> str:
 
 def numbers_are_current(catalogue: Catalogue, player: PlayerConfig) -> bool:
     """Whether the catalogue has the list as it is now, read for today's song folders."""
-    same_folders = catalogue.note("numbers folders") == ascii(catalogue.folders)
+    same_folders = catalogue.note("numbers folders") == _folders_stamp(catalogue)
     return numbers_stamp(player) == catalogue.note("numbers") and same_folders
 
 
-def read_numbers(player: PlayerConfig, folders: tuple[Path, ...]) -> tuple[dict[str, Numbered], list[str]]:
+def read_numbers(
+    player: PlayerConfig, folders: tuple[Path, ...], hub: HubLayout | None = None
+) -> tuple[dict[str, Numbered], list[str]]:
     """Each number's file, title and artist; and what is wrong with the other rows."""
     songs: dict[str, Numbered] = {}
     faults, ambiguous = [], set()
@@ -49,6 +53,10 @@ def read_numbers(player: PlayerConfig, folders: tuple[Path, ...]) -> tuple[dict[
             continue
         path = translated(written, player.prefixes)
         place = None if "\0" in path else place_of(path, folders)
+        if hub and "\0" not in path and (not place or place.has_drive_letter):
+            on_hub = hub.place_of(written, player.prefixes, folders)
+            if on_hub:
+                path, place = as_hub_writes_it(on_hub), Place(None, on_hub.name)
         if not place or place.has_drive_letter:
             faults.append(f"line {line}: {written} is outside the song folders: map it in player.prefixes")
             continue
@@ -67,7 +75,7 @@ def load_numbers(catalogue: Catalogue, player: PlayerConfig) -> None:
     """Rows that make sense are used. The catalogue's note `numbers fault` tells of the first that doesn't."""
     stamp = numbers_stamp(player)
     try:
-        songs, faults = read_numbers(player, catalogue.folders)
+        songs, faults = read_numbers(player, catalogue.folders, _hubs_layout(catalogue))
     except FileError as error:  # the last good list stays in use
         faults = [error.cause]
     else:
@@ -76,5 +84,14 @@ def load_numbers(catalogue: Catalogue, player: PlayerConfig) -> None:
     if len(faults) > 1:
         fault += f" (and {len(faults) - 1} more rows)"
     catalogue.keep_note("numbers fault", fault)
-    catalogue.keep_note("numbers folders", ascii(catalogue.folders))
+    catalogue.keep_note("numbers folders", _folders_stamp(catalogue))
     catalogue.keep_note("numbers", stamp)
+
+
+def _hubs_layout(catalogue: Catalogue) -> HubLayout | None:
+    """A room's own list may name files that only its hub has."""
+    return HubLists(catalogue.file).layout() if catalogue.with_hub else None
+
+
+def _folders_stamp(catalogue: Catalogue) -> str:
+    return ascii((catalogue.folders, _hubs_layout(catalogue)))

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from banwu.box.catalogue.catalogue import Catalogue
+from banwu.box.hub.songs.publishing import has_rooms, publish_folder
 from banwu.box.songs.scan import SETTLE, identity_of, scan
 from banwu.box.state.config import LibraryConfig
 from banwu.errors import FileError
 from banwu.music.album import SHEET_SUFFIX
-from banwu.music.karaoke.sidecars import SONG_SUFFIXES
+from banwu.music.karaoke.sidecars import LYRIC_SUFFIXES, SONG_SUFFIXES
 
 TICK = 1.0  # seconds between looks at whether the folder or the catalogue is still the same one
 RETRY = 5.0  # seconds between looks for a missing disk
+WATCHED_SUFFIXES = tuple({*SONG_SUFFIXES, SHEET_SUFFIX, *LYRIC_SUFFIXES} - {".txt"})
 
 log = logging.getLogger(__name__)
 
@@ -23,10 +25,11 @@ def keep_scanned(catalogue: Catalogue, folder: Path, library: LibraryConfig, set
     due, seen, troubled = 0.0, None, False
     for changed in _changes(folder):
         try:
-            # A rebuilt catalogue has another birth, and must be filled again.
-            if changed or time.monotonic() >= due or catalogue.note("birth") != seen:
-                seen = catalogue.note("birth")
+            if changed or time.monotonic() >= due or _duties(catalogue) != seen:
+                seen = _duties(catalogue)
                 waiting = scan(catalogue, folder, library.read_mb_per_second, settle)
+                if has_rooms(catalogue):
+                    publish_folder(catalogue, folder)
                 last_scan = catalogue.files.last_scan(folder)
                 complete = last_scan and last_scan.present and not waiting
                 rest = library.rescan_seconds if complete else min(RETRY, library.rescan_seconds)
@@ -36,6 +39,11 @@ def keep_scanned(catalogue: Catalogue, folder: Path, library: LibraryConfig, set
                 log.warning("%s", error)
             due, troubled = 0.0, True
             time.sleep(RETRY)
+
+
+def _duties(catalogue: Catalogue) -> tuple[str, bool]:
+    """A rebuilt catalogue has another birth, and must be filled again. A box that gets rooms must publish."""
+    return catalogue.note("birth"), has_rooms(catalogue)
 
 
 def _changes(folder: Path) -> Iterator[bool]:
@@ -71,5 +79,5 @@ def _changes(folder: Path) -> Iterator[bool]:
 
 
 def _matters(path: str) -> bool:
-    """A song, a folder, or something that has gone; not a log that a player keeps there."""
-    return path.lower().endswith((*SONG_SUFFIXES, SHEET_SUFFIX)) or not Path(path).is_file()
+    """A song, its lyrics, a folder, or something that has gone; not a log that a player keeps there."""
+    return path.lower().endswith(WATCHED_SUFFIXES) or not Path(path).is_file()

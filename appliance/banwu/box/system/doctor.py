@@ -59,7 +59,8 @@ def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: 
     last_used = [Path(os.fsdecode(folder)) for folder in running_record(state).load().folders]
     folders = songs or last_used or (config.folders if config else ())
     input_name = config.player.listen if config else ""
-    if folders or not input_name:  # a box that listens needs no songs of its own
+    is_room = bool(config and config.hub.url)
+    if folders or not (input_name or is_room):  # a room, or a box that listens, needs no songs of its own
         yield "song folders", list(_folder_problems(folders))
     yield _moves(state)
     yield "a trial song is heard and danced", list(_trial_problems())

@@ -97,13 +97,13 @@ class Hearing:
         )
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Hearing":
+    def from_bytes(cls, data: bytes, any_style_model: bool = False) -> "Hearing":
         try:
             version = msgspec.msgpack.decode(data, type=_Stamp).format
             if version != FORMAT:
                 raise BanwuError(f"a stored hearing has format {version}, and this banwu reads format {FORMAT}")
             stored = msgspec.msgpack.decode(data, type=_Stored)
-            if not networks.has_prototypes(stored.style_model):
+            if not (any_style_model or networks.has_prototypes(stored.style_model)):
                 raise BanwuError(f"a stored hearing is from style network {stored.style_model}, which this banwu lacks")
             frames = round(stored.duration * FPS) + 1
             arrays = {name: _from_steps(name, _unpack(name, frames, *stored.arrays[name])) for name in RANGES}

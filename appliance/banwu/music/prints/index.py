@@ -97,11 +97,11 @@ class LandmarkIndex:
             self._shards[-1].add(taken, [landmarks for _, landmarks in fitting])
             self._songs += [song for song, _ in fitting]
 
-    def songs_like(self, landmarks: np.ndarray, most: int) -> list[str]:
-        """The songs that share the most with a song's own landmarks, in its own key."""
+    def songs_like(self, landmarks: np.ndarray, most: int, any_key: bool = False) -> list[str]:
+        """The songs that share the most with a song's own landmarks, in its own key unless `any_key`."""
         triples = named_triples(landmarks["name"], landmarks["frame"] / FPS, landmarks["band"] + WIDEST_KEY)
         ballot = self.votes(triples, WHOLE_SONG_EFFORT, seconds=1)
-        return [lead.song for lead in self.leads([ballot], most) if lead.key == 0]
+        return [lead.song for lead in self.leads([ballot], most) if any_key or lead.key == 0]
 
     def votes(self, heard: Triples, effort: Effort, seconds: float) -> np.ndarray:
         """A ballot for `leads`, from so many seconds of sound. Bands count from the lowest that is heard."""

@@ -19,6 +19,7 @@ from banwu.box.api.access.credentials import Access
 from banwu.box.api.refusals import BodyTooLarge, refusal
 from banwu.box.backdrop.mpv_overlay import LARGEST_PICTURE
 from banwu.box.hub.admission import messages as admission
+from banwu.box.hub.learnt.messages import LARGEST_UPLOAD
 from banwu.box.rate_limit import RateLimit
 from banwu.box.state import avatars
 from banwu.box.state.device_file import DevicesUnreadable
@@ -28,6 +29,7 @@ LARGEST_BODY = 256 << 10  # bytes
 OTHER_BODY_LIMITS = {
     admission.ROUTE: admission.LARGEST_MESSAGE,
     "/api/avatars": avatars.LARGEST,
+    "/api/hub/learnt": LARGEST_UPLOAD,
     "/api/mpv/overlay": LARGEST_PICTURE,
 }
 RATE, BURST = 200, 2000  # requests a second from one address, and at once

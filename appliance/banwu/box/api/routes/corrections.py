@@ -14,6 +14,7 @@ from banwu.box.api.router import api_router
 from banwu.box.api.routes.previews import SongDanceDep
 from banwu.box.api.structs import JsonBody, JsonReply
 from banwu.box.decisions.songs import Change, decide
+from banwu.box.songs.hub_paths import HUB
 from banwu.box.songs.locator import Name
 from banwu.box.songs.titles import readable
 from banwu.errors import BanwuError, FileError
@@ -61,7 +62,7 @@ class SongDecisions:
 
     def change(self, values: dict[str, Any], based_on: int | None) -> None:
         song = self.locator.look_up(Name(song=self.id))
-        facts = {"name": readable(song.path)}
+        facts = {"name": readable(song.path).removeprefix(HUB)}
         with suppress(FileError):
             recording = self.catalogue.recording_of(self.id)
             if recording:

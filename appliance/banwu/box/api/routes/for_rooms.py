@@ -2,5 +2,4 @@
 
 from banwu.box.api.routes import admission, check_in, hub
 
-# `hub` comes last, since its `/api/hub/{kind}` would take any other router's path.
 ROUTERS = (admission.rooms_router, check_in.router, hub.router)

@@ -33,12 +33,15 @@ def bar(
     body: JsonBody[Barring],
     locator: LocatorDep,
     bars: BarsDep,
+    learnt: LearntDep,
     settings: SettingsDep,
     on_stage: OnStageDep,
 ) -> JsonReply[Barring]:
     """Put a song's id on `never_dance`, or take it off. The reply says whether any entry bars the song now."""
     song = locator.look_up(Name(song=id))
     own_ids = bars.own_ids(song)
+    learnt.bar_in_venue(song, own_ids, body.barred)
+    settings.refresh()
     others = [entry for entry in settings.in_force.never_dance if entry not in own_ids]
     settings.change({"never_dance": [*others, id] if body.barred else others}, None)
     on_stage.refresh()

@@ -15,6 +15,7 @@ from banwu.box.api.router import MSGPACK, api_router, sends
 from banwu.box.api.structs import JsonReply
 from banwu.box.ear.learning.learnt_file import is_learnt
 from banwu.box.ear.learning.task_names import learning
+from banwu.box.songs.hub_paths import is_on_hub
 from banwu.box.songs.locator import Name
 from banwu.box.workers.pool import Priority
 from banwu.box.workers.task_names import tasks
@@ -76,7 +77,7 @@ async def audio(
     """The song's sound on the analysis' clock, seekable by `Range`. A `ticket` stands in for a credential."""
     song = await run_in_threadpool(locator.look_up, Name(song=id))
     file = await run_in_threadpool(cache.audio_of, song)
-    if is_learnt(song.path):
+    if is_learnt(song.path) or is_on_hub(song.path):
         file = await dance.clicks()
     elif not file.exists():
         file = await asyncio.wrap_future(jobs.on_song(Priority.PLAYING, song, tasks.write_audio, song, cache))

@@ -1195,7 +1195,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/hub/source": {
+    "/api/hub/holdings": {
         parameters: {
             query?: never;
             header?: never;
@@ -1203,10 +1203,10 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Source
-         * @description For other boxes: which catalogue the pages come from, and which models heard its songs.
+         * Holdings
+         * @description For other boxes: which of the hub's lists and files have changed.
          */
-        get: operations["source_api_hub_source_get"];
+        get: operations["holdings_api_hub_holdings_get"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1255,6 +1255,110 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/hub/songs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Songs
+         * @description For other boxes: the next page of the songs that have come, changed or gone, with their lyrics.
+         */
+        get: operations["songs_api_hub_songs_get"];
+        put?: never;
+        /**
+         * Find Song
+         * @description For other boxes: one song, by its path, id or number.
+         */
+        post: operations["find_song_api_hub_songs_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub/numbers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Numbers
+         * @description For other boxes: likewise for the song numbers.
+         */
+        get: operations["numbers_api_hub_numbers_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub/hearings/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Hear Song
+         * @description For other boxes: a page with one song's hearing, or an empty one while the hub is still hearing it.
+         */
+        post: operations["hear_song_api_hub_hearings__id__post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub/learnt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Learnt Song
+         * @description For other boxes: take in a song that a room has learnt by ear.
+         */
+        post: operations["learnt_song_api_hub_learnt_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub/learnt/played": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Learnt Played
+         * @description For other boxes: note which learnt songs a room has recognised lately.
+         */
+        post: operations["learnt_played_api_hub_learnt_played_post"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/hub/shelf/{kind}": {
         parameters: {
             query?: never;
@@ -1275,7 +1379,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/hub/shelf/{kind}/{sha256}": {
+    "/api/hub/shelf/{kind}/{id}": {
         parameters: {
             query?: never;
             header?: never;
@@ -1284,9 +1388,9 @@ export interface paths {
         };
         /**
          * Shelf Piece
-         * @description For other boxes: a piece of one of those files.
+         * @description For other boxes: a piece of one of those files, whose `id` is its SHA-256.
          */
-        get: operations["shelf_piece_api_hub_shelf__kind___sha256__get"];
+        get: operations["shelf_piece_api_hub_shelf__kind___id__get"];
         put?: never;
         post?: never;
         delete?: never;
@@ -4291,7 +4395,7 @@ export interface operations {
             };
         };
     };
-    source_api_hub_source_get: {
+    holdings_api_hub_holdings_get: {
         parameters: {
             query?: never;
             header?: never;
@@ -4382,6 +4486,198 @@ export interface operations {
             };
         };
     };
+    songs_api_hub_songs_get: {
+        parameters: {
+            query?: {
+                after?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/msgpack": unknown;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    find_song_api_hub_songs_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": unknown;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/msgpack": unknown;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    numbers_api_hub_numbers_get: {
+        parameters: {
+            query?: {
+                after?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/msgpack": unknown;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    hear_song_api_hub_hearings__id__post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/msgpack": unknown;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    learnt_song_api_hub_learnt_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": unknown;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/msgpack": unknown;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    learnt_played_api_hub_learnt_played_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": unknown;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/msgpack": unknown;
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     shelf_list_api_hub_shelf__kind__get: {
         parameters: {
             query?: never;
@@ -4413,7 +4709,7 @@ export interface operations {
             };
         };
     };
-    shelf_piece_api_hub_shelf__kind___sha256__get: {
+    shelf_piece_api_hub_shelf__kind___id__get: {
         parameters: {
             query?: {
                 offset?: number;
@@ -4421,7 +4717,7 @@ export interface operations {
             header?: never;
             path: {
                 kind: string;
-                sha256: string;
+                id: string;
             };
             cookie?: never;
         };
