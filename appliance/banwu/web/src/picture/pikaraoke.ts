@@ -1,6 +1,7 @@
 import { el, repeat } from "../dom";
 
 const LOOK_EVERY = 2; // seconds
+const PATIENCE_MS = 10_000; // for an answer; a look that never ended would be the last
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 /** PiKaraoke's own screen, which plays its songs. It is seen for as long as PiKaraoke answers. */
@@ -33,7 +34,9 @@ export class PiKaraoke {
   private async look(): Promise<void> {
     const { address } = this;
     if (!address) return;
-    await fetch(this.route("now_playing"), { mode: "no-cors", cache: "no-store" });
+    const asking = new AbortController();
+    setTimeout(() => asking.abort(), PATIENCE_MS);
+    await fetch(this.route("now_playing"), { mode: "no-cors", cache: "no-store", signal: asking.signal });
     if (address !== this.address) return;
     if (!this.loaded) this.element.src = this.route("splash"); // only once: it reconnects by itself
     this.loaded = true;
