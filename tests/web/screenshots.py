@@ -1,18 +1,31 @@
-"""Finding a green video and the dancers in what a screen shows."""
+"""Finding a green video, the dancers and the guests' codes in what a screen shows."""
 
 from io import BytesIO
 
 import numpy as np
+import zxingcpp
 from PIL import Image
 
 from tests.running_box import until
 from tests.videos import GREEN
+
+GOLD = (0xFF, 0xD3, 0x6E)
 
 
 def is_video(png):
     """For each pixel. Colour matrices differ between players, so the green need only be near."""
     pixels = np.asarray(Image.open(BytesIO(png)).convert("RGB"), int)
     return np.abs(pixels - GREEN).max(axis=-1) < 35
+
+
+def codes_in(png):
+    return {code.text for code in zxingcpp.read_barcodes(Image.open(BytesIO(png)))}
+
+
+def has_banner(picture):
+    """Whether a celebration's gold lies along the top of a PIL image."""
+    pixels = np.asarray(picture.convert("RGB"), int)[: picture.height // 10]
+    return (np.abs(pixels - GOLD).max(axis=-1) < 25).mean() > 0.1
 
 
 def dancer_in(png, side):

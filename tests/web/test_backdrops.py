@@ -6,23 +6,26 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing, contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 
 import httpx
 import psutil
 import pytest
+from PIL import Image
 
 from banwu.box.players.mpv_socket import Mpv
 from banwu.box.state.json_file import JsonFile
 from banwu.box.system.kiosk import Remembered, picture_address
 from banwu.box.system.kiosk_browser import CHROMIUM
 from banwu.stage.headless import BROWSERS
+from tests.guests import WITH_GUESTS, scanned
 from tests.programs import free_port, started
 from tests.running_box import BANWU, PATIENCE, running_box, until
 from tests.songs import write_song
 from tests.videos import GREEN_PICTURE, cdg, clear, ffmpeg, palette, write_video
 from tests.web.browser import PATIENCE_MS, PHONE, SMALL, STOPPED, UNHURRIED, chromium, visit, wait_for
-from tests.web.screenshots import is_video, see_her_move_over_the_video, see_the_full_stage
+from tests.web.screenshots import codes_in, has_banner, is_video, see_her_move_over_the_video, see_the_full_stage
 
 QUIET = "[library]\nprecompute = false\n"
 # It counts the times that a camera is opened, and lets a test pull the plug.
@@ -253,7 +256,7 @@ def cage_with_no_screen(program, folder):
         yield environment | {"WAYLAND_DISPLAY": "wayland-0"}
 
 
-def test_the_kiosk_shows_the_dancer_over_mpv_and_the_stage_when_it_has_no_video(program, tmp_path, songs):
+def test_the_kiosk_shows_the_dancer_and_the_guests_over_mpv_and_otherwise_the_stage(program, tmp_path, songs):
     program("mpv")
     song = write_video(songs / "a.mkv", "color=0x00aa44:size=160x90:rate=2", 240)
     browser = [program(*BROWSERS), "--ozone-platform=wayland", "--no-sandbox", "--force-device-scale-factor=1"]
@@ -262,11 +265,17 @@ def test_the_kiosk_shows_the_dancer_over_mpv_and_the_stage_when_it_has_no_video(
         Path(short, "mpv.conf").write_text("ao=null\nvo=wlshm\n")
         environment |= {"MPV_SOCKET": address, "MPV_HOME": short, "STAGE_OPTIONS": "quality=5"}
 
-        def screenshot():
-            return subprocess.check_output([program("grim"), "-s", "0.25", "-"], env=environment)
+        def screenshot(scale="0.25"):
+            return subprocess.check_output([program("grim"), "-s", scale, "-"], env=environment)
+
+        def in_full():
+            picture = Image.open(BytesIO(screenshot("1")))
+            picture.save(tmp_path / "guests.png")
+            return picture
 
         with (
-            running_box(tmp_path, settings=f"backdrop = 'mpv'\n{QUIET}[player]\nmpv = '{address}'") as box,
+            running_box(tmp_path, settings=f"backdrop = 'mpv'\n{WITH_GUESTS}[player]\nmpv = '{address}'") as box,
+            scanned(box) as phone,
             started(sys.executable, "-m", "banwu.box.system.kiosk", box.state, tmp_path, *browser, env=environment),
         ):
             until(Path(address).exists)
@@ -275,6 +284,10 @@ def test_the_kiosk_shows_the_dancer_over_mpv_and_the_stage_when_it_has_no_video(
                 mpv.run(("loadfile", str(song)))
                 until(lambda: box.playback()["mode"] == "dancing")
                 see_her_move_over_the_video(screenshot, tmp_path / "mpv.png")
+                mpv.run(("set_property", "pause", True))
+                until(lambda: codes_in(screenshot("1")) == {box.get("/api/party")["url"]})
+                until(lambda: phone.tap("birthday") and has_banner(in_full()))
+                assert is_video(screenshot()).mean() > 0.7
                 box.process.kill()
                 until(lambda: is_video(screenshot()).mean() > 0.999)
                 mpv.run(("stop",))

@@ -1,10 +1,6 @@
 """The guests' page, the television and the console, around a real box."""
 
-import io
-
 import pytest
-import zxingcpp
-from PIL import Image
 from playwright.sync_api import expect
 
 from banwu.box.state.config import DEFAULTS
@@ -13,10 +9,16 @@ from tests.guests import WITH_GUESTS, scanned
 from tests.running_box import running_box, until
 from tests.songs import write_song
 from tests.web.browser import STOPPED, TITLE, visit
+from tests.web.screenshots import codes_in
 
 NARROW, HD = (360, 740), (1280, 720)
 WECHAT = "Mozilla/5.0 (Linux; Android 12; wv) AppleWebKit/537.36 Chrome/107.0 Mobile Safari/537.36 MicroMessenger/8.0"
 WIFI = "wifi_name = '牡丹厅;5G'\nwifi_password = 'a:b\\c,8888'"
+
+PLACES = """() => {
+    const parts = [".codes", ".taps p", ".celebration p"].map((name) => document.querySelector(name));
+    return parts.every(Boolean) && parts.map((part) => part.getBoundingClientRect().left);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +42,7 @@ def address(box):
 
 
 def codes_on(television):
-    return {code.text for code in zxingcpp.read_barcodes(Image.open(io.BytesIO(television.screenshot())))}
+    return codes_in(television.screenshot())
 
 
 def test_the_television_shows_scannable_codes_while_she_idles_and_each_tap_always(browser, box):
@@ -56,6 +58,14 @@ def test_the_television_shows_scannable_codes_while_she_idles_and_each_tap_alway
             phone.tap("birthday")
         expect(television.locator(".celebration")).to_contain_text("生日快乐")
         expect(television.locator(".taps")).to_be_empty()
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_an_overlay_has_the_codes_and_taps_on_the_side_that_the_dancers_leave_free(browser, box, side):
+    with visit(browser, f"{box.url}/?overlay=green&side={side}", HD, STOPPED) as overlay, scanned(box) as phone:
+        until(lambda: address(box) in codes_on(overlay))
+        places = until(lambda: phone.tap("cheer") and overlay.evaluate(PLACES))
+    assert {left > HD[0] / 2 for left in places} == {side == "left"}
 
 
 @pytest.mark.parametrize(("locale", "cheer", "avatar"), [("zh-CN", "喝彩", "红梅"), ("en-GB", "Cheer", "Mei")])

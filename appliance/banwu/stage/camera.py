@@ -13,7 +13,7 @@ from banwu.choreo.dance import Dance
 from banwu.errors import BanwuError
 from banwu.stage.headless import PATIENCE, open_page
 from banwu.stage.timeline import Timeline, timeline_of
-from banwu.stage.wire import LitFrame, Skeleton, encode, frame_at
+from banwu.stage.wire import LitFrame, Skeleton, State, encode, frame_at
 
 AHEAD = 2  # frames asked for, so that the browser draws one while the last is sent and encoded
 MOST_STARTS = 5  # of the browser, for one film
@@ -61,8 +61,9 @@ class Camera:
         """Move on to a frame without drawing it."""
         self._send({"type": "pass", "moment": frame})
 
-    def expose(self, frame: LitFrame) -> None:
-        self._send({"type": "draw", "moment": frame})
+    def expose(self, frame: LitFrame, state: State | None = None) -> None:
+        """With a state, the picture also has the guests' taps and celebrations."""
+        self._send({"type": "draw", "moment": frame, "state": state})
 
     def picture(self) -> np.ndarray:
         """The oldest exposed frame, as RGBA [height, width, 4] that is not premultiplied."""

@@ -1,4 +1,4 @@
-"""Laying a picture of the dancers over mpv's own, which mpv goes on showing whatever becomes of the box."""
+"""Laying the stage's pictures over mpv's own, which mpv goes on showing whatever becomes of the box."""
 
 import os
 import tempfile
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -19,11 +19,13 @@ from banwu.errors import BanwuError
 from banwu.messages import Message
 
 T = TypeVar("T")
-OVERLAY_ID = 63  # the last of mpv's 64, since other programs count up from 0
+Layer = Literal["dancers", "words"]
+# The last of mpv's 64, since other programs count up from 0. A higher one is drawn over a lower one.
+OVERLAY_IDS: dict[Layer, int] = {"dancers": 62, "words": 63}
 PIXEL_BYTES = 4
 WIDEST, TALLEST = 4096, 2160  # pixels of the largest screen
 LARGEST_PICTURE = WIDEST * TALLEST * PIXEL_BYTES
-STALE = 4.0  # seconds without a new picture, after which the dancers are taken off
+STALE = 4.0  # seconds without a new picture, after which a layer is taken off
 TIMEOUT = 10.0  # seconds for mpv's reply
 # mpv reads each picture from a file. This folder is in memory, and is the same inside the service's sandbox.
 SHARED_MEMORY = Path("/dev/shm")
@@ -61,38 +63,44 @@ class MpvOverlay:
     def __init__(self, address: str) -> None:
         self._address = address
         self._mpv: Mpv | None = None
-        self._shown_at: float | None = None
+        self._shown_at: dict[Layer, float] = {}
         self._lock = threading.Lock()
 
-    def show(self, cutout: Cutout) -> Window | None:
-        """Replace the picture, or remove it if this one is empty. Returns mpv's window, or None if it has none."""
+    def show(self, layer: Layer, cutout: Cutout) -> Window | None:
+        """Replace the layer, or remove it if the cutout is empty. Returns mpv's window, or None if it has none."""
 
         def exchange(mpv: Mpv) -> Window | None:
             if cutout.pixels:
-                _add(mpv, cutout)
+                _add(mpv, layer, cutout)
+                self._shown_at[layer] = time.monotonic()
             else:
-                mpv.run(("overlay-remove", OVERLAY_ID))
-            self._shown_at = time.monotonic() if cutout.pixels else None
+                mpv.run(("overlay-remove", OVERLAY_IDS[layer]))
             has_window, width, height = mpv.get("vo-configured", "osd-width", "osd-height")
             return Window(int(width), int(height)) if has_window and width and height else None
 
+        if not cutout.pixels:
+            self._shown_at.pop(layer, None)  # even if mpv is away
         return self._with_mpv(exchange)
+
+    def clear(self) -> None:
+        """Remove every layer, whoever has put it there."""
+        for layer in OVERLAY_IDS:
+            self.show(layer, NOTHING)
 
     def chore(self) -> Chore:
         return Chore("mpv overlay", self._remove_if_stale, Monitor("overlay_failing"))
 
     def close(self) -> None:
         """A dancer who was left behind would stand frozen over the song."""
-        if self._shown_at is not None:
-            self.show(NOTHING)
-            self._shown_at = None
+        if self._shown_at:
+            self.clear()
         with self._lock:
             self._hang_up()
 
     def _remove_if_stale(self) -> None:
-        shown_at = self._shown_at
-        if shown_at is not None and time.monotonic() - shown_at > STALE:
-            self.close()
+        for layer, shown_at in self._shown_at.copy().items():
+            if time.monotonic() - shown_at > STALE:
+                self.show(layer, NOTHING)
 
     def _with_mpv(self, work: Callable[[Mpv], T]) -> T | None:
         """None while mpv is away, which the player's adapter reports."""
@@ -111,11 +119,11 @@ class MpvOverlay:
         self._mpv = None
 
 
-def _add(mpv: Mpv, cutout: Cutout) -> None:
+def _add(mpv: Mpv, layer: Layer, cutout: Cutout) -> None:
     """mpv has copied the pixels by the time it replies."""
     with tempfile.NamedTemporaryFile(prefix="banwu-", dir=SHARED_MEMORY if SHARED_MEMORY.is_dir() else None) as file:
         os.fchmod(file.fileno(), 0o644)  # mpv runs as another user
         file.write(cutout.pixels)
         file.flush()
         layout = ("bgra", cutout.width, cutout.height, cutout.width * PIXEL_BYTES)
-        mpv.run(("overlay-add", OVERLAY_ID, cutout.left, cutout.top, file.name, 0, *layout))
+        mpv.run(("overlay-add", OVERLAY_IDS[layer], cutout.left, cutout.top, file.name, 0, *layout))

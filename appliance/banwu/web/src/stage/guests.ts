@@ -1,7 +1,6 @@
 /** The guests on the television: the codes that let them in, their taps, and their celebrations. */
-import { api, reply } from "../box/api";
 import { NAMES } from "../box/names";
-import type { GuestCodes } from "../box/schema";
+import type { GuestCodes, Placement } from "../box/schema";
 import type { State, Tap } from "../box/wire";
 import { el, fill, repeat } from "../dom";
 import "./guests.css";
@@ -9,10 +8,10 @@ import "./guests.css";
 type Words = readonly [zh: string, en: string];
 
 const ASK_EVERY = 1; // seconds between looks at the codes, which change with each party
-const CONFETTI = 28; // pieces
+const CONFETTI = 72; // pieces
 const GREETINGS: Record<NonNullable<State["celebration"]>, Words> = {
-  cheer: ["唱得好！", "Bravo!"],
-  birthday: ["生日快乐！", "Happy birthday!"],
+  cheer: ["唱得好", "Bravo!"],
+  birthday: ["生日快乐", "Happy birthday!"],
 };
 
 export class Guests {
@@ -23,12 +22,19 @@ export class Guests {
   private readonly drawn = new Map<Element, string>();
   private isIdling = false;
 
-  constructor() {
+  /** Until this is called, no code is shown. */
+  followCodes(ask: () => Promise<GuestCodes | null>): void {
     repeat(
       ASK_EVERY,
-      () => this.fetchCodes(),
+      () => this.fetchCodes(ask),
       () => this.showCodes(null),
     );
+  }
+
+  /** With no placement the dancers have the middle of the full stage. */
+  keepClearOf(placement?: Placement): void {
+    const otherSide = placement && (placement.across < 50 ? "right" : "left");
+    this.element.dataset.side = otherSide ?? "both";
   }
 
   /** With no state the box is away, and its next start will have another code. */
@@ -41,9 +47,9 @@ export class Guests {
     this.draw(this.celebration, occasion, () => (occasion ? [line(GREETINGS[occasion]), ...confetti()] : []));
   }
 
-  private async fetchCodes(): Promise<void> {
+  private async fetchCodes(ask: () => Promise<GuestCodes | null>): Promise<void> {
     if (!this.isIdling) return;
-    const codes = await reply(api.GET("/api/party/codes"));
+    const codes = await ask();
     if (this.isIdling) this.showCodes(codes);
   }
 
@@ -82,7 +88,8 @@ function figure(qr: string, words: Words, name?: string): HTMLElement {
 }
 
 function confetti(): HTMLElement[] {
-  return Array.from({ length: CONFETTI }, (_, piece) =>
-    el("i", { style: `--across: ${piece / CONFETTI}; --hue: ${360 * Math.random()}; --lag: ${Math.random()}` }),
-  );
+  return Array.from({ length: CONFETTI }, (_, piece) => {
+    const [hue, lag, weight] = [360 * Math.random(), Math.random(), Math.random()];
+    return el("i", { style: `--across: ${piece / CONFETTI}; --hue: ${hue}; --lag: ${lag}; --weight: ${weight}` });
+  });
 }

@@ -23,7 +23,8 @@ const [live, governor, syncTest, backdrop] = [new Live(), new Governor(), new Sy
 const notice = new ConnectionNotice();
 const guests = new Guests();
 const billing = el("h1", { className: "billing" });
-const screen = el("main", { className: "screen" }, backdrop.song.element, backdrop.tab, billing, guests.element);
+const words = el("div", { className: "words" }, guests.element, syncTest.element, bulletin); // over any picture
+const screen = el("main", { className: "screen" }, backdrop.song.element, backdrop.tab, billing, words);
 const stats = el("p", { className: "stats", hidden: !options.stats });
 let scenes: Scenes | undefined;
 let jukebox: Jukebox | undefined;
@@ -51,6 +52,8 @@ function arrange(): void {
   const placement = options.overlay ?? (picture && backdrop.stage?.placement);
   document.body.dataset.behind = picture && placement ? picture : "stage";
   backdrop.showPicture();
+  guests.keepClearOf(placement);
+  if (picture !== "mpv") words.removeAttribute("style"); // painting gives it the shape of mpv's window
   scenes?.show(placement, picture === "mpv" ? backdrop.mpv.window : null);
 }
 
@@ -103,8 +106,9 @@ function receiveFrame(frame: Frame): void {
   if (options.overlay) return;
   const time = live.songTime(frame, now);
   if (time !== null) backdrop.song.keepTime(time, frame.rate);
-  if (backdrop.stage?.backdrop === "mpv") backdrop.mpv.offer(now, () => draw(now));
+  if (backdrop.stage?.backdrop === "mpv") backdrop.mpv.offerDancers(now, () => draw(now));
   if (document.body.dataset.behind !== (backdrop.picture ?? "stage")) arrange();
+  if (backdrop.picture === "mpv") backdrop.mpv.offerWords(now, words);
 }
 
 function receiveState(latest: State): void {
@@ -156,7 +160,7 @@ function draw(now: number): HTMLCanvasElement | undefined {
 }
 
 if (options.chroma) document.body.style.background = options.chroma;
-document.body.append(screen, notice.element, stats, syncTest.element, bulletin);
+document.body.append(screen, notice.element, stats);
 arrange();
 if (options.framed) {
   answerPicture((message) => {
@@ -166,5 +170,6 @@ if (options.framed) {
     return { transparent: isTransparent, stage: backdrop.stage };
   });
 }
+guests.followCodes(() => reply(api.GET("/api/party/codes")));
 void pairing.then(() => subscribe(receive, lost));
 repeat(ASK_EVERY, followSettings, () => undefined); // the notice says when the box is away

@@ -2,9 +2,11 @@
 import "../base.css";
 import { decode } from "@msgpack/msgpack";
 import type { Timeline } from "../box/schema";
-import { type Moment, openSocket, type Skeleton } from "../box/wire";
+import { type Moment, openSocket, type Skeleton, type State } from "../box/wire";
 import { el } from "../dom";
+import { Guests } from "../stage/guests";
 import type { Area } from "../theatre/director";
+import { paint } from "../theatre/paint";
 import { Theatre } from "../theatre/theatre";
 
 const ALONE: Area = { left: 0.02, right: 0.98, top: 0.02, bottom: 0.98, anchor: 0.5 }; // a still camera, for editors
@@ -21,10 +23,11 @@ interface Setup {
   quality: number;
 }
 
-type Order = Setup | { type: "pass" | "draw"; moment: Moment };
+type Order = Setup | { type: "pass" | "draw"; moment: Moment; state?: State | null };
 
 const socket = openSocket(`/frames${location.search}`);
 const sheet = el("canvas").getContext("2d", { willReadFrequently: true })!;
+const guests = new Guests(); // with no codes, which would let whoever sees the stream into the party
 let theatre: Theatre;
 let isTransparent = false;
 let obeyed = Promise.resolve();
@@ -32,7 +35,8 @@ let obeyed = Promise.resolve();
 function open({ skeleton, transparent }: Setup): Theatre {
   const opened = new Theatre(skeleton, transparent ? { overlay: ALONE, halo: false } : { lyrics: true });
   isTransparent = transparent;
-  document.body.append(opened.element);
+  document.body.dataset.behind = "stage";
+  document.body.append(opened.element, guests.element);
   Object.assign(window, { theatre: opened });
   return opened;
 }
@@ -52,7 +56,7 @@ async function setUp(setup: Setup): Promise<void> {
 }
 
 /** RGBA rows, the top one first. */
-function draw(moment: Moment): ImageData {
+function draw(moment: Moment, state?: State): ImageData {
   const { width, height } = sheet.canvas;
   theatre.draw(moment);
   const captions = theatre.captions.canvas;
@@ -60,6 +64,8 @@ function draw(moment: Moment): ImageData {
   sheet.clearRect(0, 0, width, height);
   sheet.drawImage(theatre.renderer.domElement, 0, 0, width, height);
   if (theatre.captions.any) sheet.drawImage(captions, 0, height - strip, width, strip);
+  guests.show(state);
+  if (state?.taps.length || state?.celebration) paint(sheet, guests.element);
   const pixels = sheet.getImageData(0, 0, width, height);
   // WebGL owns up to a crash only a frame or two after it has stopped drawing. A wall is opaque, and so is a dancer.
   const isDrawn = isTransparent ? new Uint32Array(pixels.data.buffer).some(Boolean) : pixels.data[3] > 0;
@@ -70,7 +76,7 @@ function draw(moment: Moment): ImageData {
 async function obey(order: Order): Promise<void> {
   if (order.type === "setup") await setUp(order);
   else if (order.type === "pass") theatre.advance(order.moment);
-  else socket.send(draw(order.moment).data);
+  else socket.send(draw(order.moment, order.state ?? undefined).data);
 }
 
 socket.onclose = () => close(); // the browser then quits, even if the exporter was killed
