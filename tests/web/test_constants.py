@@ -13,7 +13,7 @@ from banwu.box.state.config import Settings
 from banwu.motion.formats.vrma import HAPPY_SHARE
 from banwu.music import labels
 from banwu.stage.avatar.looks import FEATURES, LOOKS
-from banwu.stage.lights import IDLE_LIGHTS
+from banwu.stage.lights import CALMEST_FLASH, COLOUR_EASE, IDLE_LIGHTS, PULSE_DECAY
 from banwu.stage.pages import BUILT
 
 (OFFSET,) = (field.type for field in msgspec.inspect.type_info(Settings).fields if field.name == "offset_ms")
@@ -28,6 +28,9 @@ from banwu.stage.pages import BUILT
         ("stage/song-video", "PIECE_SECONDS", PIECE_SECONDS),
         ("theatre/looks", "TROUPES", [[look.name for look in LOOKS if look.troupe == troupe] for troupe in FEATURES]),
         ("theatre/looks", "MOST_DANCERS", terms.MOST_DANCERS),
+        ("theatre/lighting", "COLOUR_EASE", COLOUR_EASE),
+        ("theatre/lighting", "PULSE_DECAY", PULSE_DECAY),
+        ("theatre/lighting", "CALMEST_FLASH", CALMEST_FLASH),
         ("theatre/face", "HAPPY_SHARE", HAPPY_SHARE),
         ("console/sync-card", "MOST_OFFSET", OFFSET.le),
         ("console/corrections", "[SLOWEST, FASTEST]", [labels.SLOWEST, labels.FASTEST]),

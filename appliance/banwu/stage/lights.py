@@ -12,6 +12,10 @@ from banwu.terms import Label, Style
 
 FASTEST_TEMPO = 160  # beats a minute; above it the lights take every other beat
 SHORTEST_GAP = 0.345  # seconds between pulses, whatever the beats do: more than three a second can cause fits
+# The stage and the lamps follow the lights alike. A test holds the page's copy of these to the same values.
+COLOUR_EASE = 2.2  # a second: how quickly colours change
+PULSE_DECAY = 4.5  # a second: how quickly a flash dies away
+CALMEST_FLASH = 0.4  # of its full strength, in a section with no energy
 
 
 class Lights(Struct, frozen=True):
@@ -64,6 +68,10 @@ def lights_at(dance: Dance, time: float, section: Label, dancing: bool) -> Light
         pulse=_pulse_at(dance, time) if dancing else None,
         shortest_gap=SHORTEST_GAP,
     )
+
+
+def flash_strength(lights: Lights) -> float:
+    return lights.punch * (CALMEST_FLASH + (1 - CALMEST_FLASH) * lights.energy)
 
 
 def _pulse_at(dance: Dance, time: float) -> int | None:

@@ -6,12 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from banwu.stage.dmx.patch import CHANNELS, DIMMER, UNUSED, Fixture
-from banwu.stage.lights import Lights
+from banwu.stage.lights import COLOUR_EASE, PULSE_DECAY, Lights, flash_strength
 from banwu.stage.wire import State
 
 WARM = np.array([1.0, 0.55, 0.22]) * 0.6  # red, green and blue: enough to read a menu by
-EASE = 2.2  # a second: how quickly colours change, as on the stage
-PULSE_DECAY = 4.5  # a second, as on the stage
 DIMMEST, BRIGHTEST = 0.25, 0.5  # between flashes, in the calmest section and in the busiest
 GAMMA = 2.2  # lamps give light in proportion to their level, whereas published colours are sRGB
 
@@ -33,7 +31,7 @@ class Levels:
         self._seconds = seconds
         lights, dancing = state.lights, state.mode == "dancing"
         wanted = _colours(lights) * (DIMMEST + (BRIGHTEST - DIMMEST) * lights.energy) if dancing else WARM
-        self._glow += (wanted - self._glow) * (1 - math.exp(-EASE * elapsed))
+        self._glow += (wanted - self._glow) * (1 - math.exp(-COLOUR_EASE * elapsed))
         self._flash *= math.exp(-PULSE_DECAY * elapsed)
 
         is_due = lights.pulse is not None and lights.pulse != self._pulse
@@ -41,7 +39,7 @@ class Levels:
         self._pulse = lights.pulse
         if is_due and is_safe:
             self._flashed_at = seconds
-            self._flash = _colours(lights) * (1 - BRIGHTEST) * lights.punch * (0.4 + 0.6 * lights.energy)
+            self._flash = _colours(lights) * (1 - BRIGHTEST) * flash_strength(lights)
         return self._universe(np.minimum(self._glow + self._flash, 1))
 
     def at_rest(self) -> bytes:

@@ -3,6 +3,7 @@ import type { Lights } from "../box/wire";
 
 const PULSE_DECAY = 4.5; // a second
 const COLOUR_EASE = 2.2; // a second
+const CALMEST_FLASH = 0.4; // of its full strength, in a section with no energy
 const LONG_AGO = 10; // seconds, by when a flash has died away
 const DRIFT_SECONDS = 120; // for one turn at a speed of 1
 
@@ -42,6 +43,6 @@ export class Lighting {
     const isSafe = this.age.value >= shortest_gap;
     if (isDue && isSafe) this.age.value = 0;
     this.lastPulse = pulse;
-    this.pulse.value = Math.exp(-PULSE_DECAY * this.age.value) * punch * (0.4 + 0.6 * this.energy.value);
+    this.pulse.value = Math.exp(-PULSE_DECAY * this.age.value) * punch * MathUtils.lerp(CALMEST_FLASH, 1, this.energy.value);
   }
 }
