@@ -1,12 +1,17 @@
 """Finding songs by what people type, in one pass over an index that is in the order of their titles."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from anyascii import anyascii
 from sqlite_utils import Database
 
 from banwu.box.songs.search_keys import BETWEEN_FORMS, by_sound, query_words
-from banwu.text import plain
+from banwu.text import letters, plain
 
 SHORTEST_PART = 2  # Latin letters of an artist or a title that is run together with the other
 LONGEST_RUN = 60  # characters
+BY_SOUND = "~"  # marks a file that matches only by sound, which is listed only if none matches as written
 
 _TAGS_FIT = """h.artist != '' AND h.title != '' AND (f.artist = '' OR (
     instr(f.name, lower(h.title)) AND instr(f.name, lower(h.artist)) AND NOT instr(h.title, h.artist)
@@ -32,36 +37,61 @@ def matching_files(database: Database, query: str, source: str) -> list[str]:
         return _row_ids(database, "f.rowid", source)
     if not words:  # signs alone, as in the band !!!
         return _row_ids(database, "f.rowid", f"{source} AND instr(f.shown_title || f.shown_artist, ?)", plain(query))
-    found = _with_words(database, source, words)
-    sounds = list(map(by_sound, words))
-    return found if found or sounds == words else _with_words(database, source, sounds)
+    written = _Spelling(words, list(map(_cuts, words)))
+    spoken = _Spelling(list(map(by_sound, words)), list(map(_cuts_between_syllables, words)))
+    if spoken.words == words:
+        return _whole_names_first(_row_ids(database, written.row_id(), f"{source} AND {written.matches()}"))
+    # Both in one pass, since reading the index is half of the cost.
+    either = f"""CASE WHEN {written.matches()} THEN {written.row_id()}
+        WHEN {spoken.matches()} THEN '{BY_SOUND}' || {spoken.row_id()} END"""
+    found = _row_ids(database, either, source)
+    return _whole_names_first([each for each in found if each[0] != BY_SOUND] or [each[1:] for each in found])
 
 
-def _with_words(database: Database, source: str, words: list[str]) -> list[str]:
-    is_whole_name = _holds(BETWEEN_FORMS + "".join(words) + BETWEEN_FORMS)
-    matching = " AND ".join([source, *map(_matches, words)])
-    found = _row_ids(database, f"iif({is_whole_name}, -f.rowid, f.rowid)", matching)
-    return [each[1:] for each in found if each[0] == "-"] + [each for each in found if each[0] != "-"]
+def _whole_names_first(found: list[str]) -> list[str]:
+    whole = [each[1:] for each in found if each[0] == "-"]
+    return whole + [each for each in found if each[0] != "-"] if whole else found
 
 
-def _matches(word: str) -> str:
-    """The word's start is looked for first, which spares most songs the rest."""
-    cuts = _cuts(word)
+class _Spelling(NamedTuple):
+    """A query as it is written, or as it sounds. Its methods give SQL."""
+
+    words: list[str]
+    cuts: list[Sequence[int]]  # for each word, where it might be one name run into another
+
+    def matches(self) -> str:
+        return " AND ".join(map(_matches, self.words, self.cuts))
+
+    def row_id(self) -> str:
+        """Negative where the query is a whole title or artist."""
+        return f"iif({_holds(BETWEEN_FORMS + ''.join(self.words) + BETWEEN_FORMS)}, -f.rowid, f.rowid)"
+
+
+def _matches(word: str, cuts: Sequence[int]) -> str:
+    """Wherever it is cut, its start and one of its halves stay whole. Looking for those spares most songs the rest."""
     if not cuts:
         return _holds(word)
+    middle = cuts[len(cuts) // 2]
+    has_a_half = f"{_holds(word[:middle])} OR {_holds(word[middle:])}"
     run_together = (f"{_holds(word[:cut] + BETWEEN_FORMS)} AND {_holds(BETWEEN_FORMS + word[cut:])}" for cut in cuts)
-    return f"{_holds(word[: cuts[0]])} AND ({' OR '.join([_holds(word), *run_together])})"
+    return f"{_holds(word[: cuts[0]])} AND ({has_a_half}) AND ({' OR '.join([_holds(word), *run_together])})"
 
 
-def _holds(letters: str) -> str:
+def _holds(part: str) -> str:
     """Words have only letters and digits, which mean nothing to SQL or to GLOB. GLOB is quicker, but only for ASCII."""
-    return f"f.found_by GLOB '*{letters}*'" if letters.isascii() else f"instr(f.found_by, '{letters}')"
+    return f"f.found_by GLOB '*{part}*'" if part.isascii() else f"instr(f.found_by, '{part}')"
 
 
 def _cuts(word: str) -> range:
-    """Where the word might be one name run into another."""
     shortest = SHORTEST_PART if word.isascii() else 1
     return range(shortest, len(word) - shortest + 1) if SHORTEST_PART < len(word) <= LONGEST_RUN else range(0)
+
+
+def _cuts_between_syllables(word: str) -> Sequence[int]:
+    """The cuts of a word, as places in its sound."""
+    if by_sound(word) == word:
+        return _cuts(word)
+    return [len(letters(anyascii(word[:cut]))) for cut in _cuts(word)]
 
 
 def _row_ids(database: Database, column: str, source: str, *values: str) -> list[str]:
