@@ -51,6 +51,18 @@ def test_a_file_that_starts_late_has_mpvs_clock_and_is_not_called_cut(tmp_path, 
     assert not warnings
 
 
+@pytest.mark.parametrize("offset", ["2", "8000"])
+@pytest.mark.parametrize("codec", ["libvorbis", "libopus"])
+def test_an_ogg_that_starts_late_has_mpvs_clock_from_any_place(tmp_path, remux, beeps_in_mpv, codec, offset):
+    source = write_audio(tmp_path / "song.wav", beeps([0.5, 3], 4))
+    path = remux(source, "late.ogg", "-c:a", codec, "-output_ts_offset", offset)
+    sound, warnings = read(path)
+    assert beep_times(sound) == pytest.approx(beeps_in_mpv(path), abs=TOLERANCE)
+    assert not warnings
+    with open_audio(path) as audio:
+        assert beep_times(np.hstack(list(audio.blocks(OUT, start=2)))) == pytest.approx([1], abs=TOLERANCE)
+
+
 def test_an_mp4_that_starts_hours_late_is_heard_from_its_start(tmp_path, remux, beeps_in_mpv):
     path = remux(write_audio(tmp_path / "song.m4a", beeps([1, 3], 4)), "late.mp4", "-output_ts_offset", "8000")
     heard = beep_times(read(path)[0])

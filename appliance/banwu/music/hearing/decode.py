@@ -14,7 +14,8 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from banwu.errors import FileError, unreadable
-from banwu.music.hearing.media import mpv_zero, ogg_is_cut, open_media, span_of, start_of, time_zero
+from banwu.music.hearing import ogg
+from banwu.music.hearing.media import mpv_zero, open_media, span_of, start_of, time_zero
 from banwu.music.timeline import FileTimeline, Part
 from banwu.terms import LONGEST_SONG
 
@@ -49,11 +50,18 @@ class Audio:
         self._streams = [stream for stream in container.streams.audio if stream.codec_context is not None]
         self._streams.sort(key=lambda stream: Disposition.default not in stream.disposition)
         self._first, self._last = span_of(path)
-        self._origin, self._mpv_zero = time_zero(container) + self._first, mpv_zero(container)
+        self._is_ogg = container.format.name == "ogg"
+        is_vorbis = any("vorbis" in stream.codec_context.name for stream in self._streams)
+        self._first_page = ogg.first_page(path) if self._is_ogg and is_vorbis else ogg.FirstPage()
+        unseen = self._first_page.early_by
+        self._start = start_of(container) + unseen
+        self._origin, self._mpv_zero = time_zero(container) + unseen + self._first, mpv_zero(container) + unseen
         self._parts = [Part(0.0, self._mpv_zero - self._origin)]
         self._damaged = False
         self.tracks = len(self._streams)
-        self.stated_duration = self._within_span(_stated_duration(container))  # seconds; 0 where it is not stated
+        stated = (container.duration or 0) / av.time_base
+        states_its_end = self._is_ogg or "matroska" in container.format.name  # the others state how long they run
+        self.stated_duration = self._within_span(stated - self._start if states_its_end else stated)  # 0 if unstated
         self.warnings: list[str] = []  # complete once the last block has been read
         if not self.tracks:
             raise FileError(path, "has no audio that can be decoded" if container.streams.audio else "has no audio")
@@ -79,7 +87,7 @@ class Audio:
         duration = self.stated_duration
         if self._may_restart:
             duration = sum(samples.shape[1] / rate for samples, rate in self._on_clock(track=0, start=0.0))
-        return FileTimeline(tuple(self._parts), duration, max(start_of(self._container) - self._origin, 0.0))
+        return FileTimeline(tuple(self._parts), duration, max(self._start - self._origin, 0.0))
 
     def _on_clock(self, track: int, start: float) -> Iterator[tuple[np.ndarray, int]]:
         """Blocks of one or two channels with their sample rate, padded and trimmed to follow the timestamps."""
@@ -136,6 +144,7 @@ class Audio:
                 self._container.seek(round((self._origin + start - SEEK_LEAD) * av.time_base))
             for packet in self._container.demux(stream):
                 self._damaged |= packet.is_corrupt
+                self._date_rightly(packet)
                 try:
                     yield from stream.decode(packet)
                 except av.FFmpegError:
@@ -145,6 +154,11 @@ class Audio:
         except OSError as error:
             raise unreadable(self._path, error) from error
 
+    def _date_rightly(self, packet: av.Packet) -> None:
+        position, early_by = self._first_page
+        if early_by and packet.pos == position and packet.pts is not None and packet.time_base:
+            packet.pts += round(early_by / packet.time_base)
+
     def _within_span(self, seconds: float) -> float:
         """How much of a file that lasts so long belongs to this song."""
         return max(min(seconds, self._last) - self._first, 0.0)
@@ -152,17 +166,11 @@ class Audio:
     def _warn(self, track: int, end: float) -> None:
         stream = self._streams[track]
         stated = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else None
-        stated = self._within_span(stated) if stated else self.stated_duration
+        stated = self._within_span(stated) if stated and not self._is_ogg else self.stated_duration
         if end < stated - SHORTFALL and not _length_is_guessed(self._container):
             self.warnings.append(f"is cut off or damaged: it has {end:.0f} s of sound out of {stated:.0f} s")
-        elif self._damaged or (self._container.format.name == "ogg" and ogg_is_cut(self._path)):
+        elif self._damaged or (self._is_ogg and ogg.is_cut(self._path)):
             self.warnings.append("is cut off or damaged: part of its sound cannot be decoded")
-
-
-def _stated_duration(container: InputContainer) -> float:
-    """Matroska states where its timestamps end, and the others how long they run."""
-    stated = (container.duration or 0) / av.time_base
-    return max(stated - start_of(container), 0.0) if "matroska" in container.format.name else stated
 
 
 def _refuse_beyond_limit(path: Path, seconds: float) -> None:

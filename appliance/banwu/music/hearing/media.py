@@ -4,7 +4,7 @@ import math
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +17,6 @@ from banwu.zips import ZIP_ERRORS, UnboundedMethod, unpack
 
 ZIPPED_SUFFIXES = (".mp3", ".ogg", ".opus", ".m4a", ".wav", ".flac", ".wma")
 LARGEST_ZIPPED = 512 << 20  # bytes; a two-hour MP3 at 320 kbit/s is 290 MB
-LONGEST_OGG_PAGE = 65_307  # bytes
 READ_SIZE = 1 << 18  # bytes; large reads suit a network share
 MP4_FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
 LONGEST_LEAD_IN = 60.0  # seconds; an MP4 that starts later has kept a broadcast's time of day
@@ -67,15 +66,6 @@ def time_zero(container: InputContainer) -> float:
     """The timestamp at which the song's clock starts: mpv's, unless minutes or hours of nothing would follow."""
     start, zero = start_of(container), mpv_zero(container)
     return start if start - zero > LONGEST_LEAD_IN else zero
-
-
-def ogg_is_cut(path: Path) -> bool:
-    """An Ogg file states no length, but its last page says that it is the last (RFC 3533)."""
-    with suppress(OSError), path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - LONGEST_OGG_PAGE))
-        _, found, page = file.read().rpartition(b"OggS\0")
-        return bool(found) and not (page and page[0] & 4)
-    return False
 
 
 def _is_mp4(source: IO[bytes]) -> bool:
