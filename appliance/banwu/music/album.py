@@ -1,14 +1,18 @@
-"""Albums: one audio file, which a cue sheet beside it divides into songs.
+"""Albums: audio files that a cue sheet beside them divides into songs, or names.
 
-Each track has a path of its own, such as `album#02.flac`, at which no file lies. Whatever opens a song asks here first.
+Each track of a divided file has a path of its own, such as `album#02.flac`, at which no file lies.
+Whatever opens a song asks here first.
 """
 
 import math
 import os
 import re
 import time
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,7 +38,13 @@ class AlbumTrack(NamedTuple):
     end: float  # infinite for the last
 
     @property
+    def has_file_to_itself(self) -> bool:
+        return self.number == 1 and self.end == math.inf
+
+    @property
     def path(self) -> Path:
+        if self.has_file_to_itself:
+            return self.album
         return self.album.with_name(f"{self.album.stem}#{self.number:02}{self.album.suffix}")
 
 
@@ -49,37 +59,59 @@ def album_track(path: Path) -> AlbumTrack | None:
 
 def tracks_of(album: Path) -> list[AlbumTrack]:
     """Empty unless a sheet gives this file several tracks. A sheet that cannot be read leaves the file one song."""
-    if album.suffix.lower() not in AUDIO_SUFFIXES:
-        return []
-    sheets = _sheets_in(album.parent)
-    named_for_it = [sheets[key] for key in (name_key(album.name), name_key(album.stem)) if key in sheets]
-    others = list(sheets.values()) if len(sheets) <= FEW_SHEETS else []
-    for name in dict.fromkeys([*named_for_it, *others]):
-        sheet = album.with_name(name)
-        listed = _read(sheet)
-        # An album is often renamed with its sheet, or converted to another format, and the sheet is left as it was.
-        is_all_its_own = name in named_for_it and len({track.file for track in listed}) == 1
-        own = {track.start: track for track in listed if is_all_its_own or _names(track.file, album)}
-        starts = sorted(start for start in own if start is not None)
-        if len(starts) > 1:
-            return [
-                AlbumTrack(album, sheet, number, own[start].title, own[start].artist, start, end)
-                for number, (start, end) in enumerate(zip(starts, [*starts[1:], math.inf], strict=True), 1)
-            ]
-    return []
+    return next((tracks for tracks in _listings_of(album) if len(tracks) > 1), [])
+
+
+def sole_track_of(file: Path) -> AlbumTrack | None:
+    """Where a sheet gives the file one track, as when each track of a disc has a file of its own."""
+    return next((tracks[0] for tracks in _listings_of(file) if len(tracks) == 1), None)
+
+
+def has_sheets(folder: Path) -> bool:
+    return bool(_sheets_in(folder))
 
 
 def tracks_on_sheet(sheet: Path) -> list[AlbumTrack]:
-    """Empty unless the sheet describes a single album."""
-    files = {track.file for track in _read(sheet)}
-    if len(files) == 1:
-        with suppress(OSError):
-            stems = {name_key(Path(*files).stem), name_key(sheet.stem), name_key(Path(sheet.stem).stem)}
-            for album in sorted(sheet.parent.iterdir()):
-                tracks = tracks_of(album) if name_key(readable(album.stem)) in stems else []
-                if tracks:
-                    return tracks
-    return []
+    """In the sheet's order, through all of its files. Empty if one of them is missing."""
+    names = dict.fromkeys(track.file for track in _read(sheet))
+    try:
+        files = sorted(file for file in sheet.parent.iterdir() if file.suffix.lower() in AUDIO_SUFFIXES)
+    except OSError:
+        return []
+    by_stem = defaultdict(list)
+    for file in files:
+        by_stem[name_key(readable(file.stem))].append(file)
+    own_stems = [sheet.stem, Path(sheet.stem).stem] if len(names) == 1 else []
+    tracks: list[AlbumTrack] = []
+    for name in names:
+        candidates = (file for stem in (Path(name).stem, *own_stems) for file in by_stem[name_key(readable(stem))])
+        found = next((listed for file in candidates if (listed := tracks_of(file) or _listed(sheet, file))), None)
+        if not found:
+            return []
+        tracks += found
+    return tracks
+
+
+def _listings_of(album: Path) -> Iterator[list[AlbumTrack]]:
+    """What each sheet that may describe the file says of it, the likeliest first."""
+    sheets = _sheets_in(album.parent) if album.suffix.lower() in AUDIO_SUFFIXES else {}
+    named_for_it = [sheets[key] for key in (name_key(album.name), name_key(album.stem)) if key in sheets]
+    others = list(sheets.values()) if len(sheets) <= FEW_SHEETS else []
+    for name in dict.fromkeys([*named_for_it, *others]):
+        yield _listed(album.with_name(name), album)
+
+
+def _listed(sheet: Path, album: Path) -> list[AlbumTrack]:
+    listed = _read(sheet)
+    # An album is often renamed with its sheet, or converted to another format, and the sheet is left as it was.
+    is_named_for_it = name_key(sheet.stem) in (name_key(album.name), name_key(album.stem))
+    is_all_its_own = is_named_for_it and len({track.file for track in listed}) == 1
+    own = {track.start: track for track in listed if is_all_its_own or _names(track.file, album)}
+    starts = sorted(start for start in own if start is not None)
+    return [
+        AlbumTrack(album, sheet, number, own[start].title, own[start].artist, start, end)
+        for number, (start, end) in enumerate(pairwise([*starts, math.inf]), 1)
+    ]
 
 
 def _names(file: str, album: Path) -> bool:

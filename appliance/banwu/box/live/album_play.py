@@ -1,6 +1,9 @@
 """An album that a player plays whole, and on which the show follows one track after another."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from banwu.music.album import SHEET_SUFFIX, AlbumTrack, tracks_of, tracks_on_sheet
@@ -8,28 +11,41 @@ from banwu.music.album import SHEET_SUFFIX, AlbumTrack, tracks_of, tracks_on_she
 
 @dataclass(frozen=True)
 class PlayedAlbum:
-    tracks: tuple[AlbumTrack, ...]
-    zero: float  # seconds into the album's file at which the player's clock starts
+    """Its times are on the player's clock."""
 
-    def start_of(self, track: AlbumTrack) -> float:
-        """On the player's clock."""
-        return track.start - self.zero
+    starts: dict[AlbumTrack, float]  # in the order of playing
+
+    def zero_of(self, track: AlbumTrack) -> float:
+        """When the song's own clock reads 0. A file's clock also counts a pause before its only track."""
+        return self.starts[track] - (track.start if track.has_file_to_itself else 0.0)
 
     def track_at(self, position: float) -> AlbumTrack:
-        started = [track for track in self.tracks if self.start_of(track) <= position]
-        return started[-1] if started else self.tracks[0]
+        started = [track for track, start in self.starts.items() if start <= position]
+        return started[-1] if started else next(iter(self.starts))
 
     def track_called(self, path: Path) -> AlbumTrack | None:
-        return next((track for track in self.tracks if track.path == path), None)
+        return next((track for track in self.starts if track.path == path), None)
 
     def after(self, track: AlbumTrack) -> AlbumTrack | None:
-        return self.tracks[track.number] if track.number < len(self.tracks) else None
+        return next((other for other, start in self.starts.items() if start > self.starts[track]), None)
 
 
-def played_album(path: Path) -> PlayedAlbum | None:
-    """A player may be given the album's file or its sheet. mpv plays a sheet from the start of its first track."""
-    is_sheet = path.suffix.lower() == SHEET_SUFFIX
-    tracks = tracks_on_sheet(path) if is_sheet else tracks_of(path)
+def tracks_played(path: Path) -> list[AlbumTrack]:
+    """A player may be given the album's file or its sheet."""
+    return tracks_on_sheet(path) if _is_sheet(path) else tracks_of(path)
+
+
+def played_album(path: Path, duration_of: Callable[[Path], float]) -> PlayedAlbum | None:
+    """mpv plays a sheet's tracks end to end, without what comes before the first track of each file."""
+    tracks = tracks_played(path)
     if not tracks:
         return None
-    return PlayedAlbum(tuple(tracks), tracks[0].start if is_sheet else 0.0)
+    lengths = [
+        (duration_of(track.album) if track.end == math.inf else track.end) - track.start for track in tracks[:-1]
+    ]
+    starts = accumulate(lengths, initial=0.0 if _is_sheet(path) else tracks[0].start)
+    return PlayedAlbum(dict(zip(tracks, starts, strict=True)))
+
+
+def _is_sheet(path: Path) -> bool:
+    return path.suffix.lower() == SHEET_SUFFIX

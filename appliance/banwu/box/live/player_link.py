@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from banwu.box.catalogue.catalogue import Catalogue
-from banwu.box.live.album_play import PlayedAlbum, played_album
+from banwu.box.live.album_play import PlayedAlbum, played_album, tracks_played
 from banwu.box.live.show import Show
 from banwu.box.songs.locator import Locator, Name
 from banwu.box.songs.titles import Song
@@ -49,7 +49,7 @@ class PlayerLink:
             raise
         if self._album and song.id != self._queued_track:
             self._queue_track(None)
-        self._last_named, self._album = (name.given, song), played_album(song.path)
+        self._last_named, self._album = (name.given, song), played_album(song.path, self._duration_of)
         return song
 
     def report(self, now: float, path: str, position: float | None, playing: bool, rate: float) -> None:
@@ -70,11 +70,11 @@ class PlayerLink:
             return
         on_stage, playback = self._show.now_playing, self._show.playback()
         if track_on:
-            position = album.start_of(track_on) + on_stage.reading(now) if position is None else position
+            position = album.zero_of(track_on) + on_stage.reading(now) if position is None else position
             playing = bool(on_stage.reading.rate) if playing is None else playing
             rate = rate or playback.rate
         track = album.track_at(position or 0.0)
-        in_track = (position or 0.0) - album.start_of(track)
+        in_track = (position or 0.0) - album.zero_of(track)
         self._show.report(now, None if track == track_on else self._song_of(track), in_track, playing, rate)
         self._look_ahead(album, track, has_changed=track != track_on)
 
@@ -89,6 +89,9 @@ class PlayerLink:
         album, song = self._album, self._show.now_playing.song
         return album.track_called(song.path) if album and song else None
 
+    def _duration_of(self, file: Path) -> float:
+        return self.timeline(str(file)).duration
+
     def _song_of(self, track: AlbumTrack) -> Song:
         return self._locator.locate(Name(path=str(track.path)))
 
@@ -100,7 +103,7 @@ class PlayerLink:
         if has_changed:
             self._queue_track(following)
         if following and reading.rate:
-            left = (track.end - track.start - reading(time.monotonic())) / reading.rate
+            left = (album.starts[following] - album.zero_of(track) - reading(time.monotonic())) / reading.rate
             self._next_track = threading.Timer(left + INTO_NEXT_TRACK, self._move_on)
             self._next_track.daemon = True
             self._next_track.start()
@@ -118,8 +121,8 @@ class PlayerLink:
     def song_to_queue(self, name: Name) -> Song:
         """An album is queued as its first track."""
         song = self._locator.locate(name)
-        album = played_album(song.path)
-        return self._song_of(album.tracks[0]) if album else song
+        tracks = tracks_played(song.path)
+        return self._song_of(tracks[0]) if tracks else song
 
     def stop(self) -> None:
         self._queue_track(None)
