@@ -12,6 +12,8 @@ from banwu.motion.kinematics import forward
 from banwu.motion.skeleton import BONES, CHANNEL, CHANNELS, OFFSETS, PARENTS
 from banwu.motion.track import Track
 from banwu.stage.vmc import VMCPublisher
+from tests.other_avatar import other_avatar
+from tests.running_box import running_box, until
 
 
 def messages(bundle):
@@ -102,6 +104,24 @@ def test_another_avatar_is_sent_its_own_bones_so_that_it_is_not_stretched(tmp_pa
     assert bones["Hips"][1] == pytest.approx(0.4)
     assert bones["Spine"] == pytest.approx([0, 0.1, 0.02], abs=1e-6)
     assert bones["LeftUpperArm"] == pytest.approx([-0.1, 0.2, 0], abs=1e-6)
+
+
+def test_the_lead_has_the_bones_of_the_avatar_that_the_venue_has_chosen(tmp_path, songs):
+    with socket.socket(type=socket.SOCK_DGRAM) as receiver:
+        receiver.bind(("127.0.0.1", 0))
+        receiver.settimeout(60)
+
+        def is_sent_an_upper_arm_of(metres):
+            heard = (message for _ in range(30) for message in messages(receiver.recv(9000)))
+            lengths = [np.linalg.norm(message[2:5]) for message in heard if "LeftLowerArm" in message]
+            return lengths[-1] == pytest.approx(metres, abs=1e-4)
+
+        with running_box(tmp_path, settings=f"[network]\nvmc = ['127.0.0.1:{receiver.getsockname()[1]}']") as box:
+            added = box.http.post("/api/avatars", content=other_avatar().to_bytes()).json()["id"]
+            for avatar, metres in ((added, 0.22), ("mei", np.linalg.norm(OFFSETS[BONES.index("leftLowerArm")]))):
+                assert not is_sent_an_upper_arm_of(metres)
+                box.patch("/api/settings", avatar=avatar)
+                until(lambda metres=metres: is_sent_an_upper_arm_of(metres))
 
 
 def test_a_file_that_is_no_avatar_is_named(tmp_path):

@@ -60,7 +60,8 @@ def _stencils() -> Iterator[_Stencil]:
 class VMCPublisher:
     """VMC carries one avatar, so the lead goes to the first address, the second dancer to the next, and so on.
 
-    An address may be followed by a space and the VRM file that its receiver shows.
+    An address may be followed by a space and the VRM file that its receiver shows. Otherwise the receiver is taken to
+    show the box's own avatar, as the protocol has it.
     """
 
     def __init__(self, addresses: Sequence[str]) -> None:
@@ -69,12 +70,20 @@ class VMCPublisher:
         entries = [address.strip().partition(" ") for address in addresses]
         self._receivers = [_receiver(address) for address, _, _ in entries]
         self._builds = [read_build(Path(vrm.strip())) if vrm else Build() for _, _, vrm in entries]
+        self._lead_is_named = bool(entries and entries[0][2])
+        self._leads_file: Path | None = None
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._socket.setblocking(False)
 
     def joined(self) -> bool:
         """Datagrams have no listeners to greet."""
         return False
+
+    def follow_lead(self, vrm: Path | None) -> None:
+        """The lead's avatar, or None for a built-in one. A new file is read, so the frame loop must not call this."""
+        if self._builds and not self._lead_is_named and vrm != self._leads_file:
+            self._builds[0] = read_build(vrm) if vrm else Build()
+            self._leads_file = vrm
 
     def publish(self, tick: Tick) -> None:
         self.send(tick.poses, tick.seconds)

@@ -1,7 +1,8 @@
 """The build of the avatar that a VMC receiver shows.
 
 VMC has no message for a bone's rotation alone, and receivers such as EVMC4U move each bone to the position that comes
-with it. An avatar therefore keeps its shape only if it is sent its own bones' positions.
+with it. An avatar therefore keeps its shape only if it is sent its own bones' positions, and no message
+asks a receiver for those.
 """
 
 import struct
