@@ -1,6 +1,5 @@
 """Importing many capture files into one pack. One bad file does not stop the rest."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from banwu.errors import BanwuError, FileError
+from banwu.file_names import readable
 from banwu.files import make_folder
 from banwu.importing.music import hear_music, music_beside, with_prints
 from banwu.importing.report import Failure, ReportEntry, add_to_report
@@ -22,7 +22,6 @@ from banwu.motion.formats.reading import READERS, read_captures
 from banwu.music.identity import song_id
 from banwu.music.labels import FASTEST, SLOWEST
 from banwu.music.recording import recording_id
-from banwu.text import decode_text
 
 LONGEST_NAME = 150  # bytes, which leaves room for a suffix on any disk
 NO_MUSIC = "none"
@@ -117,7 +116,7 @@ class Batch:
 
     def _row(self, file: Path, capture: Capture) -> dict[str, str]:
         said: dict[str, str] = {}
-        keys = [capture_key(_spelled(file.name))]
+        keys = [capture_key(readable(file.name))]
         if capture.name:  # a row for one animation outranks a row for its file
             keys.append(capture_key(capture.name))
         for key in keys:
@@ -150,15 +149,10 @@ def _capture_files(path: Path) -> list[Path]:
     return found or [path]
 
 
-def _spelled(name: str) -> str:
-    """A name from a disk that spells in GBK or Shift-JIS."""
-    return name if name.isprintable() else decode_text(os.fsencode(name))
-
-
 def _pinned_songs(written: dict[str, str]) -> dict[str, Path]:
     return {column: Path(written[column]) for column in ("pin", "pin_chorus") if column in written}
 
 
 def _name(text: str) -> str:
-    name = re.sub(r"[^\w-]+", "_", _spelled(text)).strip("_-")
+    name = re.sub(r"[^\w-]+", "_", readable(text)).strip("_-")
     return name.encode()[:LONGEST_NAME].decode(errors="ignore") or "take"

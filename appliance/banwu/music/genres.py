@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 
+from banwu.chinese import HAN
 from banwu.file_names import readable
 from banwu.terms import STYLES, Style
 from banwu.text import plain
@@ -63,5 +64,5 @@ def genres_in_path(path: PurePath) -> list[str]:
 
 def names_in(genre: str) -> list[str]:
     """Only a whole name counts, so that "Rock Around the Clock" and "Kid Rock" state no genre."""
-    parts = re.split(r"[/,;、|+]|(?<=[\u3400-\u9fff]) ", plain(genre[:LONGEST_TEXT]))
+    parts = re.split(rf"[/,;、|+]|(?<=[{HAN}]) ", plain(genre[:LONGEST_TEXT]))
     return [_OPTIONAL_ENDING.sub("", re.sub(r"[\s_'’-]", "", part)) for part in parts]

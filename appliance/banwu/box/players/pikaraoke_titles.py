@@ -7,11 +7,12 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from banwu.box.songs.titles import Song
+from banwu.chinese import HAN
 from banwu.file_names import readable
 from banwu.text import plain
 
 REMEMBERED = 100  # entries that have left its queue
-_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # kana, Chinese and hangul, which its tidying cuts anywhere
+_UNSPACED = rf"\u3040-\u30ff{HAN}\uac00-\ud7af"  # kana, Chinese and hangul, which its tidying cuts anywhere
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _DOWNLOAD_ID = re.compile(r"(?:---[\w-]{11}| ?\[[\w-]{11}\])$", re.ASCII)
 
