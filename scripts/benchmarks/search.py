@@ -12,11 +12,12 @@ from banwu.box.catalogue.files import File
 from banwu.box.songs.file_stamp import FileStamp
 from banwu.box.songs.naming import Names
 from banwu.box.songs.scan_names import naming_of
-from scripts.benchmarks.timing import heading, limited_row, scratch, wall_seconds
+from scripts.benchmarks.timing import cpu_seconds, heading, limited_row, scratch
 
 SONGS, ARTISTS = 30_000, 2000
 LIMITS = {30_000: 50, 300_000: 200}  # milliseconds
-QUERIES = ("", "a", "zh", "dlj", "tianmimi", "dljtmm", "邓丽君", "鄧麗君 甜蜜", "邓丽君甜蜜蜜", "甜密密", "nosuchsong")
+QUERIES = ("", "a", "zh", "dlj", "tianmimi", "dljtmm", "邓丽君", "鄧麗君 甜蜜", "邓丽君甜蜜蜜", "nosuchsong")
+WITH_WRONG_CHARACTERS = ("甜密密", "邓丽军 甜密密", "月亮带表我的心")
 COMMON_CHARACTERS = [bytes([lead, trail]).decode("gbk") for lead in range(0xB0, 0xD7) for trail in range(0xA1, 0xFF)]
 SONG_FOLDER = Path("/songs")
 
@@ -28,8 +29,8 @@ def main() -> None:
         for count, limit in LIMITS.items():
             catalogue.file.change(partial(_copy_up_to, count))
             heading(f"Searching {count:,} songs", "query")
-            for query in QUERIES:
-                limited_row(f"`{query}`", 1000 * wall_seconds(partial(catalogue.search, query), 2), limit, " ms")
+            for query in (*QUERIES, *WITH_WRONG_CHARACTERS):
+                limited_row(f"`{query}`", 1000 * cpu_seconds(partial(catalogue.search, query), 2), limit, " ms")
 
 
 def _made_up_files() -> list[File]:

@@ -35,6 +35,7 @@ from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
 from banwu.box.live.player_link import PlayerLink
 from banwu.box.live.show import Show
+from banwu.box.live.vmc_lead import vmc_lead_chore
 from banwu.box.players.adapters import configured_players
 from banwu.box.players.follower import Follower
 from banwu.box.problems import Monitor, Problem
@@ -182,6 +183,8 @@ def open_box(
         if config.player.mpv:
             chores.start(mpv_overlay.chore())
         avatars, entrance = Avatars(state), None
+        if config.network.vmc:
+            chores.start(vmc_lead_chore(vmc, lambda: settings.in_force, avatars))
         if has_guests:
             remote = Remote(config.room.name, parties, on_stage, frame_loop, avatars)
             entrance = Entrance(config.guests, stack.enter_context(open_http(config.guests, move_on)), remote)

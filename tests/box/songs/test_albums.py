@@ -63,6 +63,27 @@ def test_a_sheet_with_a_file_for_each_track_divides_nothing(tmp_path):
     assert listed(tmp_path / "a.wav") == listed(tmp_path / "b.wav") == []
 
 
+def test_a_sheet_of_several_files_names_each_track_and_is_followed_as_mpv_plays_it(program, tmp_path, songs):
+    write_audio(songs / "01.flac", beeps([1], 5))
+    write_audio(songs / "02.flac", beeps([1], 9))
+    write_audio(songs / "03.flac", beeps([2], 60))
+    (songs / "disc.cue").write_text(
+        'FILE "01.flac" WAVE\nTRACK 01 AUDIO\nTITLE "One"\nINDEX 01 00:00:00\n'
+        'FILE "02.flac" WAVE\nTRACK 02 AUDIO\nTITLE "Two"\nINDEX 01 00:01:00\n'
+        'TRACK 03 AUDIO\nTITLE "Three"\nINDEX 01 00:04:00\n'
+        'FILE "03.flac" WAVE\nTRACK 04 AUDIO\nTITLE "Four"\nINDEX 01 00:02:00\n'
+    )
+    with tempfile.TemporaryDirectory() as short, running_box(tmp_path, settings=f"{QUIET}mpv = '{short}/mpv'") as box:
+        until(lambda: [song["title"] for song in box.get("/api/songs")["songs"]] == ["Four", "One", "Three", "Two"])
+        options = ["--no-config", "--ao=null", "--vo=null", "--pause", f"--input-ipc-server={short}/mpv"]
+        with started(program("mpv"), *options, songs / "disc.cue"):
+            until_on(box, "One", "paused")
+            with closing(Mpv(f"{short}/mpv", 60)) as mpv:
+                for chapter, title, position in ((2, "Three", 1), (3, "Four", 3)):
+                    mpv.run(("seek", mpv.get(f"chapter-list/{chapter}/time")[0] + 1, "absolute+exact"))
+                    assert until_on(box, title, "paused")["position"] == pytest.approx(position, abs=0.25)
+
+
 @given(st.lists(st.sampled_from(SHEET.format("00:00:00", "99:59:74").split(" ")) | st.text(max_size=5), max_size=80))
 def test_any_text_gives_tracks_with_starts_or_none(words):
     assert all(0 <= track.start < 10**6 for track in cue_sheet.parse(" ".join(words)))

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 from contextlib import ExitStack, suppress
+from itertools import islice
 
 import av
 import numpy as np
@@ -16,8 +17,10 @@ from banwu.box.stream.relay import MOST_VIEWERS
 from banwu.box.stream.soundtrack import SAMPLE_RATE
 from banwu.stage.headless import BROWSERS
 from tests.command_line import invoke
+from tests.guests import WITH_GUESTS, scanned
 from tests.running_box import PATIENCE, running_box, until
 from tests.songs import RATE, song_samples, write_audio
+from tests.web.screenshots import has_banner
 
 ON = "[network]\nstream = true"
 AFAR = {"x-forwarded-for": "192.0.2.7"}
@@ -29,7 +32,7 @@ def box(tmp_path_factory, program):
     program(*BROWSERS)
     folder = tmp_path_factory.mktemp("stream")
     (folder / "songs").mkdir()
-    with running_box(folder, settings=ON) as running:
+    with running_box(folder, settings=WITH_GUESTS + ON) as running:
         yield running
 
 
@@ -105,6 +108,21 @@ def test_viewers_share_one_streamer_up_to_a_limit_and_a_revoked_screen_is_cut_of
         devices = Devices(box.state)
         devices.revoke(next(device.id for device in devices.all() if device.name == "lobby"))
         until(lambda: next(chunks, None) is None)
+    until(lambda: not streamers(box))
+
+
+def test_a_guests_birthday_is_in_the_stream(box, tmp_path):
+    with scanned(box) as phone, av.open(f"{box.url}/api/stream", timeout=PATIENCE) as stream:
+        pictures = (picture.to_image() for picture in stream.decode(video=0))
+
+        def shows_the_banner():
+            phone.tap("birthday")
+            *_, latest = islice(pictures, 5)
+            latest.save(tmp_path / "stream.png")
+            return has_banner(latest)
+
+        assert not has_banner(next(pictures))
+        until(shows_the_banner)
     until(lambda: not streamers(box))
 
 

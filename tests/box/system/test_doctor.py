@@ -33,7 +33,10 @@ def test_the_doctor_names_each_fault_with_its_cure(state, tmp_path):
     assert "no box answers" in status.output
 
 
-def test_the_doctor_says_that_the_labels_were_emptied(state):
+def test_the_doctor_says_that_the_labels_were_emptied_and_that_guests_are_kept_out(state):
     decide(Store(state), Change("song", {"style": "rap"}))
     (state / "labels.sqlite").write_bytes(b"")
-    assert "labels.sqlite is empty" in invoke("doctor", "--state", state).output
+    (state / "banwu.toml").write_text("[guests]\nenabled = true\nhost = '127.0.0.1'\nport = 0")
+    said = invoke("doctor", "--state", state).output
+    assert "labels.sqlite is empty" in said
+    assert "which no phone can reach" in said

@@ -10,7 +10,7 @@ from banwu.box.catalogue.hearings import as_path
 from banwu.box.songs.naming import Names, names_in_folder
 from banwu.box.songs.search_keys import search_key
 from banwu.box.songs.titles import loose
-from banwu.music.album import album_track
+from banwu.music.album import album_track, has_sheets, sole_track_of
 from banwu.music.karaoke.sidecars import AUDIO_SUFFIXES
 
 TAGGED_SUFFIXES = (*AUDIO_SUFFIXES, ".mp4", ".m4v")
@@ -25,7 +25,8 @@ def by_directory(paths: Iterable[bytes]) -> dict[bytes, list[bytes]]:
 
 
 def names_of(siblings: list[bytes], reads_tags: bool) -> dict[bytes, Names]:
-    on_albums = {path: names for path in siblings if b"#" in path and (names := names_on_sheet(as_path(path)))}
+    beside_sheets = siblings if siblings and has_sheets(as_path(siblings[0]).parent) else []
+    on_albums = {path: names for path in beside_sheets if (names := names_on_sheet(as_path(path)))}
     in_order = sorted(set(siblings) - on_albums.keys())
     if not in_order:
         return on_albums
@@ -36,7 +37,7 @@ def names_of(siblings: list[bytes], reads_tags: bool) -> dict[bytes, Names]:
 
 def names_on_sheet(path: Path) -> Names | None:
     """For an album's track that its sheet gives a title."""
-    track = album_track(path)
+    track = album_track(path) or sole_track_of(path)
     return Names(track.title, track.artist) if track and track.title else None
 
 

@@ -91,7 +91,7 @@ def _follow(camera: Camera, feed: ShowFeed, setup: Setup) -> Iterator[Shot]:
         if dressed_for != (state.revision, state.avatar):
             dressed_for = state.revision, state.avatar
             _dress(camera, feed, setup, frame, state)
-        camera.expose(frame)
+        camera.expose(frame, state)
         if drawn:
             yield drawn
         drawn = frame, state, camera.picture()

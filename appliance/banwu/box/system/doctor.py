@@ -15,6 +15,7 @@ from banwu.box.decisions.store import Store
 from banwu.box.ear.barred.entries import entries_without_recording, entry_problems
 from banwu.box.ear.input_meter import InputStatus
 from banwu.box.ear.sound_inputs import input_called, sound_inputs
+from banwu.box.guests.checks import guests_port_problems, guests_problems
 from banwu.box.hub.admission.checks import admission_findings
 from banwu.box.packs.current import installed_pack, verify_installed
 from banwu.box.problems import Problem, problem_of
@@ -70,6 +71,8 @@ def examine(state: Path, config_file: Path | None, songs: Sequence[Path], port: 
         yield _sound_input(state, input_name, port)
     if config and input_name and never_dance and not damage:  # a search would set a damaged catalogue aside
         yield "never_dance by ear", _barring_problems(state, folders, never_dance, config)
+    if config and (config.guests.enabled or config.guests.wifi_name):
+        yield "the guests' remote", list(guests_problems(config, file.settings))
     yield "the running box, its player and its hub", list(_running_problems(state, config, port))
 
 
@@ -185,3 +188,4 @@ def _port_problems(config: Config, port: int | None) -> Iterator[Problem]:
             open_zeromq(network, Path(keys), move_on=False).close()
     except BanwuError as error:
         yield problem_of("network_failing", message_of(error))
+    yield from guests_port_problems(config, network.port)

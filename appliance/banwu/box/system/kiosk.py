@@ -20,7 +20,7 @@ import psutil
 from msgspec import Struct
 
 from banwu.box.backdrop.choice import Stage, video_devices
-from banwu.box.backdrop.mpv_overlay import NOTHING, MpvOverlay
+from banwu.box.backdrop.mpv_overlay import MpvOverlay
 from banwu.box.state.folder import running_record
 from banwu.box.state.json_file import JsonFile
 from banwu.box.system.kiosk_browser import open_browser
@@ -57,7 +57,7 @@ class KioskMpv:
     def follow(self, stage: Stage | None) -> None:
         if stage is None:
             if self._process:  # the song goes on, but without a frozen dancer over it
-                self._overlay.show(NOTHING)
+                self._overlay.clear()
         elif stage.backdrop != "mpv" or not self._socket:
             self.close()
         elif not self._process or self._process.poll() is not None:

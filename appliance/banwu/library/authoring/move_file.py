@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from banwu.chinese import HAN
 from banwu.errors import BanwuError, FileError
 from banwu.library.move import Character, Role, Tags
 from banwu.tag_words import GENRE_WORDS, METER_WORDS, SECTION_WORDS, STYLE_WORDS, look_up
@@ -34,7 +35,7 @@ _TAG_WORDS: dict[str, Mapping[str, str]] = {
     "genres": GENRE_WORDS,
 }
 _BETWEEN_TAGS = re.compile(r"[\s,;、]+")
-_BETWEEN_PHRASES = re.compile(r"[,;、\n]|(?<=[\u3400-\u9fff])\s|\s(?=[\u3400-\u9fff])")  # English ones have spaces
+_BETWEEN_PHRASES = re.compile(rf"[,;、\n]|(?<=[{HAN}])\s|\s(?=[{HAN}])")  # English ones have spaces
 
 
 class ArmPose(Struct, frozen=True, forbid_unknown_fields=True):

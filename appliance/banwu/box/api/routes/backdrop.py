@@ -20,7 +20,7 @@ from banwu.box.api.dependencies import (
 from banwu.box.api.router import TAKES_BYTES, api_router, sends
 from banwu.box.api.structs import JsonReply
 from banwu.box.backdrop.choice import Placement, Stage, video_devices
-from banwu.box.backdrop.mpv_overlay import WIDEST, Cutout, Window
+from banwu.box.backdrop.mpv_overlay import WIDEST, Cutout, Layer, Window
 from banwu.box.live.show import NoSong
 from banwu.box.state.config import Backdrop
 from banwu.box.system.status import VERSION
@@ -91,6 +91,7 @@ async def lay_over_mpv(
     backdrops: BackdropsDep,
     overlay: MpvOverlayDep,
     caller: Caller,
+    layer: Layer = "dancers",
     left: Pixels = 0,
     top: Pixels = 0,
     width: Annotated[int, Query(ge=1, le=WIDEST)] = 1,
@@ -99,4 +100,4 @@ async def lay_over_mpv(
     if backdrops.shown(settings.in_force, screen_is_on_box=caller is None) != "mpv":
         raise BanwuError(Message("overlay_not_allowed"))
     cutout = Cutout(await request.body(), left, top, width)
-    return MpvScreen(await run_in_threadpool(overlay.show, cutout))
+    return MpvScreen(await run_in_threadpool(overlay.show, layer, cutout))

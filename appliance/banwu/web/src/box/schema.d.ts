@@ -2715,6 +2715,7 @@ export interface operations {
     lay_over_mpv_api_mpv_overlay_post: {
         parameters: {
             query?: {
+                layer?: "dancers" | "words";
                 left?: number;
                 top?: number;
                 width?: number;
