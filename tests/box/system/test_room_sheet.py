@@ -62,6 +62,12 @@ def test_each_room_gets_the_shared_answers_that_apply_to_it_unless_it_has_its_ow
     assert "hunter2" not in (tmp_path / "out/room-201.txt").read_text("utf-8")
 
 
+def test_a_room_with_no_songs_leaves_the_shared_prefixes_to_its_hub(tmp_path):
+    rows = [["room", "is_hub", "hub", "songs", "prefix"], ["all", "", "auto", "none", "D:/KTV"]]
+    hub, room = made_from(write_csv(tmp_path / "rooms.csv", [*rows, ["hub", "yes", "", "/srv/songs"], ["201"]]))
+    assert (str(hub.folder_of(*hub.prefix)), room.prefix) == ("/srv/songs", None)
+
+
 def test_every_mistake_is_named_by_its_row_and_column(tmp_path):
     rows = [
         ["room", "songs", "kiosc", "offset", "", "# floor plan"],

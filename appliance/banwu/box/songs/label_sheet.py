@@ -1,20 +1,25 @@
 """Labels to and from a spreadsheet's CSV."""
 
 import csv
+import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NoReturn, TextIO
 
 from banwu.box.decisions.songs import Change, Decided, decide
 from banwu.box.decisions.store import Store
 from banwu.box.labelling import changes_for
+from banwu.box.songs.label_lookup import PlayersSongs, SongOnHub
 from banwu.box.songs.sheet_songs import ListedSong, SheetSongs
 from banwu.box.songs.song_file import SongFile
+from banwu.chinese import simplified
 from banwu.errors import BanwuError, FileError
+from banwu.music.karaoke.sidecars import SONG_SUFFIXES
 from banwu.music.label_words import read_changes, write_labels
 from banwu.music.labels import Labels
 from banwu.spreadsheet import Row, read_rows
+from banwu.text import letters
 
 FIELDS = {
     "style": "genre 风格 風格 曲风 曲風",
@@ -25,6 +30,8 @@ FIELDS = {
 }
 COLUMNS = {
     "song": "path file filename songpath songfile 歌曲 文件 文件名 路径 路徑 檔案",
+    "number": "songno songnumber code 编号 編號 歌号 歌號 歌曲编号 歌曲編號 点歌号 點歌號",
+    "title": "songname 歌名 歌曲名 歌曲名称 歌曲名稱",
     **FIELDS,
     "songid": "",
     "recordingid": "",
@@ -33,31 +40,39 @@ COLUMNS = {
 READING_BUDGET = 2 << 30
 
 
-def import_labels(sheet: Path, store: Store, library: Path | None = None) -> tuple[int, list[str]]:
+def import_labels(
+    sheet: Path, store: Store, library: Path | None = None, settings: Path | None = None
+) -> tuple[int, list[str]]:
     """Store the rows that are right. Return how many songs they label, and what is wrong with each other row.
 
-    A relative path is looked for in `library`, or else beside the sheet and then in the working folder.
+    A relative path is looked for in `library`, or else beside the sheet, in the working folder and among the box's
+    songs. The `settings` file, by default the box's own, has the player's numbers and prefixes.
     """
-    rows = read_rows(sheet, COLUMNS, required={"song"})
-    if any(row.cells for row in rows) and not any(FIELDS.keys() & row.cells.keys() for row in rows):
-        raise FileError(sheet, f"has no column of labels ({', '.join(FIELDS)})")
+    rows = _read(sheet)
     problems = {row.line: f"line {row.line} {row.fault}" for row in rows if row.fault}
     rows = [row for row in rows if _written(row)]
-    listed = {row.line: song for row in rows if (song := _listed_song(row.cells))}
-    songs = SheetSongs([library] if library else [sheet.parent, Path()], library, store.state, listed.values())
+    listed = {row.line: known for row in rows if (known := _listed_song(row.cells))}
+    files = SheetSongs([library] if library else [sheet.parent, Path()], library, store.state, listed.values())
+    players = PlayersSongs(store.state, settings, library)
     changes, labelled, budget = _Changes(), set(), READING_BUDGET
     for row in rows:
         try:
             if row.line in listed:
-                file = _restore(listed[row.line], _written(row), songs, changes)
+                backed_up = listed[row.line]
+                song = files.find(backed_up) or players.with_id(backed_up.id)
+                if not song:
+                    _keep_waiting(backed_up, _written(row), changes)
             else:
-                file = songs.at(row.cells.get("song", ""))
-            facts = file.name_fact()
-            changes.add(file.id, changes_for(file, _written(row)), facts)
-            labelled.add(file.id)
-            budget -= file.path.stat().st_size
+                song = _typed_song(row.cells, files, players, has_library=bool(library))
+            if isinstance(song, SongOnHub):
+                changes.add(song.id, read_changes(_written(row), song.heard_tempo, song.lasts_until), song.facts())
+                labelled.add(song.id)
+                continue
+            changes.add(song.id, changes_for(song, _written(row)), song.name_fact())
+            labelled.add(song.id)
+            budget -= song.path.stat().st_size
             if budget > 0:
-                changes.add(file.id, {}, file.recording_facts())
+                changes.add(song.id, {}, song.recording_facts())
         except (BanwuError, OSError) as error:
             problems[row.line] = f"line {row.line}: {error}"
     if changes.by_song:
@@ -89,10 +104,46 @@ class _Changes:
         self.by_song[song] = {**earlier, **labels, **facts}
 
 
-def _restore(song: ListedSong, written: Mapping[str, str], songs: SheetSongs, changes: _Changes) -> SongFile:
-    """The file that a backup's row is about. Where there is none, its labels are kept for the day that it returns."""
-    if file := songs.find(song):
+def _read(sheet: Path) -> list[Row]:
+    # A sheet that names its songs by path may have any number of columns with such headings.
+    rows = read_rows(sheet, COLUMNS, required=set(), repeatable={"number", "title"})
+    columns = {column for row in rows for column in row.cells}
+    if columns and not columns & {"song", "number"}:
+        raise FileError(sheet, "has no header row with a column `song` or `number`")
+    if columns and not columns & FIELDS.keys():
+        raise FileError(sheet, f"has no column of labels ({', '.join(FIELDS)})")
+    return rows
+
+
+def _typed_song(
+    cells: Mapping[str, str], files: SheetSongs, players: PlayersSongs, has_library: bool
+) -> SongFile | SongOnHub:
+    """A path comes before a number."""
+    name, number = cells.get("song", ""), cells.get("number", "")
+    if number and not name:
+        return _numbered(number, cells.get("title", ""), players)
+    file = files.at(name)
+    if os.path.exists(file.path):  # noqa: PTH110 (Path's raises on a name that is too long)
         return file
+    has_suffix = Path(name).suffix.lower() in SONG_SUFFIXES
+    if number and not has_suffix:
+        return _numbered(number, name, players)
+    if has_suffix or re.search(r"[/\\]", name):
+        stays_in_library = has_library and not re.match(r"[/\\]|\w+:", name)
+        return file if stays_in_library or not players.knows_songs else players.at(name)
+    return _numbered(name, cells.get("title", ""), players) if re.search(r"\d", name) else file
+
+
+def _numbered(number: str, title: str, players: PlayersSongs) -> SongFile | SongOnHub:
+    """A column headed 编号 may only count the rows, so a title beside the number must be that song's."""
+    song, listed_title = players.numbered(number)
+    if title and simplified(letters(title)) != simplified(letters(listed_title)):
+        raise BanwuError(f"number {number} is {listed_title!r}, and not {title!r}: correct one, or leave the title out")
+    return song
+
+
+def _keep_waiting(song: ListedSong, written: Mapping[str, str], changes: _Changes) -> NoReturn:
+    """Where no file is the song of a backup's row, its labels are kept for the day that it returns."""
 
     def no_tempo() -> float:
         raise BanwuError(f"{song.name} was not found, so give its tempo in beats a minute")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from banwu.cli.options.box import state_option
+from banwu.cli.options.box import config_option, state_option
 from banwu.errors import BanwuError, FileError
 
 
@@ -16,10 +16,11 @@ from banwu.errors import BanwuError, FileError
 @click.option("--downbeat", metavar="TIME", help="Any one moment at which a bar starts: 12.5 or 0:12.5.")
 @click.option("--sections", metavar="TEXT", help="Where each starts: '0:00 intro; 0:12 verse; 0:45 chorus'.")
 @click.option("--clear", is_flag=True, help="Forget the songs' labels first.")
-@click.option("--csv", "sheets", metavar="FILE", type=Path, multiple=True, help="Read labels from a spreadsheet.")
+@click.option("--csv", "sheets", metavar="FILE", type=Path, multiple=True, help="Read a spreadsheet of labels.")
 @click.option("--songs", "library", metavar="DIR", type=Path, help="The folder in which the CSV's paths start.")
 @click.option("--list", "listing", is_flag=True, help="Print every label, as CSV that --csv reads.")
 @state_option
+@config_option
 def label(
     songs: tuple[Path, ...],
     clear: bool,
@@ -27,6 +28,7 @@ def label(
     library: Path | None,
     listing: bool,
     state: Path,
+    config: Path | None,
     **options: str | None,
 ) -> None:
     """Correct a song's style, tempo, meter, downbeat or sections.
@@ -38,7 +40,7 @@ def label(
     from banwu.box.decisions.store import Store
     from banwu.box.songs.label_sheet import export_labels, import_labels
 
-    sheets += tuple(song for song in songs if song.suffix.lower() in (".csv", ".tsv"))
+    sheets += tuple(song for song in songs if song.suffix.lower() in (".csv", ".tsv", ".xlsx"))
     songs = tuple(song for song in songs if song not in sheets)
     written = {field: text for field, text in options.items() if text is not None}
     if not songs and (written or clear or not (sheets or listing)):
@@ -47,7 +49,7 @@ def label(
         written = dict.fromkeys(options, "auto") | written
     store, problems = Store(state), []
     for sheet in sheets:
-        count, wrong = import_labels(sheet, store, library)
+        count, wrong = import_labels(sheet, store, library, config)
         click.echo(f"{click.format_filename(sheet)}: labelled {count} {'song' if count == 1 else 'songs'}", err=listing)
         problems += wrong
     for song in songs:

@@ -114,7 +114,7 @@ def work_out(answers: Answers, machine: Machine) -> Changes:
         software_keys=[key for key in answers.software_key if key not in trusted_keys()],
         closed=list(dict.fromkeys(closed)),
         absent=[folder for folder in folders.values() if not _there(folder)],
-        warnings=[*warnings, *check_song_list(answers, config)],
+        warnings=[*warnings, *check_song_list(answers, config, knows_all_paths=not config.hub.url)],
     )
 
 

@@ -90,12 +90,16 @@ def _check_box(answers: Answers) -> list[str]:
         config = parse(edits_for(answers, fresh, Machine()), Path())[1]
     except BanwuError as error:
         raise FileError(next(iter(answers.places.values())).path, message_of(error)) from error
-    says_all_paths = answers.songs is not None and answers.prefix is not None
-    warnings = check_song_list(answers, config, says_all_paths)
+    warnings = check_song_list(answers, config, _says_all_paths(answers))
     for entry in answers.never_dance:
         if isinstance(entry, str) and Path(entry).suffix.lower() in SONG_SUFFIXES and not entry.startswith("/"):
             warnings.append(f"no file {entry} lies beside the answers, so `never_dance` takes that as text")
     return warnings
+
+
+def _says_all_paths(answers: Answers) -> bool:
+    """A room also uses its hub's folders and prefixes."""
+    return answers.songs is not None and answers.prefix is not None and not answers.hub
 
 
 def _unchecked(answers: Answers) -> Iterator[str]:
@@ -105,6 +109,8 @@ def _unchecked(answers: Answers) -> Iterator[str]:
         yield f"that the box can mount {answers.share.source}"
     if answers.numbers and not isinstance(answers.numbers, Beside):
         yield "the song list, which is on the box or its share"
+    elif answers.numbers and not _says_all_paths(answers):
+        yield "that the song list's paths lead into the song folders"
     for packages in packages_needed(answers, bool(answers.kiosk)).values():
         yield f"that the box has Debian's {', '.join(packages)}"
     if answers.listen or answers.grabber_sound or (answers.player and answers.player.by_ear):

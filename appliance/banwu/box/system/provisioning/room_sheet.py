@@ -152,6 +152,8 @@ def _not_applying(own: Cells, cells: Cells) -> set[str]:
             names |= {"user", "password"}
         if not kinds:
             names.add("share_options")
+    if values("songs") == [None] and any(values("hub")) and not any(values("is_hub")):  # it takes the hub's
+        names |= {"numbers", "prefix"}
     if any(values("is_hub")) or ("hub" in own and not any(values("hub"))):
         names |= {"hub", "hub_id", "hub_token"}
     if "wifi_name" in own and not any(values("wifi_name")):

@@ -33,22 +33,21 @@ def song_list_copy(answers: Answers, machine: Machine) -> dict[Path, Path]:
     return {Path(str(song_list_path(answers, machine))): answers.numbers.path}
 
 
-def check_song_list(answers: Answers, config: Config, config_is_whole: bool = True) -> list[str]:
+def check_song_list(answers: Answers, config: Config, knows_all_paths: bool) -> list[str]:
     """Refuse a list that comes with the answers and names no song, and warn of rows that the box will leave out.
 
-    Away from the box, `config` lacks whatever the answers leave as it is, so a row that seems wrong may be right.
+    Unless `config` has all the folders and prefixes that the box will use, a row that seems wrong may be right.
     """
     if not isinstance(answers.numbers, Beside):
         return []
     path, prefixes = answers.numbers.path, tuple(config.player.prefixes.items())
-    folders = config.folders or tuple(Path(ours) for _, ours in prefixes)
     try:
-        songs, faults = _read(path, stamp_of(path), prefixes, song_folders(folders))
+        songs, faults = _read(path, stamp_of(path), prefixes, song_folders(config.folders))
     except FileError as error:
         raise answers.refusal("numbers", message_of(error)) from error
-    if not songs and (config_is_whole or not faults):
+    if not songs and (knows_all_paths or not faults):
         raise answers.refusal("numbers", Message("answer_list_unusable", fault=faults[0] if faults else "no rows"))
-    if not faults:
+    if not faults or not knows_all_paths:
         return []
     return [f"{path}: {len(faults)} of its rows will be left out. The first is {faults[0]}"]
 
