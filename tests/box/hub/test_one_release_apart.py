@@ -1,5 +1,6 @@
 """Every message between boxes, as release 0.2 sends it, and as a later release may."""
 
+import httpx
 import msgspec
 import pytest
 from msgspec import Struct, inspect
@@ -115,3 +116,10 @@ def test_a_hub_passes_over_a_later_rooms_parameters_and_kinds_and_names_a_route_
         with pytest.raises(BanwuError, match="another release"):
             call(client, "GET", "weather", Versioned)
         assert call(client, "GET", "house", Versioned).format > 1  # which a room of release 0.1 understands
+
+
+def test_a_hub_of_release_0_1_is_named_as_another_release():
+    refusal = httpx.Response(422, json={"error": "kind: Input should be 'hearings' or 'sightings'", "code": "invalid"})
+    old_hub = httpx.Client(base_url="http://hub.invalid", transport=httpx.MockTransport(lambda _: refusal))
+    with pytest.raises(BanwuError, match="another release"):
+        call(old_hub, "GET", "holdings", Holdings)

@@ -1,15 +1,18 @@
 import itertools
+import shutil
 
 import pytest
 
 from banwu.box.rollout.coordinator import Coordinator
 from banwu.box.rollout.messages import ORDER, PROGRESS, Progress
+from banwu.box.rollout.plan import Halt, Trial
 from banwu.box.rollout.report import halt_problem, rollout_report
 from banwu.box.software.held import take_in
 from banwu.box.venue.messages import Call, RoomReport, encoded_parts
 from banwu.box.venue.news import NewsFeed
 from banwu.box.venue.rooms import Rooms
 from banwu.errors import BanwuError
+from tests.stored.samples import STORED_0_2
 
 
 class Hub:
@@ -109,3 +112,10 @@ def test_a_later_rooms_failure_stops_nobody_and_heads_the_list(hub):
     hub.call("b", "done", "9.0.0")
     report = rollout_report(hub.coordinator.rollout, hub.coordinator.rooms(), hurried=False)
     assert (report.state, report.stages, report.boxes[0].name) == ("failed", {"failed": 1, "done": 2}, "z")
+
+
+def test_a_hub_carries_on_with_the_rollout_that_release_0_2_has_stored(state, clock):
+    shutil.copy(STORED_0_2 / "rollout/rollout.json", state)
+    rollout = Hub(state, clock).coordinator.rollout
+    assert (rollout.version, rollout.back_from, rollout.proven) == ("9.0.0", {"hub": "9.1.0"}, ("amd64",))
+    assert (rollout.trial, rollout.halt) == (Trial(3, "a1b2", "208", "arm64"), Halt("operator"))

@@ -1,3 +1,4 @@
+import shutil
 from concurrent.futures import Future
 
 import msgspec
@@ -14,6 +15,7 @@ from banwu.box.venue.messages import LARGEST_PART
 from banwu.errors import BanwuError
 from banwu.messages import Message
 from tests.box.software.releases import answer_as_root
+from tests.stored.samples import STORED_0_2
 
 GO = Order(rollout="r", version="9.0.0", may_install=True)
 
@@ -144,3 +146,8 @@ def test_the_longest_reason_fits_in_a_check_in():
     reason = reason_of(Message("software_architecture", Message("detail", text="𠀀" * 999), detail="𠀀" * 999))
     reason = replace(reason, what=reason.fix)
     assert len(msgspec.msgpack.encode(Progress(rollout="r" * 120, reason=reason))) <= LARGEST_PART
+
+
+def test_a_box_remembers_what_release_0_2_has_stored(room):
+    shutil.copy(STORED_0_2 / "rollout/upgrade.json", room.state)
+    assert (room.stage(replace(GO, rollout="0f1e")), room.upgrader.progress.declined) == ("left", 2)

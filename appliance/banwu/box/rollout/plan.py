@@ -14,7 +14,7 @@ from banwu.box.rollout.messages import DONE, FAILED, FETCHING, INSTALLING, LEFT,
 from banwu.box.rollout.steps import is_due
 
 HUB = "hub"  # its id among the rooms' ids
-TRIAL_SECONDS = 30 * 60  # for the first room to come back; an install, its check and a return take a third of that
+TRIAL_SECONDS = 30 * 60  # for the first room to come back, with time for a slow install, its check and a return
 ROOMS_SECONDS = 3600  # for which a hub waits, before it goes without a first room, while none is on its way
 
 # Why a rollout has stopped.
