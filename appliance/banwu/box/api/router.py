@@ -37,6 +37,8 @@ class StrictRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
+        if self.path.startswith("/api/hub/"):  # a room of the next release may say more than this one knows
+            return handle
         query_parameters = [parameter.alias for parameter in self.dependant.query_params]
         takes_json = self.body_field is not None
         takes_bytes = "requestBody" in (self.openapi_extra or {})

@@ -18,9 +18,9 @@ from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.decisions.records import SONG, TAKEN_BACK, Key, Record
 from banwu.box.decisions.table import PAGE_RECORDS
 from banwu.box.ear.learning.fates import LEARNT
-from banwu.box.hub.messages import Page, RecordPage, Versioned, decode, every_page
+from banwu.box.hub.messages import FORMAT, Page, RecordPage, Versioned, decode, every_page
 from banwu.box.state.folder import make_state_dir
-from banwu.errors import BanwuError, FileError, unreadable
+from banwu.errors import BanwuError, FileError, too_new, unreadable
 from banwu.files import replacing
 from banwu.zips import ZIP_ERRORS, read_member
 
@@ -62,6 +62,8 @@ def import_bundle(path: Path, settings: LiveSettings) -> Contents:
     store, offered, kept, tally = settings.store, 0, 0, _LabelTally()
     with _reading(path), zipfile.ZipFile(path) as archive:
         format = decode(_member(archive, HEADER), Versioned).format
+        if format > FORMAT:
+            raise BanwuError(too_new(format))
         settings.refresh()  # edits of the settings file come before what is imported
         for records in _format_1_records(archive) if format == 1 else _records(archive):
             store.merge(shared(records))

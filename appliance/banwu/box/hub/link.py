@@ -2,6 +2,7 @@
 
 import ssl
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -69,5 +70,7 @@ def call(client: httpx.Client, method: str, route: str, kind: type[Any], **reque
         raise BanwuError(Message("no_answer_thus", recognised(str(error) or type(error).__name__))) from error
     if not response.is_success:
         status = response.status_code
+        if status == HTTPStatus.UNPROCESSABLE_ENTITY and '"explanation"' not in response.text:
+            raise BanwuError(Message("hub_other_release"))  # release 0.1 refuses a route that it lacks in this way
         raise BanwuError(REFUSALS.get(status, Message("hub_status", status=status, text=response.text[:300])))
     return decode(response.content, kind)

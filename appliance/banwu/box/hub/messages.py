@@ -40,11 +40,14 @@ class Page(Paged, frozen=True, kw_only=True):
 
 
 def decode(data: bytes, kind: type[Any]) -> Any:
+    """A later format is read as far as this release knows its fields, since hub and rooms may be a release apart."""
+    version = FORMAT
     try:
-        if (version := msgspec.msgpack.decode(data, type=Versioned).format) > FORMAT:
-            raise BanwuError(too_new(version))
+        version = msgspec.msgpack.decode(data, type=Versioned).format
         return msgspec.msgpack.decode(data, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        if version > FORMAT:
+            raise BanwuError(too_new(version)) from error
         raise BanwuError(f"is damaged, or is not banwu's: {error}") from error
 
 

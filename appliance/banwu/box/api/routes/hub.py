@@ -43,6 +43,12 @@ def holdings(supplier: SupplierDep) -> Response:
     return _packed(supplier.holdings())
 
 
+@router.get("/api/hub/house", response_class=Response, include_in_schema=False)
+def house() -> Response:
+    """A room of release 0.1 asks for this first. The format in the reply makes it say that it needs an upgrade."""
+    return _packed(messages.Versioned())
+
+
 @router.get("/api/hub/hearings", response_class=Response, responses=sends(MSGPACK))
 async def hearings(catalogue: CatalogueDep, after: Position = 0) -> Response:
     """For other boxes: the next page of hearings."""
