@@ -12,6 +12,7 @@ from banwu.box.catalogue.catalogue import Catalogue, Outcome
 from banwu.box.catalogue.hub_songs import HubLists
 from banwu.box.catalogue.published import Entry, Published
 from banwu.box.hub import client
+from banwu.box.hub.messages import HEARINGS_A_PAGE
 from banwu.box.hub.songs.asking import HubSongs
 from banwu.box.hub.songs.publishing import publish_folder, publish_numbers
 from banwu.box.live.dance_requests import DanceRequests
@@ -25,7 +26,7 @@ from banwu.box.state.config import PlayerConfig, parse
 from banwu.box.workers import tasks
 from banwu.box.workers.cache import Cache
 from banwu.box.workers.stored_hearings import stored_hearing
-from banwu.errors import FileError
+from banwu.errors import BanwuError, FileError
 from banwu.music.hearing.hear import hear_samples, hearing_version
 from tests.box.decisions.boxes import StateFolder
 from tests.box.hub.light_hub import light_hub
@@ -168,6 +169,24 @@ def test_lyrics_that_would_lie_elsewhere_than_beside_the_song_are_left_out(name)
     song = Path("hub:/songs/a.mp3")
     with beside_its_lyrics(song, zlib.compress(msgspec.msgpack.encode({name: b"words"}))) as path:
         assert path == song
+
+
+def test_the_hearings_that_came_before_a_break_are_not_fetched_again(hub, catalogue, room, monkeypatch):
+    catalogue.keep(*(Outcome(str(number), "v1", None, b"heard") for number in range(2 * HEARINGS_A_PAGE)))
+    get = client.paced_get
+
+    def breaking_get(http, route, kind, after):
+        if after:
+            raise BanwuError("does not answer")
+        return get(http, route, kind, after=after)
+
+    monkeypatch.setattr(client, "paced_get", breaking_get)
+    with pytest.raises(BanwuError):
+        client.fetch_hearings(hub.link, room, "birth", "v1")
+    monkeypatch.undo()
+    client.fetch_hearings(hub.link, room, "birth", "v1")
+    assert [int(path.rpartition("=")[2]) for path in hub.asked] == [0, HEARINGS_A_PAGE, 2 * HEARINGS_A_PAGE]
+    assert len(room.hearings_after(0, 99)[1]) == 2 * HEARINGS_A_PAGE
 
 
 @pytest.fixture(scope="module")

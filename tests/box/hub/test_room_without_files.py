@@ -1,5 +1,6 @@
 """A real hub and a real room that has no song folder. The tests follow one another through the venue's life."""
 
+import json
 import shutil
 import socket
 from contextlib import ExitStack, contextmanager, suppress
@@ -8,13 +9,15 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from banwu.box.catalogue.prints import open_print_library
+from banwu.box.ear.barred.keeper import gather_once
 from banwu.box.ear.barred.references import HUBS_FILE_NAME, load_references
 from banwu.box.ear.learning.learnt_files import held_songs
 from banwu.box.packs.current import store_in
 from banwu.box.packs.install import install_pack
 from banwu.box.system.doctor import examine
+from tests.box.decisions.boxes import StateFolder
 from tests.box.hub.learnt_tunes import learn_tune
+from tests.command_line import invoke
 from tests.other_avatar import other_avatar
 from tests.running_box import running_box, until
 from tests.signing import Studio, moves
@@ -84,9 +87,14 @@ def test_a_room_dances_by_number_id_and_path_a_song_that_the_hub_has_yet_to_hear
     route = f"/api/songs/{song['id']}/timeline"
     assert room.get(route) == venue.hub.get(route)
     assert titles(room, "qingtian") == titles(room, "101") == ["Sunny Day"]
-    assert song["id"] in open_print_library(room.state).prints_of([song["id"]])
     assert room.http.get(f"/api/songs/{song['id']}/audio").is_success
     assert until(lambda: not room.problems().keys() - {"frames"})
+
+
+def test_a_room_knows_the_hubs_song_by_ear(venue):
+    song = venue.songs / "pop/周杰伦 - 晴天.wav"
+    last = json.loads(invoke("listen", song, "--json", "--state", venue.room.state).stdout.splitlines()[-1])
+    assert (last["mode"], last["path"]) == ("known", f"hub:{song}")
 
 
 def test_the_doctor_asks_a_room_for_no_song_folder(venue):
@@ -123,7 +131,10 @@ def test_the_hubs_pack_avatar_lead_and_barred_recording_reach_the_room(venue):
     until(lambda: room.get("/api/status")["pack"] == "spring #1")
     until(lambda: room.get("/api/settings")["avatar"] == avatar["id"])
     assert room.get("/api/avatars") == [avatar]
-    until(lambda: [each.entry for each in load_references(room.state, HUBS_FILE_NAME)] == [str(anthem)])
+    until(lambda: load_references(room.state, HUBS_FILE_NAME) and room.get("/api/settings")["never_dance"])
+    anthem.unlink()  # which the room shares with the hub only in a test
+    assert gather_once(StateFolder(room.state).live) == []
+    assert [each.entry for each in load_references(room.state)] == [str(anthem)]
 
 
 def test_a_song_learnt_in_the_room_is_named_and_barred_on_the_hub_too(venue):

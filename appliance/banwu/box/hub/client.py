@@ -12,6 +12,7 @@ from banwu.box.decisions.exchange import Answer, exchange
 from banwu.box.decisions.store import Store
 from banwu.box.hub.link import HubLink, call
 from banwu.box.hub.messages import Page, Paged
+from banwu.box.hub.pacing import paced_get
 from banwu.box.hub.songs.messages import ChangePage, NumberEntry, SongEntry
 from banwu.box.state.disk import RESERVE, free_space
 from banwu.errors import BanwuError
@@ -64,22 +65,36 @@ def _pages(
 ) -> Iterator[Sequence[P]]:
     """Carry on from the last page that this catalogue took from that source. The caller keeps each batch."""
     note = f"{route} {source}"
-    after = int(catalogue.note(note) or 0)
+    for batch in _batches(_pages_after(hub, route, kind, int(catalogue.note(note) or 0)), at_once):
+        if free_space(catalogue.file.path) < RESERVE:
+            raise BanwuError(Message("hub_songs_no_room"))
+        yield batch
+        catalogue.keep_note(note, str(batch[-1].last))
+
+
+def _pages_after(hub: HubLink, route: str, kind: type[P], after: int) -> Iterator[P]:
     with hub.client() as client:
-        is_caught_up = False
-        while not is_caught_up:
-            if free_space(catalogue.file.path) < RESERVE:
-                raise BanwuError(Message("hub_songs_no_room"))
-            batch: list[P] = []
-            while len(batch) < at_once and not is_caught_up:
-                page = call(client, "GET", route, kind, params={"after": after})
-                is_caught_up = page.last == after
-                if not is_caught_up:
-                    batch.append(page)
-                    after = page.last
-            if batch:
+        while (page := paced_get(client, route, kind, after=after)).last != after:
+            yield page
+            after = page.last
+
+
+def _batches(pages: Iterator[P], size: int) -> Iterator[list[P]]:
+    """The pages that came before a failure are a batch too, so that a room gets on however often its link breaks."""
+    batch: list[P] = []
+    failure = None
+    try:
+        for page in pages:
+            batch.append(page)
+            if len(batch) == size:
                 yield batch
-                catalogue.keep_note(note, str(after))
+                batch = []
+    except BanwuError as error:
+        failure = error
+    if batch:
+        yield batch
+    if failure:
+        raise failure
 
 
 def _entries(page: ChangePage, kind: type[T]) -> Iterator[T]:

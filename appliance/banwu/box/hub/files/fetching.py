@@ -16,6 +16,7 @@ import httpx
 from banwu.box.hub.files.messages import Piece, ShelfFile, ShelfList
 from banwu.box.hub.files.shelf import sha256_of
 from banwu.box.hub.link import call
+from banwu.box.hub.pacing import paced_get
 from banwu.box.state.disk import RESERVE, free_space
 from banwu.errors import BanwuError, unwritable
 from banwu.files import make_folder
@@ -23,7 +24,6 @@ from banwu.messages import Message
 
 FOLDER = "incoming"  # in the state folder; each file there is named by its SHA-256
 ABANDONED = 7 * 86400  # seconds after which a file that was fetched in part is given up
-PIECES_A_SECOND = 100  # half of the requests that a hub takes from one address
 
 
 def list_shelf(client: httpx.Client, kind: str) -> list[ShelfFile]:
@@ -55,13 +55,11 @@ def fetched(client: httpx.Client, file: ShelfFile, state: Path) -> Iterator[Path
 def pieces(client: httpx.Client, file: ShelfFile, offset: int = 0) -> Iterator[bytes]:
     """The file's content from an offset on, unchecked."""
     while offset < file.size:
-        next_is_due = time.monotonic() + 1 / PIECES_A_SECOND
-        piece = call(client, "GET", f"shelf/{file.kind}/{file.sha256}", Piece, params={"offset": offset})
+        piece = paced_get(client, f"shelf/{file.kind}/{file.sha256}", Piece, offset=offset)
         if not piece.content:
             raise BanwuError(Message("hub_file_gone", name=file.name))
         yield piece.content[: file.size - offset]
         offset += len(piece.content)
-        time.sleep(max(next_is_due - time.monotonic(), 0))
 
 
 def _complete(client: httpx.Client, file: ShelfFile, path: Path) -> None:
