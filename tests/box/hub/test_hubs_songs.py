@@ -119,6 +119,13 @@ def test_a_rebuilt_hub_replaces_the_songs_that_it_lists_again_and_leaves_the_oth
     assert catch_up() == ["b", "c"]
 
 
+def test_a_song_is_found_in_a_folder_that_a_rebuilt_hub_no_longer_has(catch_up, stock, songs, room):
+    stock("a.mp3")
+    catch_up()
+    HubLists(room.file).keep_layout(HubLayout(("/elsewhere",)))
+    assert locator_of(room).look_up(Name(path=str(songs / "a.mp3"))).title == "a"
+
+
 def test_a_room_starts_again_where_the_hubs_catalogue_was_put_back(catch_up, stock, songs, catalogue):
     older = catalogue.file.path.read_bytes()
     stock("a.mp3", "b.mp3")

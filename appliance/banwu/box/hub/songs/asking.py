@@ -1,10 +1,12 @@
 """A room's finding of the hub's songs: in its own copy of the hub's list, or else by asking the hub."""
 
+import os
 import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -41,7 +43,7 @@ class HubSongs:
         if name.path:
             return self._by_path(name.path, own_folders)
         if name.song:
-            return self._by_id(name.song) or self._ask(Name(song=name.song))
+            return self._first("song", name.song) or self._ask(Name(song=name.song))
         number = plain_number(str(name.number))
         listed = self._catalogue.numbers.get(number)
         if listed:
@@ -63,26 +65,31 @@ class HubSongs:
                 time.sleep(max(asked + ASKING_SECONDS - time.monotonic(), 0))  # in case a hub holds no request
         return None
 
-    def _by_id(self, id: str) -> Song | None:
-        listings = self._catalogue.find("song", id)
-        return next((Song(id, each.path, each.title, each.artist) for each in listings), None)
-
     def _by_path(self, path: str, own_folders: Sequence[Path]) -> Song | None:
+        """The path as it is spelt comes first. It also finds a song in a folder that a rebuilt hub no longer has."""
         if is_url(path):
             return None
+        mapped = translated(path.removeprefix(HUB), self._config.player.prefixes)
+        song = self._first("path", HUB_ROOT + os.fsencode(mapped))
+        if song:
+            return song
         place = self.place_of(path, own_folders)
         songs = self._listed_at(place) if place else []
-        as_spelt = translated(path.removeprefix(HUB), self._config.player.prefixes)
-        songs = [song for song in songs if str(song.path).endswith(as_spelt)] or songs
+        songs = [song for song in songs if str(song.path).endswith(f"/{mapped}")] or songs
         refuse_several(path, (song.id for song in songs))
         if songs:
             return songs[0]
-        return self._ask(Name(path=as_hub_writes_it(place) if place else readable(as_spelt)))
+        return self._ask(Name(path=as_hub_writes_it(place) if place else readable(mapped)))
 
     def _listed_at(self, place: Place) -> list[Song]:
-        listings = self._catalogue.find("name", place.name)
-        in_folder = [each for each in listings if not place.folder or each.path.is_relative_to(f"{HUB}{place.folder}")]
-        return [Song(each.id, each.path, each.title, each.artist) for each in in_folder]
+        songs = self._listed("name", place.name)
+        return [song for song in songs if not place.folder or song.path.is_relative_to(f"{HUB}{place.folder}")]
+
+    def _listed(self, by: Literal["song", "path", "name"], value: str | bytes) -> list[Song]:
+        return [Song(each.id, each.path, each.title, each.artist) for each in self._catalogue.find(by, value)]
+
+    def _first(self, by: Literal["song", "path"], value: str | bytes) -> Song | None:
+        return next(iter(self._listed(by, value)), None)
 
     def _ask(self, name: Name) -> Song | None:
         """One question at a time, so that a hub that hangs keeps no thread for long."""
@@ -97,8 +104,7 @@ class HubSongs:
         self._lists.keep_songs(found.birth, [(found.song.as_file(), found.song.lyrics)], [])
         if found.number:
             self._lists.keep_numbers([found.number.as_row()], [])
-        listings = self._catalogue.find("path", HUB_ROOT + found.song.path)
-        return next((Song(each.id, each.path, each.title, each.artist) for each in listings), None)
+        return self._first("path", HUB_ROOT + found.song.path)
 
     def _answer_to(self, name: Name) -> FoundSong:
         asked = time.monotonic()
