@@ -116,11 +116,11 @@ def _fetch_hearings(url: str) -> None:
 
 def _report_peaks(when: str, box: RunningBox) -> None:
     daemon = psutil.Process(box.process.pid)
-    limited_row(f"{when}: the daemon", _peak_mb(daemon), DAEMON_LIMIT, " MB")
-    limited_row(f"{when}: its largest worker", max(map(_peak_mb, daemon.children())), WORKER_LIMIT, " MB")
+    limited_row(f"{when}: the daemon", peak_mb(daemon), DAEMON_LIMIT, " MB")
+    limited_row(f"{when}: its largest worker", max(map(peak_mb, daemon.children())), WORKER_LIMIT, " MB")
 
 
-def _peak_mb(process: psutil.Process) -> float:
+def peak_mb(process: psutil.Process) -> float:
     """The kernel's own high-water mark, which misses no moment."""
     lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
     return max((int(line.split()[1]) * 1024 / 1e6 for line in lines if line.startswith("VmHWM")), default=0)

@@ -12,7 +12,6 @@ from banwu.box.catalogue.catalogue import Catalogue, Census
 from banwu.box.decisions.live_settings import LiveSettings
 from banwu.box.ear.barred import references
 from banwu.box.ear.input_meter import InputMeter, InputStatus
-from banwu.box.ear.learning.learnt_file import learnt_folder
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
@@ -126,8 +125,7 @@ class StatusReporter:
         except FileError as error:
             census = Census()
             problems.append(problem_of("catalogue_failing", message_of(error)))
-        may_be_empty = learnt_folder(self.requests.settings.store.state)
-        missing = [folder.path for folder in census.folders if not folder.present and folder.path != may_be_empty]
+        missing = [folder.path for folder in census.folders if not folder.present]
         problems += [problem_of("folder_missing", folder=folder) for folder in missing]
         if census.failed:
             problems.append(problem_of("songs_failed", count=census.failed))
