@@ -184,6 +184,7 @@ def test_a_room_keeps_what_a_full_hub_cannot_take(venue):
         with suppress(psutil.NoSuchProcess):
             process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
     learn_tune(room.state, 2)
+    until(lambda: "tune 2" in learnt_titles(room))
     until(lambda: "cannot be written" in room.problems().get("hub", ""))
     assert holdings_of(room)[0] == ["Hymn", "Renamed", "Sunny Day", "tune 2"]
 
