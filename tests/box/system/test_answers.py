@@ -106,6 +106,8 @@ def test_a_chinese_keyboards_signs_are_understood(read):
         ("hub = http://127.0.0.1:8000/", "http://127.0.0.1:8000"),
         ("songs = None", ()),
         ("listen = none", ""),
+        ("never_dance = 无", ()),
+        ("wifi_name = none", ""),
         ("backdrop = 舞台", BackdropAnswer("stage")),
         ("quiet_hours = 23 to 6", "23:00-06:00"),
         ("offset = +120 ms", 120),

@@ -9,9 +9,8 @@ from banwu.messages import Message
 
 SHORTEST_WIFI_PASSWORD = 8  # characters, in WPA
 KEPT_DIGITS = 15  # of a number in a spreadsheet; later ones become zeros
-# In an answers file "none" would be a name or a password, and a room would bar every song with that word in its title.
-FREE_TEXT = ("user", "password", "share_options", "hub_token", "wifi_name", "wifi_password")
-ONLY_ADDED = ("never_dance", "key", "software_key")
+# A blank cell takes the shared value, so here "none" stands for an empty one. In an answers file it is just a word.
+FREE_TEXT = ("user", "password", "share_options", "hub_token", "wifi_password")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
     rf"\d+月\d+日|\d{{4}}年\d+月(\d+日)?|\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{{4}}|\d\d?/\d\d?/\d\d"
@@ -31,10 +30,7 @@ def written_in(cell: str, name: str, place: Place) -> list[Written]:
     if is_quoted(text) and not re.search("[\"'”’]\\s*[\n;；]", text):
         return [Written(name, text[1:-1], place)]
     parts = [part.strip() for part in re.split(r"[\r\n;；]", text)] if name in REPEATED else [text]
-    parts = [part for part in parts if part]
-    if name in ONLY_ADDED:
-        parts = [part for part in parts if not means_nothing(part)]
-    return [Written(name, _as_typed(part, name, place), place) for part in parts]
+    return [Written(name, _as_typed(part, name, place), place) for part in parts if part]
 
 
 def _as_typed(text: str, name: str, place: Place) -> str:

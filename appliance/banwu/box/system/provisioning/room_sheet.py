@@ -22,7 +22,7 @@ ALL_ROOMS = ("*", "all", "all rooms", "全部", "所有", "全部包厢", "所�
 TOTALS = ("total", "totals", "sum", "合计", "总计", "小计")  # a row that is no room
 NOTES = ("note", "notes", "comment", "comments", "remarks", "no", "no.", "floor", "备注", "说明", "序号", "楼层")
 
-Cells = dict[str, list[Written]]  # by the answer's name. A cell that says "none" may stand for no line at all
+Cells = dict[str, list[Written]]  # by the answer's name
 
 
 @dataclass(frozen=True, repr=False)

@@ -89,7 +89,7 @@ def readers(folder: Path) -> dict[str, Callable[[str], Any]]:
         "hub_token": _token,
         "phones": _truth,
         "guests": _truth,
-        "wifi_name": partial(_name, LONGEST_WIFI_NAME),
+        "wifi_name": _wifi_name,
         "wifi_password": _wifi_password,
         "kiosk": _truth,
         "backdrop": _backdrop,
@@ -119,6 +119,10 @@ def _at_most(most: int, text: str) -> str:
 def _name(most: int, text: str) -> str:
     """Pasted text may bring no-break spaces and loose accents, with which a name would match nothing."""
     return _at_most(most, unicodedata.normalize("NFC", text).replace("\xa0", " "))
+
+
+def _wifi_name(text: str) -> str:
+    return "" if means_nothing(text) else _name(LONGEST_WIFI_NAME, text)
 
 
 def _wifi_password(text: str) -> str:
@@ -237,9 +241,11 @@ def _hours(text: str) -> str:
     return hours
 
 
-def _never_dance(folder: Path, text: str) -> str | Beside:
+def _never_dance(folder: Path, text: str) -> str | Beside | None:
     if not text.strip():
         raise BanwuError(Message("answer_never_dance"))
+    if means_nothing(text):  # as an entry, it would bar every song with that word in its title
+        return None
     file = file_beside(folder, _at_most(LONGEST_ENTRY, text))
     is_recording = file.suffix.lower() in SONG_SUFFIXES and os.path.isfile(file)  # noqa: PTH113
     return Beside(file) if is_recording else text
@@ -305,7 +311,7 @@ def _lamps(text: str) -> str | None:
     return lamps
 
 
-def _key(folder: Path, text: str) -> PublicKey:
+def _key(folder: Path, text: str) -> PublicKey | None:
     if not text:
         raise BanwuError(Message("answer_key"))
-    return read_public_key(file_beside(folder, text))
+    return None if means_nothing(text) else read_public_key(file_beside(folder, text))
