@@ -1,7 +1,7 @@
 """The running box: its parts, put together. Nothing else knows them all."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -24,11 +24,7 @@ from banwu.box.ear.page_ear import PageEar
 from banwu.box.guests.entrance import Entrance
 from banwu.box.guests.parties import Parties
 from banwu.box.guests.remote import Remote
-from banwu.box.hub.admission.hub_side import HubSide
-from banwu.box.hub.admission.room_side import RoomSide
-from banwu.box.hub.holdings import HOLDINGS
 from banwu.box.hub.songs.asking import HubSongs
-from banwu.box.hub.supplier import Supplier
 from banwu.box.live.celebrating import Celebrating
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
@@ -38,9 +34,8 @@ from banwu.box.live.show import Show
 from banwu.box.live.vmc_lead import vmc_lead_chore
 from banwu.box.players.adapters import configured_players
 from banwu.box.players.follower import Follower
-from banwu.box.problems import Monitor, Problem
+from banwu.box.problems import Monitor
 from banwu.box.rollout.idle import IdleWatch, has_unseen_song
-from banwu.box.rollout.upgrades import Upgrades
 from banwu.box.songs.locator import Locator
 from banwu.box.songs.scan import SETTLE
 from banwu.box.state.avatars import Avatars
@@ -51,16 +46,13 @@ from banwu.box.state.settings_file import SettingsFile
 from banwu.box.system.ports import open_http, open_zeromq
 from banwu.box.system.status import FrameHealth, ShowProblems, StatusReporter
 from banwu.box.upkeep.chores import OFTEN, Chore, Chores
-from banwu.box.upkeep.hub import Transfers
 from banwu.box.upkeep.library import BackgroundPrecompute, scan_chore, song_numbers_chore
 from banwu.box.upkeep.recordings import RecordingLearner
 from banwu.box.upkeep.state import backup_chore, follow_changes_chore, hearing_version_chore, pack_chore
 from banwu.box.upkeep.twins import TwinLabeller
-from banwu.box.venue.check_in import CheckIn
-from banwu.box.venue.obeying import Obedience
-from banwu.box.venue.records import RecordExchange
+from banwu.box.venue.messages import RoomReport
 from banwu.box.venue.reporting import RoomReporter
-from banwu.box.venue.venue import Venue
+from banwu.box.venue_parts import OwnParts, open_venue
 from banwu.box.workers.cache import Cache
 from banwu.box.workers.pool import Priority, WorkerPool
 from banwu.box.workers.process import TasksOf, once
@@ -134,30 +126,13 @@ def open_box(
         chores.start(hearing_version_chore(catalogue, jobs))
         precompute = BackgroundPrecompute(pool, jobs, catalogue, config, chores.stopped)
         show_problems = ShowProblems(settings, jobs, [show, ear_show.show], locator)
-        venue = stack.enter_context(closing(Venue(settings, catalogue, chores)))
+        own = OwnParts(config, settings, catalogue, locator, pool, jobs, chores, frame_loop, idle_watch)
 
-        def is_hub() -> bool:
-            return config.hub.serve or venue.has_rooms()
+        def report_to_hub() -> RoomReport:
+            return room_reporter.report()
 
-        references = ReferenceKeeper(pool, catalogue, settings, is_hub)
-        supplier = Supplier(settings, config, catalogue, locator, pool, jobs)
-        venue.news.add_mark(HOLDINGS, supplier.mark)
-        transfers = Transfers(pool, jobs, catalogue, settings, config)
-        hub_side = room_side = None
-        if config.hub.serve and not plays_aloud:
-            rooms_listener = stack.enter_context(open_http(config.hub, move_on))
-            hub_side = stack.enter_context(closing(HubSide(state, rooms_listener)))
-        if config.hub.needs_admission:
-            room_side = RoomSide(state, config.hub, config.room.name, frame_loop.give_notice)
-        problem_sources: list[Callable[[], Iterable[Problem]]] = [
-            show_problems.all,
-            partial(room_side.among, chores.problems) if room_side else chores.problems,
-            meter.problems,
-            references.problems,
-            transfers.problems,
-        ]
-        if hub_side:
-            problem_sources.append(hub_side.problems)
+        in_venue = stack.enter_context(open_venue(own, report_to_hub, move_on, may_serve_rooms=not plays_aloud))
+        references = ReferenceKeeper(pool, catalogue, settings, in_venue.is_hub)
         status = StatusReporter(
             config.room.name,
             demo,
@@ -168,13 +143,11 @@ def open_box(
             catalogue,
             precompute.progress,
             FrameHealth(frame_loop, zeromq.endpoint, websockets),
-            problem_sources,
-            is_hub=is_hub,
-            rollout=lambda: upgrades.summary(),
+            [show_problems.all, in_venue.problems, meter.problems, references.problems],
+            is_hub=in_venue.is_hub,
+            rollout=in_venue.upgrades.summary,
         )
-        check_in = CheckIn(state, config.hub, RoomReporter(status).report) if config.hub.url else None
-        upgrades: Upgrades = Upgrades(state, config, idle_watch, pool, chores, venue, supplier.shelf, check_in)
-        status.problem_sources.append(upgrades.problems)
+        room_reporter = RoomReporter(status)
         heard_songs, page_ear = HeardSongs(state, catalogue), None
         if demo and not config.player.listen:
             page_ear = PageEar(state, ear_show, heard_songs, parties.live_settings)
@@ -200,8 +173,6 @@ def open_box(
             catalogue=catalogue,
             locator=locator,
             cache=cache,
-            shelf=supplier.shelf,
-            supplier=supplier,
             jobs=jobs,
             requests=requests,
             show=show,
@@ -215,57 +186,38 @@ def open_box(
             websockets=websockets,
             entrance=entrance,
             status=status,
-            upgrades=upgrades,
             invitations=Invitations(),
-            venue=venue,
-            check_in=check_in,
-            hub_side=hub_side,
-            room_side=room_side,
+            in_venue=in_venue,
         )
 
         def start_upkeep() -> None:
             file.lay_out()
             for folder in (state, state / "avatars"):
                 clear_abandoned(folder)
-            for chore in [*_upkeep(parts, pool, config, precompute, transfers), *_players(parts.player, config)]:
+            for chore in [*_upkeep(parts, pool, config, precompute), *_players(parts.player, config)]:
                 chores.start(chore)
-            upgrades.resume()
+            in_venue.start(parties if has_guests else None, parts.invitations)
             if config.player.listen:
                 learns = config.library.learnt_mb > 0
                 ear = EarPlayer(state, ear_show, heard_songs, parties.live_settings, meter, learns)
                 chores.start(ear.chore(chores.stopped))
-            for chore in (learnt.chore(), references.chore, supplier.chore(is_hub)):
-                chores.start(chore)
+            chores.start(learnt.chore())
+            chores.start(references.chore)
 
         yield Box(parts, zeromq.endpoint, start_upkeep)
 
 
-def _upkeep(
-    parts: Parts, pool: WorkerPool, config: Config, precompute: BackgroundPrecompute, transfers: Transfers
-) -> Iterator[Chore]:
-    catalogue, may_scan = parts.catalogue, transfers.may_scan
+def _upkeep(parts: Parts, pool: WorkerPool, config: Config, precompute: BackgroundPrecompute) -> Iterator[Chore]:
+    catalogue, may_scan = parts.catalogue, parts.in_venue.transfers.may_scan
     for folder in song_folders(config.folders):
         yield scan_chore(pool, catalogue, folder, config.library, 0 if parts.demo else SETTLE, may_scan)
     yield pack_chore(pool, parts.state)
     yield backup_chore(parts.store)
     if config.player.numbers:
         yield song_numbers_chore(pool, catalogue, config)
-    if parts.check_in:
-        transfers.follow_news(parts.check_in)
-        yield transfers.chore
-    else:
-        may_scan.set()
+    if not config.hub.url:
         yield RecordingLearner(pool, parts.requests, config.library).chore
         yield TwinLabeller(pool, catalogue, parts.store).chore
-    if parts.check_in:
-        parties = parts.entrance.remote.parties if parts.entrance else None
-        obedience = Obedience(parts.check_in, parts.settings, parties, parts.invitations, config.network)
-        yield RecordExchange(parts.check_in, obedience, parts.settings, pool, config.hub).chore
-        yield from parts.check_in.chores()
-    if parts.check_in and parts.room_side:
-        yield parts.room_side.chore(parts.check_in)
-    if parts.hub_side:
-        yield from parts.hub_side.chores()
     if precompute.wanted:
         yield precompute.chore
 

@@ -18,7 +18,7 @@ def light_hub(**parts):
     """Its `link`, the `parts` that its routes work with, and the paths that it was `asked` for."""
     app, asked = FastAPI(), []
     app.include_router(hub.router)
-    app.state.parts = SimpleNamespace(**parts)
+    app.state.parts = SimpleNamespace(**parts, in_venue=SimpleNamespace(**parts))
 
     async def noting(scope, receive, send):
         asked.append(f"{scope['path']}?{scope['query_string'].decode()}")

@@ -73,7 +73,7 @@ def make_app(parts: Parts) -> tuple[ASGIApp, RoomsPort | None]:
     app.state.relay = Relay()
     if BUILT.is_dir():
         app.router.default = StaticFiles(directory=BUILT)
-    hub = parts.hub_side
+    hub = parts.in_venue.hub_side
     rooms_port = RoomsPort(app, app.state.access, hub.listener, hub.tls) if hub else None
     return Guard(app, app.state.access, parts.network.host_names, parts.demo), rooms_port
 

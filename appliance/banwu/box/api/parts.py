@@ -12,22 +12,16 @@ from banwu.box.decisions.store import Store
 from banwu.box.ear.learning.learnt_songs import LearntSongs
 from banwu.box.ear.page_ear import PageEar
 from banwu.box.guests.entrance import Entrance
-from banwu.box.hub.admission.hub_side import HubSide
-from banwu.box.hub.admission.room_side import RoomSide
-from banwu.box.hub.files.shelf import Shelf
-from banwu.box.hub.supplier import Supplier
 from banwu.box.live.dance_requests import DanceRequests
 from banwu.box.live.frame_loop import FrameLoop
 from banwu.box.live.on_stage import OnStage
 from banwu.box.live.player_link import PlayerLink
 from banwu.box.live.show import Show
-from banwu.box.rollout.upgrades import Upgrades
 from banwu.box.songs.locator import Locator
 from banwu.box.state.avatars import Avatars
 from banwu.box.state.config import NetworkConfig
 from banwu.box.system.status import StatusReporter
-from banwu.box.venue.check_in import CheckIn
-from banwu.box.venue.venue import Venue
+from banwu.box.venue_parts import VenueParts
 from banwu.box.workers.cache import Cache
 from banwu.box.workers.song_jobs import SongJobs
 from banwu.stage.websocket import WebSocketPublisher
@@ -44,8 +38,6 @@ class Parts:
     catalogue: Catalogue
     locator: Locator
     cache: Cache
-    shelf: Shelf  # the files that a hub offers its rooms
-    supplier: Supplier
     jobs: SongJobs
     requests: DanceRequests
     show: Show  # the players'
@@ -59,9 +51,5 @@ class Parts:
     websockets: WebSocketPublisher
     entrance: Entrance | None  # only where guests have a page
     status: StatusReporter
-    upgrades: Upgrades
     invitations: Invitations
-    venue: Venue  # the rooms that check in here
-    check_in: CheckIn | None  # only in a room
-    hub_side: HubSide | None  # only in a hub that admits rooms
-    room_side: RoomSide | None  # only in a room that needs admission
+    in_venue: VenueParts

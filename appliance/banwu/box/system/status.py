@@ -111,7 +111,7 @@ class StatusReporter:
     catalogue: Catalogue
     precompute: Callable[[int], PrecomputeProgress]  # given the number of songs that are not yet heard
     frames: FrameHealth
-    problem_sources: list[Callable[[], Iterable[Problem]]]
+    problem_sources: Sequence[Callable[[], Iterable[Problem]]]
     is_hub: Callable[[], bool]
     rollout: Callable[[], RolloutSummary | None]
     _census: Census = field(init=False, default_factory=Census)

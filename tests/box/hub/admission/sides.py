@@ -60,7 +60,7 @@ def tls_hub(state, port=0, host="127.0.0.1"):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         side, loop = HubSide(state, listener), asyncio.new_event_loop()
         side.follow_identity()
-        app.state.parts = SimpleNamespace(hub_side=side)
+        app.state.parts = SimpleNamespace(in_venue=SimpleNamespace(hub_side=side))
         serving = loop.create_task(RoomsPort(noting, Access(Devices(state)), listener, side.tls).serve())
         thread = threading.Thread(target=serve)
         thread.start()
