@@ -5,13 +5,14 @@ import importlib
 import json
 import os
 import pkgutil
+import sqlite3
 import sys
 import tempfile
 import threading
 import time
 import urllib.request
 import wave
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,22 @@ def call(route: str, body: object = None, method: str | None = None) -> Any:
 
 def settings(changes: str) -> None:
     print(call("/api/settings", json.loads(changes), "PATCH"))
+
+
+def field(route: str, *names: str) -> None:
+    value = call(route)
+    for name in names:
+        value = value[name]
+    print(value)
+
+
+def stop() -> None:
+    call("/api/playback/stop", {})
+
+
+def format(store: str) -> None:
+    with closing(sqlite3.connect(f"/var/lib/banwu/{store}.sqlite")) as database:
+        print(*database.execute("PRAGMA user_version").fetchone())
 
 
 def song(path: str, seconds: str) -> None:
@@ -55,16 +72,17 @@ def modules() -> None:
             importlib.import_module(module.name)
 
 
-def dance(path: str) -> None:
+def dance(path_or_id: str) -> None:
     """Play the song as a player would, and see frames of it in which the dancers move."""
     import msgspec
     import zmq
 
+    name = {"path" if path_or_id.startswith("/") else "song": path_or_id}
     deadline = time.monotonic() + PATIENCE
-    while (entry := call("/api/queue?wait=true", {"path": path}))["state"] != "ready":
+    while (entry := call("/api/queue?wait=true", name))["state"] != "ready":
         assert not entry["error"], entry["error"]
         assert time.monotonic() < deadline
-    call("/api/playback", {"path": path, "position": 5, "playing": True, "rate": 1})
+    call("/api/playback", {**name, "position": 5, "playing": True, "rate": 1})
     with zmq.Context().socket(zmq.SUB) as frames:
         frames.subscribe(b"")
         frames.connect(call("/api/status")["health"]["zmq"])
@@ -120,4 +138,5 @@ def stall(pid: str) -> None:
 
 
 if __name__ == "__main__":
-    {action.__name__: action for action in (settings, song, modules, dance, peak, stall)}[sys.argv[1]](*sys.argv[2:])
+    actions = (settings, field, stop, format, song, modules, dance, peak, stall)
+    {action.__name__: action for action in actions}[sys.argv[1]](*sys.argv[2:])

@@ -117,7 +117,7 @@ check "and restarts it when the frame loop alone stalls" '
   restarted "$pid"
   echo "figure: frames are back after $SECONDS s"
   says "Watchdog timeout" journalctl -u banwu
-  says "broadcast.py" journalctl -u banwu'
+  says "frame_loop.py" journalctl -u banwu'
 check "it stops cleanly" 'systemctl stop banwu; [ "$(unit Result)" = success ]'
 check "a purge shuts the home folder again" '
   says "user:banwu" getfacl /home/ktv

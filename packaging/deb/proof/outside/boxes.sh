@@ -1,6 +1,6 @@
 # Several boxes at once, for the parts that run outside them. Each is a container with an ext4 disk of its own, whose
 # power can be cut. They meet on a bridge in a network namespace, and reach nothing else.
-# `prove` gives $here, $work and $package.
+# `prove` gives $here, $work, $package and $released.
 . "$here/proof/checks.sh"
 BOXES=$work/boxes
 NETWORK=banwu-proof-$$
