@@ -44,9 +44,10 @@ make_box() { # make_box NAME ADDRESS: a bare Debian 12. It sees $BOXES/stick as 
   systemctl --quiet --root "$root" mask console-getty.service apt-daily.timer apt-daily-upgrade.timer
   umount "$root"
   ip netns add "$NETWORK-$name"
-  ip -n "$NETWORK" link add name "to-$name" up master venue type veth peer name eth0 netns "$NETWORK-$name"
+  ip -n "$NETWORK" link add name "to-$name" master venue type veth peer name eth0 netns "$NETWORK-$name"
   ip -n "$NETWORK-$name" address add "$2/24" broadcast + dev eth0
   ip -n "$NETWORK-$name" link set dev eth0 up
+  ip -n "$NETWORK-$name" link set dev lo up
 }
 
 groups_of() { # Each container's systemd needs control groups of its own.
@@ -56,6 +57,7 @@ groups_of() { # Each container's systemd needs control groups of its own.
 power_on() { # power_on NAME
   local root=$BOXES/$1 group
   mountpoint -q "$root" || mount -o loop "$root.img" "$root"
+  ip -n "$NETWORK" link set dev "to-$1" up
   (
     for group in $(groups_of "$1"); do mkdir -p "$group" && echo $BASHPID >"$group/cgroup.procs"; done
     echo $BASHPID >"$root.pid"
@@ -78,6 +80,7 @@ cut_the_power() { # cut_the_power NAME: the disk stops first, and loses all that
   local root=$BOXES/$1 nspawn group
   nspawn=$(cat "$root.pid")
   xfs_io -x -c shutdown "$root"
+  ip -n "$NETWORK" link set dev "to-$1" down # or the kernel would close its connections politely
   kill -KILL "$(init_of "$1")" || true
   REST=0.1 eventually "! ps -o stat= -p $nspawn | grep -v Z"
   REST=0.1 eventually "umount $root"

@@ -114,7 +114,7 @@ for box in hub east west; do power_on $box; done
 
 check "a hub and two rooms run 0.1.0, with a label, settings, a key and a pack" '
   for box in hub east west; do install_by_hand $box 0.1.0.deb; done
-  on hub "/stick/tree$PYTHON /proof/probe.py song /stick/song.wav 30; cd /stick; make_pack; chmod a+r spring-1.*"
+  on hub "PYTHONPATH=/stick/tree/$SITE python3 /proof/probe.py song /stick/song.wav 30; cd /stick; make_pack; chmod a+r spring-1.*"
   on hub "answer \"room = hub\" \"phones = yes\" \"key = /stick/hq.pub\""
   token=$(cat "$BOXES/hub/var/lib/banwu/token")
   for room in east west; do
