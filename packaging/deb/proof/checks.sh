@@ -10,7 +10,8 @@ recent_log() {
 }
 
 check() { # check FACT CODE: each command of the code must succeed
-  (set -e -o pipefail && eval "$2") >"$CHECK_LOG" 2>&1
+  : >"$CHECK_LOG"
+  (set -e -o pipefail && eval "$2") >>"$CHECK_LOG" 2>&1
   if [ $? = 0 ]; then
     echo "ok    $1"
   else
@@ -84,5 +85,5 @@ no_upgrade_is_under_way() {
 }
 
 all_the_boxs_own() {
-  [ -z "$(find /etc/banwu /var/lib/banwu /var/cache/banwu ! -user banwu | tee /dev/stderr)" ]
+  [ -z "$(find /etc/banwu /var/lib/banwu /var/cache/banwu ! -user banwu | tee -a /dev/stderr)" ]
 }

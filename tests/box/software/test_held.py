@@ -9,11 +9,13 @@ import pytest
 from banwu.box.packs.install import own_store
 from banwu.box.software import held
 from banwu.box.software.held import held_release, held_releases, take_in
-from banwu.box.software.keys import retire_key
+from banwu.box.software.keys import retire_key, trust_key
 from banwu.box.software.refusal import SoftwareRefusal
 from banwu.box.software.release import SEAL, open_release
 from banwu.errors import BanwuError
+from banwu.library.signed.keys import read_public_key
 from tests.box.software.releases import HeadOffice, build_deb
+from tests.stored.samples import STORED_0_2
 
 
 def refusal_of(state, source, **options):
@@ -40,6 +42,11 @@ def test_a_signed_release_is_kept_whole_with_the_packages_that_it_needs(office, 
     assert taken.path.read_bytes() == source.read_bytes()
     with open_release(taken.path) as file:
         assert [package.name for package in file.release.packages] == ["banwu", "libneeded"]
+
+
+def test_a_release_that_0_2_has_signed_is_taken(office, state):
+    trust_key(read_public_key(STORED_0_2 / "software/office.pub"))
+    assert take_in(state, STORED_0_2 / "software/banwu_0.2.1_arm64.banwurelease", for_rooms=True).version == "0.2.1"
 
 
 def test_a_download_is_moved(office, state):

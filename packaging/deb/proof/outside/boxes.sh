@@ -76,10 +76,11 @@ on() { # on NAME CODE: as root, with checks.sh. Each command of the code must su
     DEBIAN_FRONTEND=noninteractive bash -c ". /proof/checks.sh; set -e -o pipefail; $2"
 }
 
-cut_the_power() { # cut_the_power NAME: the disk stops first, and loses all that ext4 had not yet committed
+# The disk stops first, and loses all that ext4 has not yet committed. With -f, it has only just committed.
+cut_the_power() { # cut_the_power NAME [-f]
   local root=$BOXES/$1 nspawn group
   nspawn=$(cat "$root.pid")
-  xfs_io -x -c shutdown "$root"
+  xfs_io -x -c "shutdown ${2:-}" "$root"
   ip -n "$NETWORK" link set dev "to-$1" down # or the kernel would close its connections politely
   kill -KILL "$(init_of "$1")" || true
   REST=0.1 eventually "! ps -o stat= -p $nspawn | grep -v Z"

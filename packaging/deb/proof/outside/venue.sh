@@ -86,13 +86,14 @@ install_by_hand() { # install_by_hand BOX DEB: with Debian's packages, as on a t
   on "$1" "apt-get install -y --no-install-recommends /stick/debian/*.deb /stick/$2"
 }
 
-cut_while_unpacking() { # cut_while_unpacking BOX: once dpkg has begun to put the new files in place
-  local first=$BOXES/$1/usr/lib/banwu/kiosk.dpkg-new
-  REST=0.05 eventually "[ -e $first ]"
-  REST=0.01 eventually "[ ! -e $first ]"
-  cut_the_power "$1"
+cut_while_unpacking() { # cut_while_unpacking BOX [-f]: while dpkg puts banwu's own modules in place
+  local module=$BOXES/$1/$SITE/banwu/box/daemon.py.dpkg-new waiting
+  REST=0.05 eventually "[ -e $module ]"
+  REST=0.01 eventually "[ ! -e $module ]"
+  cut_the_power "$@"
   [ "$(peek "$1")" = half-installed ]
-  echo "figure: the cut left $(find "$BOXES/$1/usr/lib/banwu" -name '*.dpkg-new' | wc -l) files of the new package waiting"
+  waiting=$(find "$BOXES/$1/usr/lib/banwu" -name '*.dpkg-new' | wc -l)
+  printf '\nfigure: %s of about %s new files were not yet in place\n' "$waiting" "$(find "$STICK/tree/$SITE" -type f | wc -l)"
 }
 
 seconds_between() { # seconds_between BOX STAGE STAGE: in its last attempt
@@ -136,7 +137,7 @@ check "a hub and two rooms run 0.1.0, with a label, settings, a key and a pack" 
 check "a room loses power during apt install by hand, and comes back on 0.1.0 by itself" '
   on west sync
   install_by_hand west $THIS.deb &
-  cut_while_unpacking west
+  cut_while_unpacking west -f
   SECONDS=0
   power_on west
   runs west 0.1.0
@@ -203,7 +204,7 @@ check "a sound release goes to one room first; the other loses power, and comes 
   eventually "says \"$NEXT installing\" stage_of $second"
   says "$NEXT installed" stage_of $first
   cut_while_unpacking $second
-  echo "figure: the first room was stopped for $(seconds_between $first installing checking) s, and its health check took" \
+  echo "figure: in the first room, installing took $(seconds_between $first installing checking) s and the health check" \
     "$(seconds_between $first checking installed) s"
   SECONDS=0
   power_on $second
@@ -225,4 +226,9 @@ check "a room goes backwards only when a technician says so, and is left there" 
   eventually "on hub \"says \\\"east.*keeps its version\\\" banwu upgrade status\""
   runs east $THIS
   is_intact east'
+check "a purge leaves nothing of the venue or of its upgrades" '
+  for box in east west hub; do
+    on $box "apt-get purge -y banwu
+      not grep . <(find /etc /usr /var -xdev -ipath \"*banwu*\" ! -path \"/var/backups/*\")"
+  done'
 finish
