@@ -32,7 +32,7 @@ class CheckIn:
         self.connection = HubConnection(state, hub)
         self.news: News | None = None  # the latest; None while the hub does not answer
         self._report = report
-        self._secret_file = JsonFile(state / SECRET_FILE, str)
+        self._secret_file = JsonFile(state / SECRET_FILE, str, private=True)
         self._secret = _stored_secret(self._secret_file) or _new_secret(self._secret_file)
         self._run = secrets.token_hex(8)
         self._topics: dict[str, Callable[[], object]] = {}

@@ -7,10 +7,14 @@ from typing import TypeVar
 import httpx
 import msgspec
 
-from banwu.box.hub.link import HubLink, call, current_link
+from banwu.box.hub.link import CONNECT_TIMEOUT, HubLink, call, current_link
 from banwu.box.state.config import HubConfig
+from banwu.box.venue.messages import HOLD_SECONDS
 
 T = TypeVar("T")
+
+# A hub that has lost its power closes no connection, so a room learns only by waiting that it must call again.
+PATIENCE = httpx.Timeout(HOLD_SECONDS + 15, connect=CONNECT_TIMEOUT)
 
 
 class HubConnection:
@@ -22,7 +26,7 @@ class HubConnection:
         self._lock = threading.Lock()
 
     def post(self, route: str, message: object, kind: type[T]) -> T:
-        return call(self._client(), "POST", route, kind, content=msgspec.msgpack.encode(message))
+        return call(self._client(), "POST", route, kind, content=msgspec.msgpack.encode(message), timeout=PATIENCE)
 
     def _client(self) -> httpx.Client:
         """The client of an outdated link is dropped and not closed, since another thread may still be using it."""

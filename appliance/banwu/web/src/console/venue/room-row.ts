@@ -4,7 +4,7 @@ import type { ListedRoom, RoomList } from "../../box/schema";
 import { STYLES } from "../../box/terms";
 import { type Child, el } from "../../dom";
 import { button, view } from "../widgets";
-import { chinese, inLanguage, say, sayIfKnown, sayWith } from "../words";
+import { chinese, inLanguage, type Phrase, say, sayIfKnown, sayWith } from "../words";
 
 /** Sends a change, marks its progress on `place`, and shows the list that comes back. */
 export type Act = (place: HTMLElement, send: () => Promise<{ data?: RoomList }>) => Promise<boolean>;
@@ -82,6 +82,7 @@ function curesFor({ is_silent, problems }: Shown): Child[] {
 
 function actionsOn(room: Shown, act: (send: Parameters<Act>[1]) => Promise<boolean>): Child[] {
   const params = { path: { id: room.id } };
+  const isSure = (question: Phrase) => confirm(`${room.name}\n${say(question)}`);
 
   function wayBack(setting: string): HTMLElement {
     const body = { rooms: [room.id], settings: [setting] };
@@ -93,10 +94,10 @@ function actionsOn(room: Shown, act: (send: Parameters<Act>[1]) => Promise<boole
     location.assign((await reply(api.POST("/api/rooms/{id}/console", { params }))).url);
   }
   async function endParty(): Promise<void> {
-    if (confirm(`${room.name}\n${say("party.sure")}`)) await act(() => api.POST("/api/rooms/{id}/party/end", { params }));
+    if (isSure("party.sure")) await act(() => api.POST("/api/rooms/{id}/party/end", { params }));
   }
   async function forget(): Promise<void> {
-    if (confirm(`${room.name}\n${say("room.sureForget")}`)) await act(() => api.DELETE("/api/rooms/{id}", { params }));
+    if (isSure("room.sureForget")) await act(() => api.DELETE("/api/rooms/{id}", { params }));
   }
 
   const buttons = room.is_silent

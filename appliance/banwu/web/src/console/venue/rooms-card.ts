@@ -119,5 +119,6 @@ function tallyOf(rooms: ListedRoom[]): string {
     ["rooms.pending", rooms.filter((room) => room.is_pending).length],
   ];
   const notable = counts.filter(([, count]) => count).map(([phrase, count]) => sayWith(phrase, { count }));
-  return [sayWith("rooms.count", { count: rooms.length }), ...(notable.length ? notable : [say("rooms.well")])].join(" · ");
+  if (!notable.length) notable.push(say("rooms.well"));
+  return [sayWith("rooms.count", { count: rooms.length }), ...notable].join(" · ");
 }
