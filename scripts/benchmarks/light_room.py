@@ -14,13 +14,14 @@ from banwu.box.decisions.exchange import Answer, Offer
 from banwu.box.decisions.records import SETTING
 from banwu.box.hub.admission.asking import Candidate, ask
 from banwu.box.hub.admission.messages import NONCE_BYTES, Application
+from banwu.box.hub.holdings import Holdings
 from banwu.box.hub.link import call, pinned_link
-from banwu.box.hub.messages import CatalogueIdentity
 from banwu.box.state.config import DEFAULTS
 from banwu.box.system.status import VERSION
 from banwu.box.venue.check_in import BETWEEN_CALLS, RETRY_SECONDS
 from banwu.box.venue.messages import RECORDS, Call, News, RoomReport, encoded_parts
 from banwu.box.venue.orders import STATE, RoomState
+from banwu.box.venue.records import UNPROMPTED_SECONDS
 from banwu.errors import BanwuError
 from banwu.terms import STYLES
 
@@ -35,6 +36,7 @@ class LightRoom:
         self._link = pinned_link(hub.address, hub.certificate, credential)
         self._client, self._secret, self._serials = self._link.client(), secrets.token_hex(16), itertools.count()
         self._news, self._offer, self._song = News(), Offer(), ""
+        self._polls = itertools.count(random.Random(name).randrange(1000))  # rooms start at different times
         threading.Thread(target=self._repeat, args=[self._listen, 0, BETWEEN_CALLS], daemon=True).start()
         first_poll = random.Random(name).uniform(0, POLL_SECONDS)
         threading.Thread(target=self._repeat, args=[self._poll, first_poll, POLL_SECONDS], daemon=True).start()
@@ -55,20 +57,23 @@ class LightRoom:
         self._news = news
 
     def _poll(self) -> None:
-        """What a room does unasked. It also reports another song, which is three times as often as a real one."""
+        """What a room does unasked. A real one reports a few times for each song, so this reports once a minute."""
         self._song = f"第{next(self._serials)}首歌"
         self._check_in(seen="")
-        self._exchange_records()
+        if next(self._polls) % round(UNPROMPTED_SECONDS / POLL_SECONDS) == 0:
+            self._exchange_records()
         ask(self._hub, self._credential, Application(name=self._name, commitment=bytes(NONCE_BYTES)))
         with self._link.client() as client:
-            call(client, "GET", "source", CatalogueIdentity)
+            call(client, "GET", "holdings", Holdings)
 
     def _check_in(self, seen: str) -> News:
         parts = encoded_parts({STATE.name: RoomState(styles=list(STYLES))})
         report = RoomReport(
             name=self._name, version=VERSION, pack="starter", mode="dancing", song=self._song, parts=parts
         )
-        return self._post("check-in", Call(secret=self._secret, serial=next(self._serials), report=report, seen=seen), News)
+        return self._post(
+            "check-in", Call(secret=self._secret, serial=next(self._serials), report=report, seen=seen), News
+        )
 
     def _exchange_records(self) -> None:
         more = True

@@ -1,4 +1,7 @@
-"""A hub with 40 rooms and with 400, over its TLS port. Three rooms are real boxes, and the rest are light clients."""
+"""A hub with 40 rooms and with 400, over its TLS port. Three rooms are real boxes, and the rest are light clients.
+
+The hub has no songs, so these are the figures of a venue whose rooms have all that it holds.
+"""
 
 import socket
 import threading
@@ -46,10 +49,13 @@ def main() -> None:
         stack.callback(stopped.set)
         time.sleep(SETTLE_SECONDS)
         alone = _percent_of_a_core(venue.hub)
-        columns: dict[str, dict[str, object]] = {"no room": {"the hub's CPU": f"{alone:.1f}%"} | _memory(venue.hub)}
+        columns: dict[str, dict[str, object]] = {
+            "no room": {"the hub's CPU": f"{alone:.1f}%", "of which for its rooms": ""}
+        }
+        columns["no room"] |= _memory(venue.hub)
         venue.real += [start(f"real {number}", f"url = '127.0.0.1:{port}'") for number in range(REAL_ROOMS)]
         _admit(venue.hub)
-        for size, dancers in ((VENUE, 2), (LARGE_VENUE, 3)):
+        for size, dancers in ((VENUE, [2, 3, 4]), (LARGE_VENUE, [5])):
             _grow(venue, size)
             columns[f"{size} rooms"] = _figures(venue, size, alone, dancers)
         table(f"A hub over TLS: {REAL_ROOMS} rooms are real, the rest light clients", columns)
@@ -79,20 +85,22 @@ def _grow(venue: Venue, size: int) -> None:
     time.sleep(SETTLE_SECONDS)
 
 
-def _figures(venue: Venue, size: int, alone: float, dancers: int) -> dict[str, object]:
+def _figures(venue: Venue, size: int, alone: float, dancers: list[int]) -> dict[str, object]:
+    """The setting takes each value of `dancers` as soon as the last has arrived, and the slowest counts."""
     percent, allowed = _percent_of_a_core(venue.hub), MOST_PERCENT * size / VENUE
-    setting = _setting_seconds(venue, dancers)
+    setting = max(_setting_seconds(venue, count) for count in dancers)
     time.sleep(SETTLE_SECONDS * size / LARGE_VENUE)
+    setting_cell = against_limit(setting, MOST_SECONDS, " s") if size == VENUE else span(setting)
     return {
         "the hub's CPU": against_limit(percent, allowed, "%"),
         "of which for its rooms": f"{percent - alone:.1f}%",
-        "a setting reaches the last room": against_limit(setting, MOST_SECONDS, " s") if size == VENUE else span(setting),
+        "a setting reaches the last room": setting_cell,
         "a room's correction reaches the other real rooms": span(_correction_seconds(venue, f"song {size}")),
         "the hub's CPU for `GET /api/rooms`": _cpu_for(venue.hub, "/api/rooms"),
         "the hub's CPU for `GET /metrics`": _cpu_for(venue.hub, "/metrics"),
         **_memory(venue.hub),
         "silent rooms": sum(room["is_silent"] for room in venue.hub.get("/api/rooms")["rooms"]),
-        "light clients' calls that failed": sum(room.failures for room in venue.light),
+        "light clients' calls that had to be repeated": sum(room.failures for room in venue.light),
     }
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 
 import pytest
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from banwu.box.venue.orders import ORDER, REQUESTS, Reply, RoomState
 from banwu.box.venue.rooms import KnownRoom, NoSuchRoom
 from banwu.errors import Conflict
 from tests.box.venue.made_up import FOLLOWING, call_of, problem
+from tests.stored.samples import STORED_0_2
 
 
 def called(venue, name, **report):
@@ -53,6 +55,12 @@ def test_a_change_waits_across_a_restart_and_is_pending_until_the_room_has_made_
     assert not other.is_pending
     called(venue, "101", state=RoomState(order_done=told(venue, id).id, styles=["rock"], rooms_own=["styles"]))
     assert (listed(venue)["101"].is_pending, told(venue, id)) == (False, None)
+
+
+def test_a_list_that_release_0_2_stored_opens_with_its_pending_change(tmp_path, start_hub):
+    shutil.copy(STORED_0_2 / "rooms.json", tmp_path)
+    room = listed(start_hub())["208"]
+    assert (room.version, room.rooms_own, room.is_pending, room.wanted_styles) == ("0.2.0", ["dancers"], True, ["rock"])
 
 
 def test_a_change_for_all_replaces_one_that_is_still_waiting_and_keeps_the_rest_of_it(venue):

@@ -27,6 +27,7 @@ else:
 
 PAGES_IN_DAEMON = 2  # a longer exchange, such as a new room's first, goes on in a worker, away from the frame loop
 PATIENCE = 3600.0  # seconds for that worker; the next carries on where it stopped
+UNPROMPTED_SECONDS = 600.0  # between exchanges that nothing has called for, while the hub's news is coming
 RETRY_SECONDS = 10.0  # a hub with a full disk refuses every room, and should not be pressed
 
 
@@ -40,7 +41,7 @@ class RecordExchange:
     def __init__(
         self, check_in: CheckIn, obedience: Obedience, settings: LiveSettings, pool: WorkerPool, hub: HubConfig
     ) -> None:
-        self._connection, self._obedience = check_in.connection, obedience
+        self._check_in, self._obedience = check_in, obedience
         self._settings, self._pool, self._hub = settings, pool, hub
         self._due = -math.inf  # on the steady clock; an exchange each `poll_seconds` serves a hub that sends no news
         monitor = Monitor("hub_failing", url=hub.url)
@@ -59,7 +60,7 @@ class RecordExchange:
     def _work(self) -> None:
         if time.monotonic() < self._due and not has_unsent(self._settings.store):
             return
-        self._due = time.monotonic() + self._hub.poll_seconds
+        self._due = time.monotonic() + (UNPROMPTED_SECONDS if self._check_in.news else self._hub.poll_seconds)
         order = self._obedience.order_waiting()
         try:
             self._exchange()
@@ -78,7 +79,7 @@ class RecordExchange:
             pages += 1
             if pages > PAGES_IN_DAEMON:
                 raise _Backlog
-            return self._connection.post("records", offer, Answer)
+            return self._check_in.connection.post("records", offer, Answer)
 
         try:
             exchange(store, ask_hub)
