@@ -35,18 +35,21 @@ class Access:
         self._trouble = ""  # why the file could not be read
         self._stamp: object = None
         self._read_at = -math.inf
-        self._reading = asyncio.Lock()
+        self._reading: asyncio.Future[None] | None = None
         self._used: dict[str, int] = {}  # by digest
         self._writing: asyncio.Future[None] | None = None
         self._write_after = -math.inf
 
     async def holding(self) -> dict[str, Device]:
         """The devices whose credentials hold at this moment, by digest."""
-        async with self._reading:
-            stamp = self.devices.stamp()
-            if stamp != self._stamp or time.monotonic() > self._read_at + LONGEST_TRUST:
-                await self._read()
-                self._stamp, self._read_at = stamp, time.monotonic()
+        # All who wait for a reading go on together. A lock would let one go in each turn of the event loop, and
+        # rooms that all call at once would queue up faster than that.
+        if self._reading and not self._reading.done():  # it may have begun before a change that this caller must see
+            await asyncio.shield(self._reading)
+        if self._is_outdated():
+            if not self._reading or self._reading.done():
+                self._reading = asyncio.ensure_future(self._read())
+            await asyncio.shield(self._reading)
         if self._trouble:
             raise DevicesUnreadable(self.devices.file.path, self._trouble)
         return self._holding
@@ -92,7 +95,11 @@ class Access:
             self.devices.note_uses(times)
             self._write_after = -math.inf
 
+    def _is_outdated(self) -> bool:
+        return self.devices.stamp() != self._stamp or time.monotonic() > self._read_at + LONGEST_TRUST
+
     async def _read(self) -> None:
+        stamp = self.devices.stamp()
         try:
             self._holding = {device.digest: device for device in await asyncio.to_thread(self.devices.all)}
             self._trouble = ""
@@ -100,3 +107,4 @@ class Access:
             if error.cause != self._trouble:
                 log.warning("%s; no other host is let in until that is put right", error)
             self._holding, self._trouble = {}, error.cause
+        self._stamp, self._read_at = stamp, time.monotonic()
