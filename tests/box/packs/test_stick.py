@@ -18,7 +18,7 @@ from banwu.box.software.system import own_architecture
 from banwu.box.state.folder import TOKEN, Running, running_record
 from banwu.library.signed.refusal import Reason
 from banwu.stage.wire import Notice
-from tests.box.software.releases import HeadOffice, packaged_system
+from tests.box.software.releases import HeadOffice
 from tests.command_line import invoke
 from tests.signing import Studio, moves, read_files, write_files
 from tests.web_server import Files, web_server
@@ -153,14 +153,6 @@ def test_the_report_holds_no_token_or_password(room):
 
 def test_every_reason_has_its_words():
     assert set(words.REASONS) == set(Reason.__args__)
-
-
-@pytest.fixture
-def office(tmp_path, monkeypatch, program):
-    program("dpkg-deb")
-    office = HeadOffice(tmp_path, "office")
-    packaged_system(tmp_path / "system", monkeypatch, office)
-    return office
 
 
 def held_by(room):
