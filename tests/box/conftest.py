@@ -1,6 +1,7 @@
 import pytest
 
 from banwu.box.catalogue.catalogue import Catalogue
+from tests.box.software.releases import HeadOffice, packaged_system
 
 
 @pytest.fixture
@@ -28,3 +29,11 @@ def stock(songs, catalogue):
         scan(catalogue, songs, settle=0)
 
     return stock
+
+
+@pytest.fixture
+def office(tmp_path, monkeypatch, program):
+    program("dpkg-deb")
+    office = HeadOffice(tmp_path, "office")
+    packaged_system(tmp_path / "system", monkeypatch, office)
+    return office

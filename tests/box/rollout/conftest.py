@@ -1,7 +1,5 @@
 import pytest
 
-from tests.box.software.releases import HeadOffice, packaged_system
-
 
 class Clock:
     now = 0.0
@@ -13,11 +11,3 @@ class Clock:
 @pytest.fixture
 def clock():
     return Clock()
-
-
-@pytest.fixture
-def office(tmp_path, monkeypatch, program):
-    program("dpkg-deb")
-    office = HeadOffice(tmp_path, "office")
-    packaged_system(tmp_path / "system", monkeypatch, office)
-    return office
