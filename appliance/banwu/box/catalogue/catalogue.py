@@ -84,7 +84,7 @@ class Catalogue(Hearings):
         super().__init__(CatalogueFile(state))
         self.folders, self.with_hub = tuple(folders), with_hub
         self.files, self.numbers = Files(self.file), Numbers(self.file)
-        self._here = _listed(folders, with_hub)
+        self._here = _listed(folders, with_hub, learnt_folder(state))
 
     def note(self, name: str) -> str:
         rows = self.file.rows("SELECT value FROM notes WHERE name = ?", name)
@@ -179,14 +179,19 @@ class Catalogue(Hearings):
         ]
 
 
-def _listed(folders: Sequence[Path], with_hub: bool) -> str:
-    """The condition on a file `f`."""
-    literals = ", ".join(f"x'{os.fsencode(folder).hex()}'" for folder in folders)
+def _listed(folders: Sequence[Path], with_hub: bool, learnt: Path) -> str:
+    """The condition on a file `f`. A room with no song folder is spared a look for each of the hub's songs."""
     if not with_hub:
-        return f"f.present AND f.folder IN ({literals})"
+        return f"f.present AND f.folder IN ({_literals(folders)})"
+    song_folders = [folder for folder in folders if folder != learnt]
     is_also_here = f"""EXISTS (SELECT 1 FROM files own INDEXED BY files_by_song
-        WHERE own.song = f.song AND own.present AND own.folder IN ({literals}))"""
-    return f"f.present AND iif({IS_HUBS}, NOT {is_also_here}, f.folder IN ({literals}))"
+        WHERE own.song = f.song AND own.present AND own.folder IN ({_literals(song_folders)}))"""
+    is_hubs_only = f"{IS_HUBS} AND NOT {is_also_here}" if song_folders else IS_HUBS
+    return f"f.present AND (f.folder IN ({_literals(folders)}) OR {is_hubs_only})"
+
+
+def _literals(folders: Sequence[Path]) -> str:
+    return ", ".join(f"x'{os.fsencode(folder).hex()}'" for folder in folders)
 
 
 def _listing(row: Sequence[Any]) -> Listing:
