@@ -52,7 +52,9 @@ at_rest() {
 is_whole() { # is_whole VERSION...: it runs one of them, and nothing is left of the upgrade
   at_rest
   [[ " $* " == *" $(running) "* ]]
-  on box 'systemctl is-active banwu banwu-upgrade.path
+  on box 'set -x
+    systemctl is-active banwu
+    systemctl is-active banwu-upgrade.path
     [ "$(dpkg-query -W -f "\${Status} \${Version}" banwu)" = "install ok installed $(cat /run/banwu-runs)" ]
     [ "$(cat /usr/lib/banwu/{files,only-*}/* | sort -u)" = "$(cat /run/banwu-runs)" ]
     [ -z "$(dpkg --audit; find /usr/lib/banwu /usr/lib/needed -name "*.dpkg-*")" ]
