@@ -85,6 +85,7 @@ cut_the_power() { # cut_the_power NAME [-f]
   kill -KILL "$(init_of "$1")" || true
   REST=0.1 eventually "! ps -o stat= -p $nspawn | grep -v Z"
   REST=0.1 eventually "umount $root"
+  REST=0.1 eventually "! losetup --associated $root.img | grep ." # until then the kernel still has the stopped disk
   for group in $(groups_of "$1"); do find "$group" -depth -type d -delete; done
 }
 
