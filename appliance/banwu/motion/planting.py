@@ -17,7 +17,7 @@ from banwu.motion.smoothing import blurred, runs
 AIRBORNE = 0.002  # metres between sole and floor
 SHORTEST_STEP = 4  # frames
 STRIDE_PER_FRAME = 0.05  # metres of drift that a foot can make up in each frame of a step
-QUICKEST_STRIDE = 0.08  # metres a frame, with the step's own way: drift must not turn a quick step into a snap
+QUICKEST_STRIDE = 0.07  # metres a frame, with the step's own way: drift must not turn a quick step into a snap
 TOLERATED = 0.06  # metres that a foot may owe for good
 PATIENCE = 0.2  # metres that it may owe when the move lifts it within a count anyway
 STEP_HEIGHT = 0.045  # metres

@@ -14,6 +14,7 @@ from banwu.motion.rig import TURN, Rig, between_frames
 
 LONE_STEP = 0.5  # seconds; stands in for the tempo of a choice with one step
 LONGEST_SLERP, LONGEST_BIARC = 1.6, 3.0  # steps that a seam may last; a longer wait is a held pose
+HURRIED = 1.3  # times a move's fastest tempo, beyond which its lead-in would snap
 CREEP = 0.05  # steps that a held move goes on, so that it settles and does not stop dead
 INSTANT = 1e-6  # seconds in which the playhead jumps from one move to the next
 
@@ -43,9 +44,17 @@ class Playhead:
         # A seam starts on the last step. Where the next move is long in coming, the pose is held and the seam is late.
         last_steps = np.array([steps[-1] for steps in self.steps])
         waits = self.ends - last_steps
-        longest_seams = self.periods * [LONGEST_BIARC if choice.biarc else LONGEST_SLERP for choice in choices]
+        # Nor may the next move's lead-in be drawn out far beyond its slowest tempo, or a jump would float.
+        slowest_lead_ins = [60 * move.every / move.tempo[0] for move in moves[1:]]
+        seam_steps = np.minimum(self.periods, [*slowest_lead_ins, np.inf])
+        longest_seams = seam_steps * [LONGEST_BIARC if choice.biarc else LONGEST_SLERP for choice in choices]
         held = waits > longest_seams
-        self.seam_starts = np.where(held, self.ends - np.clip(self.periods, LONE_STEP, waits), last_steps)
+        self.seam_starts = np.where(held, self.ends - np.clip(seam_steps, LONE_STEP, waits), last_steps)
+
+        # Where slow steps follow quick ones, the seam has time for only the second half of the lead-in.
+        quickest_lead_ins = np.array([60 * move.every / move.tempo[1] for move in moves[1:]])
+        is_hurried = HURRIED * (self.ends - self.seam_starts)[:-1] < quickest_lead_ins
+        self._skipped = np.where(is_hurried, 0.5, 0)
 
         # Each move is shifted along the floor, so that it starts where the one before has ended.
         first_stances, last_stances = stances(library, choices)
@@ -64,7 +73,8 @@ class Playhead:
     def leading_in(self, seams: np.ndarray, shares: np.ndarray | float) -> Rig:
         """The move after each seam, at a share of its lead-in."""
         times = self.seam_starts[seams] + shares * (self.ends - self.seam_starts)[seams]
-        return self._poses(seams + 1, self._lead_in_frames[seams + 1] + float(FRAMES_PER_COUNT) * shares, times)
+        danced = shares + self._skipped[seams] * (1 - shares)
+        return self._poses(seams + 1, self._lead_in_frames[seams + 1] + FRAMES_PER_COUNT * danced, times)
 
     def _knots(self, held: np.ndarray) -> tuple[list[float], list[float]]:
         """Times, and the library's frame at each. Between two knots the frames run evenly."""
