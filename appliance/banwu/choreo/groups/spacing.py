@@ -48,7 +48,8 @@ def give_way(rigs: Sequence[Rig], foot_drifts: Sequence[np.ndarray]) -> np.ndarr
         needed = reaches[:dancer] + np.roll(reaches[dancer], len(_WAYS) // 2, axis=-1) + CLEARANCE
         for _ in range(ROUNDS):
             push = _way_out_of_reach(place - others, needed, away)
-            if np.abs(push).max() < NEAR_ENOUGH:
+            push[np.abs(push) < NEAR_ENOUGH] = 0  # look by look, so that a piece agrees with the whole dance
+            if not push.any():
                 break
             place += OVERSHOOT * _eased(push)
     frames = np.arange(len(rigs[0]))
