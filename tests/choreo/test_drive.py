@@ -63,6 +63,22 @@ def test_a_chorus_that_drives_as_it_did_before_returns_with_the_same_dance():
     assert danced(analysis, range(26, 34)) == danced(analysis, range(10, 18))
 
 
+def test_a_chorus_returns_whole_though_the_band_dropped_out_for_its_first_bar_before():
+    analysis = song([bar for bar in range(36) if bar != 10])
+    first, last = ([move.name for move in danced(analysis, bars)] for bars in (range(10, 14), range(26, 30)))
+    assert first == last
+
+
+def test_the_cost_of_plodding_gives_slow_counts_more_steps_and_leaves_quick_counts_alone(monkeypatch):
+    def steps_a_count(tempo):
+        return np.mean([move.steps / move.counts for move in danced(song([], tempo=tempo))])
+
+    slow, quick = steps_a_count(60), steps_a_count(100)
+    monkeypatch.setattr("banwu.choreo.selectors.bars.PLODDING", 0)
+    assert slow > steps_a_count(60)
+    assert quick == steps_a_count(100)
+
+
 def test_a_quick_song_that_was_called_lyrical_takes_every_beat_of_a_driving_chorus():
     def counts_in_the_chorus(analysis):
         start, end = analysis.bars[10].start - 0.01, analysis.bars[18].start - 0.01

@@ -3,8 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from banwu.choreo.plan import NEAR, Choice, lay
 from banwu.choreo.planning.grid import SAME_TEMPO, Passage
 from banwu.choreo.planning.repertoire import Repertoire, too_tender
@@ -92,13 +90,14 @@ def _is_outgrown(
     last_count = choice.counts[-1] + NEAR
     then = [slot.drive or 0 for slot in earlier.slots if choice.start < slot.end - NEAR and slot.start < last_count]
     now = [slot.drive or 0 for slot in passage.slots[first:after]]
-    if not then or abs(np.mean(now) - np.mean(then)) < NEW_DRIVE:
+    # The most driving bars are compared, since a band that drops out for one bar is the same band.
+    if not then or abs(max(now) - max(then)) < NEW_DRIVE:
         return False
     if choice.move not in repertoire.index:  # a generated phrase was made for the size that was wanted then
         return True
     size = repertoire.sizes[repertoire.index[choice.move]]
     shortfall = wanted_sizes(repertoire, passage)[first:after].mean() - size
-    grows = np.mean(now) > np.mean(then)
+    grows = max(now) > max(then)
     return bool(shortfall > WRONG_SIZE if grows else shortfall < -WRONG_SIZE)
 
 

@@ -25,9 +25,11 @@ TOP_K, THRESHOLD, MOST_CANDIDATES = 24, 0.9, 48  # a bar's candidates: the top k
 PHRASE = 8  # slots; a move starts on a multiple of its length, up to this
 
 # Weights of the costs, beside REPEAT and CENTRE in the search.
-MUSIC, SEAM, ENERGY, ACCENTS, TASTE = 1.5, 0.12, 1.5, 0.15, 0.4
+MUSIC, SEAM, ENERGY, ACCENTS, TASTE = 1.5, 0.12, 1.5, 0.15, 0.6
+GROOVE_ENERGY = 0.8  # grooves differ little in size, and at the full weight every song would get the same few
 STALE = 0.5  # a move that another section has had
 UNGROOVED = 0.2  # a written move where a groove would suit; small enough that a verse still has some of each
+PLODDING, BRISK = 1.0, 96.0  # a move whose feet would all but stop; and steps a minute at which none plods
 MISPLACED, CUT_SHORT, UNCUTTABLE = 3.0, 0.1, 6.0
 UNANSWERED, UNMIRRORED, OTHER_FAMILY = 0.8, 0.3, 0.12
 
@@ -56,15 +58,18 @@ def search_bars(repertoire: Repertoire, passage: Passage, span: range, past: Seq
     danced = {choice.move for choice in past}
     stale = np.array([move.name in danced for move in moves])
     dislike = TASTE * (repertoire.taste[pool] + [0.5 - move.artistry for move in moves]).clip(0) + STALE * stale
+    steps_a_minute = passage.tempo * np.array([max(move.steps / move.counts, 1) for move in moves])
+    dislike += PLODDING * np.maximum(1 - steps_a_minute / BRISK, 0)
     if any(map(is_groove, moves)):
         dislike += UNGROOVED * np.array([not (is_groove(move) or move.window) for move in moves])
     off_the_phrase = slots % np.minimum(lengths, PHRASE) > 0
     overhangs = slots + lengths > span.stop
     cost_of_cutting = np.where([move.interruptible for move in moves], CUT_SHORT, UNCUTTABLE)
     wanted = wanted_sizes(repertoire, passage)[slots]
+    energy_weights = np.array([GROOVE_ENERGY if is_groove(move) else ENERGY for move in moves])
     fits = {
         "music": MUSIC * (1 - cosines),
-        "energy": ENERGY * _ahead(np.abs(wanted - _sizes(repertoire, pool)), lengths),
+        "energy": energy_weights * _ahead(np.abs(wanted - _sizes(repertoire, pool)), lengths),
         "accents": ACCENTS * _accent_mismatch(passage, span, moves),
         "taste": np.broadcast_to(dislike, cosines.shape),
         "phrase": MISPLACED * off_the_phrase + cost_of_cutting * overhangs,
