@@ -5,9 +5,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from banwu.library.authoring.body import network
-from banwu.library.authoring.body.cues import CHEST, PELVIS, paces, trunk_of
-from banwu.library.authoring.body.dancing import with_addition
+from banwu.library.authoring.body.cues import CHEST, HEIGHT, PELVIS, PELVIS_YAW, TRUNK_SIGNS, paces, trunk_of
+from banwu.library.authoring.body.dancing import Pulse, danced, with_addition
 from banwu.library.authoring.compiler import compile_move
+from banwu.library.authoring.curves import timeline
 from banwu.library.authoring.move_file import Definitions, WrittenMove
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.library.pack import VOCABULARY, load_packs
@@ -36,7 +37,7 @@ def renditions_of(rig):
 
 
 def degrees_a_count(rig):
-    """Of the line of the hips, the lean and the twist."""
+    """Of the line of the hips, the lean and the chest's turn."""
     return np.degrees(FRAMES_PER_COUNT * paces(trunk_of(rig, np.zeros(len(rig))))[2:])
 
 
@@ -55,6 +56,31 @@ def test_a_move_that_writes_only_its_feet_gets_a_moving_trunk_in_every_rendition
 def test_the_trunk_follows_the_steps_and_is_no_wobble_of_its_own():
     one, other = (compiled(feet=feet) for feet in ("L.fwd R.here L.back R.here", "R.fwd L.here R.back L.here"))
     assert np.degrees(q.angle_between(one.turns[:, 0], other.turns[:, 0])).mean() > 5
+
+
+@pytest.mark.parametrize("pulse", [Pulse(1, 120, 0.6), Pulse(2, 150, 0.6)])
+def test_a_bounce_with_no_side_to_it_gains_a_nod_of_the_chest_and_no_turn_to_either_side(pulse):
+    at = timeline(8)
+    trunk = np.zeros((len(at), 12), np.float32)
+    trunk[:, HEIGHT] = 0.03 * np.cos(np.pi * at)
+    added = danced(network.shipped(), trunk, np.zeros((len(at), 20), np.float32), at, pulse, manner=0)
+    assert np.degrees(added[:, CHEST.start].std()) > 2
+    assert_allclose(added[:, TRUNK_SIGNS < 0], 0, atol=1e-5)
+
+
+def test_a_timid_turn_of_the_hips_is_enlarged_the_way_that_it_is_written():
+    for side, sign in (("L", 1), ("R", -1)):
+        rig = compiled(body=f"{side}.swivel*0.2 ~")
+        yaw = np.degrees(trunk_of(rig, np.zeros(len(rig)))[FRAMES_PER_COUNT::FRAMES_PER_COUNT, PELVIS_YAW])
+        assert (sign * yaw[::2]).min() > 8
+
+
+def test_an_exact_trunk_meets_its_keys_and_gains_only_what_lies_between_them():
+    rig = compiled(feet=STEP_TOUCH, body="L.swivel ~", trunk="exact")
+    for rendition in renditions_of(rig):
+        pelvis = np.degrees(trunk_of(rendition, np.zeros(len(rig)))[FRAMES_PER_COUNT::FRAMES_PER_COUNT, PELVIS])
+        assert_allclose(pelvis, [(0, 26 * (-1) ** count, 0) for count in range(5)], atol=0.01)
+    assert np.abs(rig.additions).max() > 0.002
 
 
 def test_an_idle_stays_calm():

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from banwu.library.authoring.body.cues import PELVIS_YAW, TRUNK_UNITS
+from banwu.library.authoring.body.cues import PELVIS_YAW
 from banwu.library.move import FRAMES_PER_COUNT
 from banwu.motion import quaternion as q
 from banwu.motion.rig import Rig
 from models.train.body.captures import CountedCapture, routine_of
-from models.train.body.lessons import Phrases, draw
+from models.train.body.lessons import Lessons, as_written, phrases_of
 
 COUNTS = np.arange(16 * FRAMES_PER_COUNT + 1) / FRAMES_PER_COUNT
 
@@ -32,21 +32,31 @@ def test_captures_of_the_same_steps_are_one_routine_and_so_in_one_split(one, sam
 
 
 def test_keys_on_the_counts_hide_what_happens_between_them():
-    phrases = Phrases.of([capture(0.3 * np.sin(2 * np.pi * COUNTS))], every=4)
-    assert phrases.trunks[..., PELVIS_YAW].std() > 0.18
-    assert phrases.written[0, 1, :, PELVIS_YAW].std() < 0.01
-    assert phrases.limbs.std(2).max() < 0.01
+    lessons = Lessons.of(phrases_of([capture(0.3 * np.sin(2 * np.pi * COUNTS))], every=4))
+    assert lessons.strays[1, ..., PELVIS_YAW].std() > 0.18
+    assert lessons.keys.trunk[1, :, PELVIS_YAW].std() < 0.01
+    assert lessons.keys.limbs[1].std(0).max() < 0.01
 
 
-def test_a_lesson_asks_for_all_that_its_written_trunk_leaves_out():
-    phrases = Phrases.of([capture(0.3 * np.cos(np.pi * COUNTS))], every=4)
-    batch = draw(phrases, np.zeros(50, int), np.random.default_rng(0))
-    written = batch.by_step[..., : len(TRUNK_UNITS)] * TRUNK_UNITS
-    assert_allclose(written + batch.wanted, batch.trunks, atol=1e-5)
-    assert written[..., PELVIS_YAW].std(1).min() == 0
-    assert written[..., PELVIS_YAW].std(1).max() > 0.18
+def test_a_lesson_writes_anything_from_none_of_the_trunks_turns_to_all_of_them():
+    lessons, random = Lessons.of(phrases_of([capture(0.3 * np.cos(np.pi * COUNTS))], every=4)), np.random.default_rng(0)
+    real, _ = lessons.draw(100, random)
+    written = as_written(real, random)
+    shares = written.trunk[:, real.inside, PELVIS_YAW].std(1) / real.trunk[:, real.inside, PELVIS_YAW].std(1)
+    assert shares.min() == 0
+    assert 0.9 < shares.max() <= 1
+
+
+def test_the_keys_of_a_mirrored_capture_are_the_mirror_image_of_its_keys():
+    random = np.random.default_rng(0)
+    dance = capture(0.3 * np.cos(np.pi * COUNTS))
+    dance.rig.values[:] += 0.03 * random.standard_normal(dance.rig.values.shape)
+    dance.rig.turns[:] = q.unit(dance.rig.turns)
+    keys, mirrored = (Lessons.of(phrases_of([each], every=4)).keys for each in (dance, dance.mirrored()))
+    assert_allclose(keys.mirrored().trunk, mirrored.trunk, atol=1e-4)
+    assert_allclose(keys.mirrored().limbs, mirrored.limbs, atol=1e-4)
 
 
 def test_floor_work_is_left_out():
     still = np.zeros(len(COUNTS))
-    assert len(Phrases.of([capture(still), capture(still, height=0.3)], every=8)) == 2
+    assert len(phrases_of([capture(still), capture(still, height=0.3)], every=8)) == 2

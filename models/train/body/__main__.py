@@ -1,4 +1,4 @@
-"""Train the body network on captured dances, write it to models/banwu_models, and measure it."""
+"""Train the body's networks on captured dances, write them to models/banwu_models, and measure them."""
 
 import argparse
 from pathlib import Path
@@ -6,21 +6,20 @@ from pathlib import Path
 import numpy as np
 
 from banwu.files import replacing
-from banwu.library.authoring.body import network
+from banwu.library.authoring.body import between, network
+from banwu.library.renditions import MANNERS
 
 from ..places import SHIPPED
 from .captures import SETS, CountedCapture, read_all
 from .evaluate import report
-from .learning import learn
-from .lessons import Phrases
-
-STEPS = 2000  # the score on the validation split gains no more after so many
+from .learning import fit_sizes, learn_between, learn_posing
+from .lessons import Lessons, phrases_of
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m models.train.body", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds mocap/")
-    parser.add_argument("--evaluate", action="store_true", help="only measure the shipped network")
+    parser.add_argument("--evaluate", action="store_true", help="only measure the shipped networks")
     parser.add_argument("--split", choices=("test", "validation"), default="test", help="what to measure on")
     arguments = parser.parse_args()
     for name in SETS:
@@ -35,9 +34,14 @@ def main() -> None:
 
 def train(captures: list[CountedCapture]) -> None:
     training = [capture for capture in captures if capture.split == "train"]
-    lessons = Phrases.of([*training, *(capture.mirrored() for capture in training)], every=1)
-    validation = Phrases.of([capture for capture in captures if capture.split == "validation"], every=2)
-    weights = learn(lessons, validation, STEPS)
+    both_ways = [*training, *(capture.mirrored() for capture in training)]
+    on_counts = Lessons.of(phrases_of(both_ways, every=1))
+    on_half_counts_too = Lessons.of(phrases_of(both_ways, every=0.5))  # twice the lessons in how a trunk swings
+    weights = dict(fit_sizes(on_counts))
+    for index in range(between.NETWORKS):
+        weights |= learn_between(on_half_counts_too, index)
+    for manner in range(MANNERS):
+        weights |= learn_posing(on_counts, manner)
     with replacing(SHIPPED / network.FILE) as scratch, scratch.open("wb") as file:
         np.savez(file, allow_pickle=False, **{name: values.astype(np.float16) for name, values in weights.items()})
 

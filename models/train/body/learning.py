@@ -1,104 +1,133 @@
-"""The body network in PyTorch, and its training.
+"""The body's networks in PyTorch, and their training."""
 
-The loss is the energy score (Gneiting and Raftery, 2007). The network dances each phrase in two manners, and each must
-come near the capture while the two stay apart. That is least when its answers vary as widely as people's do, so unlike
-a squared error it does not reward a small, safe average.
-"""
+from collections.abc import Callable
 
 import numpy as np
 import torch
 from torch import nn
 
-from banwu.library.authoring.body.cues import HEAD, TRUNK_SIZE, TRUNK_UNITS, paces, spreads
-from banwu.library.authoring.body.network import DILATIONS, MANNER_SIZE, Weights, rendition_inputs
+from banwu.library.authoring.body import between
+from banwu.library.authoring.body.cues import CHEST, GROUPS, HEAD, PELVIS, SHIFT, TRUNK_SIGNS, TRUNK_SIZE, TRUNK_UNITS
+from banwu.library.authoring.body.network import LAYERS, Weights
+from banwu.library.authoring.body.posing import USUAL_SIZES, posing_inputs
+from banwu.library.authoring.body.sizes import ENERGIES, limb_effort, sizes_of
 
-from .lessons import Batch, Phrases, draw
+from .lessons import Lessons, as_written
 
-WIDTH = 56
-BATCH = 32
-LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 3e-3, 0.1, 0.1
-SPEED_WEIGHT = 1.5  # of the error in changes from step to step, against that in poses
-HEAD_WEIGHT = 0.5  # captures measure the head least well
-REPORTS = 8
+WIDTH, BATCH = 64, 32
+LEARNING_RATE, WEIGHT_DECAY = 3e-3, 0.5
+BETWEEN_STEPS, BETWEEN_DROPOUT = 800, 0.3  # after more steps, the validation split does worse
+POSING_STEPS, POSING_DROPOUT = 2000, 0.05  # more dropout would supply a pace of its own, in training alone
+LESSER_WEIGHT = 0.3  # of the hips' shift and the head, which captures measure least well
+SIZE_WEIGHT = 3.0  # of the error in the trunk's sizes; without it, the network would give a small, safe average
+SMALLEST_SIZE = 0.05  # times the usual one; a few captures stand quite still
 
 
 class BodyNet(nn.Module):
-    """`banwu.library.authoring.body.network.additions` runs the same layers, by these names."""
+    """`banwu.library.authoring.body.network.run` runs the same layers, by these names."""
 
-    def __init__(self, step_size: int, rendition_size: int) -> None:
+    def __init__(self, outputs: int, dropout: float) -> None:
         super().__init__()
-        self.manner = nn.Linear(rendition_size, 32)
-        self.steering = nn.Linear(32, 2 * WIDTH * len(DILATIONS))
-        self.first = nn.Linear(3 * step_size, WIDTH)
-        self.layers = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
-        self.last = nn.Linear(WIDTH, TRUNK_SIZE)
+        self.first = nn.LazyLinear(WIDTH)
+        self.layers = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in range(LAYERS))
+        self.last = nn.Linear(WIDTH, outputs)
+        self.dropout = nn.Dropout(dropout)
 
-    def forward(self, by_step: torch.Tensor, by_rendition: torch.Tensor, kept: torch.Tensor) -> torch.Tensor:
-        """`kept` [renditions, 1, layers, WIDTH] is the dropout. Both manners of a phrase are given the same."""
-        steering = self.steering(self.manner(by_rendition).relu()).reshape(len(by_rendition), 1, len(DILATIONS), 2, -1)
-        state = self.first(_with_neighbours(by_step, 1))
-        for index, (layer, dilation) in enumerate(zip(self.layers, DILATIONS, strict=True)):
-            gain, offset = steering[:, :, index].unbind(2)
-            steered = (state * (1 + gain) + offset).relu() * kept[:, :, index]
-            state = state + layer(_with_neighbours(steered, dilation))
-        return self.last(state)
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        state = self.first(_with_neighbours(inputs))
+        for layer in self.layers:
+            state = state + layer(_with_neighbours(self.dropout(state.relu())))
+        return self.last(self.dropout(state.relu()))
 
 
-def learn(lessons: Phrases, validation: Phrases, steps: int) -> Weights:
-    torch.manual_seed(0)
+def fit_sizes(lessons: Lessons) -> Weights:
+    """By least squares. Paces are fitted as speeds of the whole curve, most of which a move's keys must supply."""
+    keys = lessons.keys
+    sizes = lessons.sizes + SMALLEST_SIZE * USUAL_SIZES
+    sizes[:, 0] *= keys.tempo[:, None] / 60
+    logs, effort = np.log(sizes), limb_effort(keys)
+    slopes = np.polyfit(effort, logs.reshape(len(logs), -1), 1, w=np.sqrt(lessons.chances))[0].reshape(logs.shape[1:])
+    remainders = logs - effort[:, None, None] * slopes
+    heights = np.quantile(remainders, ENERGIES, 0, weights=lessons.chances, method="inverted_cdf")
+    return {"sizes.slopes": slopes, "sizes.heights": heights}
+
+
+def learn_between(lessons: Lessons, index: int) -> Weights:
+    def loss(network: BodyNet, random: np.random.Generator) -> torch.Tensor:
+        keys, strays = lessons.draw(BATCH, random)
+        answers = network(torch.from_numpy(between.between_inputs(keys))).reshape(strays.shape)
+        return _distance((answers - _tensor(strays / TRUNK_UNITS))[:, keys.inside])
+
+    return _learn(f"between.{index}", index, between.OUTPUTS, BETWEEN_DROPOUT, BETWEEN_STEPS, loss)
+
+
+def learn_posing(lessons: Lessons, manner: int) -> Weights:
+    """The answer is to come near the dancer's keys, and to have their sizes."""
+
+    def loss(network: BodyNet, random: np.random.Generator) -> torch.Tensor:
+        real, _ = lessons.draw(BATCH, random)
+        written, sizes = as_written(real, random), sizes_of(real.trunk[:, real.inside])
+        (inputs, scales), (mirrored, _) = posing_inputs(written, sizes), posing_inputs(written.mirrored(), sizes)
+        answer, mirrored_answer = network(_tensor(np.concatenate([inputs, mirrored]))).chunk(2)
+        added = (answer + mirrored_answer * _tensor(TRUNK_SIGNS)) / 2 * _tensor(scales)
+        posed = (_tensor(written.trunk) + added)[:, real.inside]
+        posed = posed - posed.mean(1, keepdim=True)
+        errors = (posed - _tensor(real.trunk[:, real.inside])) / _tensor(TRUNK_UNITS)
+        missed = (_sizes(posed) - _tensor(sizes)) / _tensor(USUAL_SIZES)
+        return _distance(errors) + SIZE_WEIGHT * missed.abs().sum(-1).mean()
+
+    return _learn(f"posing.{manner}", manner, TRUNK_SIZE, POSING_DROPOUT, POSING_STEPS, loss)
+
+
+def _learn(
+    name: str,
+    seed: int,
+    outputs: int,
+    dropout: float,
+    steps: int,
+    loss: Callable[[BodyNet, np.random.Generator], torch.Tensor],
+) -> Weights:
+    torch.manual_seed(seed)
     torch.set_num_threads(1)  # the same sums in the same order, whatever the machine's cores
-    random, chances = np.random.default_rng(0), lessons.chances()
-    unseen = draw(validation, np.arange(len(validation)), random)
-    network = BodyNet(unseen.by_step.shape[-1], _in_random_manners(unseen, random).shape[-1])
+    network, random = BodyNet(outputs, dropout), np.random.default_rng(seed)
+    losses = [loss(network, random).item()]  # which also tells the first layer its size
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.1)
-    losses = []
-    for step in range(1, steps + 1):
-        loss = _energy_score(network, draw(lessons, random.choice(len(lessons), BATCH, p=chances), random), random)
+    for _ in range(steps):
+        error = loss(network, random)
         optimiser.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        error.backward()
         optimiser.step()
         schedule.step()
-        losses.append(loss.item())
-        if step % max(steps // REPORTS, 1) == 0:
-            with torch.no_grad():
-                score = _energy_score(network, unseen, np.random.default_rng(0), dropout=0)
-            print(f"step {step}: training {np.mean(losses):.3f}, validation {score:.3f}", flush=True)
-            losses.clear()
-    return {name: values.numpy() for name, values in network.state_dict().items()}
+        losses.append(error.item())
+    print(f"{name}: the loss fell from {losses[0]:.3f} to {np.mean(losses[-steps // 10 :]):.3f}", flush=True)
+    return {f"{name}.{layer}": values.numpy() for layer, values in network.state_dict().items()}
 
 
-def _energy_score(
-    network: BodyNet, batch: Batch, random: np.random.Generator, dropout: float = DROPOUT
-) -> torch.Tensor:
-    by_step = torch.from_numpy(batch.by_step).repeat(2, 1, 1)
-    by_rendition = torch.from_numpy(np.vstack([_in_random_manners(batch, random) for _ in range(2)]))
-    kept = nn.functional.dropout(torch.ones(len(batch.tempi), 1, len(DILATIONS), WIDTH), dropout).repeat(2, 1, 1, 1)
-    first, second = network(by_step, by_rendition, kept).chunk(2)
-    wanted = torch.from_numpy((batch.wanted / TRUNK_UNITS).astype(np.float32))
-    return _size(first - wanted) + _size(second - wanted) - _size(first - second)
-
-
-def _in_random_manners(batch: Batch, random: np.random.Generator) -> np.ndarray:
-    manners = random.standard_normal((len(batch.tempi), MANNER_SIZE))
-    return rendition_inputs(manners, batch.tempi, paces(batch.trunks), spreads(batch.trunks))
-
-
-def _size(errors: torch.Tensor) -> torch.Tensor:
-    """The mean over phrases and channels of an error's RMS. A constant error is free, since renditions are centred."""
-    poses = errors - errors.mean(1, keepdim=True)
-    squares = poses.square().mean(1) + SPEED_WEIGHT**2 * errors.diff(dim=1).square().mean(1)
-    weights = torch.ones(TRUNK_SIZE)
-    weights[HEAD] = HEAD_WEIGHT
-    by_channel = (squares + 1e-6).sqrt() @ weights / weights.sum()
-    # The whole trunk's error is scored too, so that the channels learn to vary together.
-    whole = (squares @ weights / weights.sum() + 1e-6).sqrt()
-    return (by_channel + whole).mean() / 2
-
-
-def _with_neighbours(values: torch.Tensor, distance: int) -> torch.Tensor:
-    first, last = values[:, :1].expand(-1, distance, -1), values[:, -1:].expand(-1, distance, -1)
-    return torch.cat(
-        [torch.cat([first, values[:, :-distance]], 1), values, torch.cat([values[:, distance:], last], 1)], 2
+def _distance(errors: torch.Tensor) -> torch.Tensor:
+    """The mean length of the errors [..., 12] in the pelvis and the spine, and for less in the shift and the head."""
+    spine = errors[..., CHEST] - errors[..., PELVIS]
+    pelvis, spine, shift, head = (
+        _length(part).mean() for part in (errors[..., PELVIS], spine, errors[..., SHIFT], errors[..., HEAD])
     )
+    return pelvis + spine + LESSER_WEIGHT * (shift + head)
+
+
+def _sizes(trunks: torch.Tensor) -> torch.Tensor:
+    """`sizes_of`, for centred trunks [phrases, beats, 12]."""
+    paces = [_length(trunks.diff(dim=1)[..., group]).mean(1) for group in GROUPS]
+    spreads = [_length(trunks[..., group].flatten(1)) / trunks.shape[1] ** 0.5 for group in GROUPS]
+    return torch.stack([torch.stack(paces, 1), torch.stack(spreads, 1)], 1)
+
+
+def _length(vectors: torch.Tensor) -> torch.Tensor:
+    return (vectors.square().sum(-1) + 1e-8).sqrt()
+
+
+def _tensor(values: np.ndarray) -> torch.Tensor:
+    return torch.tensor(values, dtype=torch.float32)
+
+
+def _with_neighbours(values: torch.Tensor) -> torch.Tensor:
+    earlier, later = torch.cat([values[:, :1], values[:, :-1]], 1), torch.cat([values[:, 1:], values[:, -1:]], 1)
+    return torch.cat([earlier, values, later], 2)

@@ -18,7 +18,7 @@ MOST_EFFORT = 0.12  # share by which the learnt trunk may move more or less
 MOST_CARRIAGE = np.radians([2.5, 4, 2.5])  # of the chest's pitch, yaw and roll
 SLOWEST_QUICK = 92.0  # counts a minute, below which a move is danced in its slow renditions
 GROWTH, SIZES = 0.7, (0.6, 1.25)  # the trunk's movement grows with this power of a count's length, within these limits
-LIKENESS = 0.5  # the correlation between two renditions of one move
+LIKENESS = 0.9  # the correlation between two renditions of one move
 
 _MANNER, _EFFORT, _ATTACK, _CARRIAGE, _HABITS = 0, 1, 2, slice(3, 6), 6
 _KNOTS_PER_BLOCK = 64

@@ -23,8 +23,9 @@ SIDE_LAG = (-0.025, 0.025)  # counts; no dancer's arms are in perfect step
 
 _DIRECTIONS = Names({"out": q.X, "in": -q.X, "up": q.Y, "down": -q.Y, "front": q.Z, "back": -q.Z})
 _SHAPES = Names(zip(["relaxed", *map(str.lower, HAND_SHAPES)], np.eye(len(HAND_SHAPES) + 1)[:, 1:], strict=True))
-# 兰花指: the thumb meets the half-bent middle fingers. As a mix of the other shapes, it needs no channel of its own.
-_SHAPES["orchid"] = 0.6 * _SHAPES["horns"] + 0.25 * _SHAPES["open"] + 0.15 * _SHAPES["heart"]
+# 兰花指: a long hand whose middle fingers dip towards the thumb. As a mix of the other shapes, it needs no channel
+# of its own. Any more of `horns` would be taken for the sign of a rock fan.
+_SHAPES["orchid"] = 0.35 * _SHAPES["horns"] + 0.55 * _SHAPES["open"] + 0.1 * _SHAPES["heart"]
 _SPINE = ("spine", "chest", "upperChest")
 _UPPER_CHEST = OFFSETS[[0, *(BONE[bone] for bone in _SPINE)]].sum(0)
 _COLLAR, _SHOULDER, _UPPER, _FOREARM = (OFFSETS[BONE["left" + p]] for p in ("Shoulder", "UpperArm", "LowerArm", "Hand"))

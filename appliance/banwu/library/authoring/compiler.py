@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from banwu.library.authoring.arms import Arm
-from banwu.library.authoring.body.dancing import trunk_additions, with_addition
+from banwu.library.authoring.body.dancing import pulses_of, renditions_of
 from banwu.library.authoring.body.hands import Hands
 from banwu.library.authoring.curves import FEELS, INSIDE, Feel, through, timeline
 from banwu.library.authoring.footwork import dance_feet
@@ -54,14 +54,15 @@ def compile_move(name: str, written: WrittenMove, definitions: Definitions) -> t
     rig.balls[:], rig.feet[:] = feet.balls, feet.turns
     with keys("arms") as row_keys:
         arms = [Arm.read(row_keys, right, definitions.arms) for right in (False, True)]
-        shrug = pose_trunk(rig, body, feet, np.stack([arm.wrists(at, feel) for arm in arms], 1), facing, feel)
+        wrists = np.stack([arm.wrists(at, feel) for arm in arms], 1)
+        shrug = pose_trunk(rig, body, feet, wrists, facing, feel, exact=written.trunk == "exact")
         for arm in arms:
             arm.pose(rig, shrug[:, int(arm.right)], at, feel)
     with keys("face") as row_keys:
         rig.channels[:, _FACE] = _face(row_keys, definitions.faces, at, feel)
 
     rig.shift(-rig[INSIDE].between_feet()[0])
-    renditions = [with_addition(rig, added, facing) for added in trunk_additions(name, written, rig, facing, at)]
+    renditions = renditions_of(rig, facing, at, pulses_of(written))
     hands = Hands(rig, arms, at)
     for rendition in renditions:
         hands.restore(rendition)

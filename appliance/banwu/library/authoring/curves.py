@@ -28,8 +28,8 @@ class Feel:
 
 
 FEELS = {
-    "sharp": Feel(looseness=0.45, pulse=0.3, spring=11, damping=0.42, anticipation=0.05, trail=0.05),
-    "bouncy": Feel(looseness=0.9, pulse=0.1, spring=9, damping=0.5, anticipation=0.04, trail=0.10),
+    "sharp": Feel(looseness=0.55, pulse=0.15, spring=11, damping=0.42, anticipation=0.05, trail=0.05),
+    "bouncy": Feel(looseness=0.9, pulse=0.0, spring=9, damping=0.5, anticipation=0.04, trail=0.10),
     "smooth": Feel(looseness=1.0, pulse=0.3, spring=14, damping=0.8, anticipation=0.0, trail=0.2),
 }
 

@@ -95,6 +95,7 @@ class WrittenMove(Struct, frozen=True, forbid_unknown_fields=True):
     artistry: Share = 0.5
     tempo: tuple[Tempo, Tempo] | None = None
     feel: Literal["sharp", "bouncy", "smooth"] = "bouncy"
+    trunk: Literal["filled", "exact"] = "filled"  # whether banwu fills out its key poses, or dances them as written
     every: Annotated[int, Meta(ge=1, le=4)] = 1  # counts to a cell
     stance: str = "apart"
     feet: str = "-"

@@ -21,6 +21,9 @@ HIP_SWING = 0.02  # metres past the point of balance
 HIP_LEAD, SHOULDER_LEAD = -26.0, 40.0  # degrees of yaw for each metre that the left foot is ahead
 REACH_TWIST, REACH_TURN, REACH_BEND = -24.0, 26.0, 13.0  # degrees a metre: one hand ahead, both aside, one higher
 REACH_ARCH = -14.0  # degrees of pitch a metre that the hands are raised
+# Shares of the sketch that are danced. It only hints at a line, which the learnt body enlarges. The hips' yaw is kept
+# whole, since it makes room for a leg that crosses.
+HIPS_HINT, CHEST_HINT = np.array([1, 1, 0.5]), 0.5
 HEAD_STEADY = 0.6  # share of the trunk's turn that the head takes back, to keep facing the room
 GAZE_ASIDE, GAZE_UP = 30.0, -10.0  # degrees a metre, after the hands
 CHEST_SHARES = {"spine": 0.3, "chest": 0.35, "upperChest": 0.35}
@@ -47,7 +50,7 @@ def body_curve(keys: list[Keyframe], poses: Names[BodyPose], at: np.ndarray, fee
 
 
 def pose_trunk(
-    rig: Rig, body: np.ndarray, feet: Footwork, wrists: np.ndarray, facing: np.ndarray, feel: Feel
+    rig: Rig, body: np.ndarray, feet: Footwork, wrists: np.ndarray, facing: np.ndarray, feel: Feel, *, exact: bool
 ) -> np.ndarray:
     """Set the hips, spine, head and knees, given the wrists [frames, 2, 3] on the body at rest. Returns the shrug."""
     turned = q.about(q.Y, facing)
@@ -55,11 +58,13 @@ def pose_trunk(
     ahead = q.rotate(q.inverse(turned), feet.balls[:, 0] - feet.balls[:, 1])[:, 2]
     middle, none = wrists.mean(1), np.zeros(len(rig))
 
-    sketched_hips, sketched_chest = sketch(weight, ahead, wrists, feel)
-    hips = body[:, _HIPS] + sketched_hips
-    chest = sprung(body[:, _CHEST] + sketched_chest, feel, CHEST_LAG)
-    gaze = np.stack([GAZE_UP * _raised(wrists), GAZE_ASIDE * middle[:, 0], none], 1)
-    head = sprung(body[:, _HEAD] + gaze - HEAD_STEADY * (hips + chest) * (0.4, 1, 1), feel, HEAD_LAG)
+    hips, chest, head = body[:, _HIPS], body[:, _CHEST], body[:, _HEAD]
+    if not exact:
+        sketched_hips, sketched_chest = sketch(weight, ahead, wrists, feel)
+        hips = hips + HIPS_HINT * sketched_hips
+        chest = sprung(chest + CHEST_HINT * sketched_chest, feel, CHEST_LAG)
+        gaze = np.stack([GAZE_UP * _raised(wrists), GAZE_ASIDE * middle[:, 0], none], 1)
+        head = sprung(head + gaze - HEAD_STEADY * (hips + chest) * (0.4, 1, 1), feel, HEAD_LAG)
 
     shift = body[:, _SHIFT] / 100 + np.stack([HIP_SWING * weight, none + OFFSETS[0, 1] - SOFT_KNEES, none], 1)
     shift[:, 2] -= ROCK * FRAMES_PER_COUNT * np.gradient(blurred(shift[:, 1], 2))

@@ -1,4 +1,4 @@
-"""A dance as the body network sees it, whether it was written or captured. Everything is seen from the way it faces."""
+"""A dance as the body's networks see it, whether written or captured. Everything is seen from the way it faces."""
 
 import numpy as np
 
@@ -9,19 +9,24 @@ from banwu.motion.skeleton import BONE, OFFSETS, SIDES
 from banwu.motion.smoothing import blurred
 
 # A *trunk* is 12 numbers a frame: the hips' shift in metres, and then the pitch, yaw and roll of three parts in
-# radians. They are measured against the stage, except for the chest's yaw, which is its twist against the pelvis.
+# radians. They are all measured against the stage.
 SHIFT, PELVIS, CHEST, HEAD = (slice(start, start + 3) for start in (0, 3, 6, 9))
-HEIGHT, PELVIS_PITCH, PELVIS_YAW, CHEST_PITCH, TWIST = 1, 3, 4, 6, 7
+HEIGHT, PELVIS_YAW, CHEST_YAW = 1, 4, 7
 TRUNK_SIZE = 12
 TRUNK_UNITS = np.array([0.05] * 3 + [0.15] * 9, np.float32)  # about how far each number strays in a capture
-# The channels that tell how lively a trunk is: its sway, its bounce, the line of the hips, its lean and its twist.
-LEAN = [6, 8]
-GROUPS = ([0, 2], [1], [4, 5], LEAN, [7])
+# What tells how lively a trunk is: its sway, its bounce, the line of the hips, its lean and the chest's turn.
+GROUPS = ([0, 2], [1], [4, 5], [6, 8], [7])
+GROUP_OF = [0, 1, 0, 3, 2, 2, 3, 4, 3, 3, 4, 3]  # for each channel, the group with which it grows
 
 # *Limbs* are 20 numbers a frame, in metres: each elbow and wrist from the chest, each foot from the dancer's place with
 # the height of its sole, and how far that place travels in a count.
 ARMS, FEET, TRAVEL = slice(0, 12), slice(12, 18), slice(18, 20)
 LIMB_UNITS = np.array([0.2] * 12 + [0.15, 0.08, 0.15] * 2 + [0.15] * 2, np.float32)
+
+# In a mirror, the limbs change sides, and whatever goes sideways changes its sign.
+TRUNK_SIGNS = np.array([-1, 1, 1, *[1, -1, -1] * 3], np.float32)
+LIMB_SIGNS = np.array([*[-1, 1, 1] * 6, -1, 1], np.float32)
+OTHER_LIMBS = np.r_[6:12, 0:6, 15:18, 12:15, 18:20]
 
 SPINE = ("spine", "chest", "upperChest")
 NECK = ("neck", "head")
@@ -34,9 +39,7 @@ def trunk_of(rig: Rig, facing: np.ndarray) -> np.ndarray:
     chest = chained(pelvis, rig, SPINE)
     head = chained(chest, rig, NECK)
     shift = q.rotate(unturned, rig.hips - _place(rig))
-    trunk = np.hstack([shift, *map(_angles, (pelvis, chest, head))], dtype=np.float32)
-    trunk[:, TWIST] -= trunk[:, PELVIS_YAW]
-    return trunk
+    return np.hstack([shift, *map(_angles, (pelvis, chest, head))], dtype=np.float32)
 
 
 def limbs_of(rig: Rig, facing: np.ndarray) -> np.ndarray:
