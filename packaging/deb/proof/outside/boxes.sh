@@ -61,7 +61,10 @@ power_on() { # power_on NAME
   (
     for group in $(groups_of "$1"); do mkdir -p "$group" && echo $BASHPID >"$group/cgroup.procs"; done
     echo $BASHPID >"$root.pid"
-    exec systemd-nspawn --quiet --register=no --keep-unit --console=passive --machine="$NETWORK-$1" -D "$root" --boot \
+    # A container holds on to every mount that it was started beside, and another box's disk could then never stop.
+    others=$(findmnt --list -no TARGET | grep -F "$BOXES/" | grep -vxF "$root" || true)
+    exec unshare --mount sh -c 'for disk in $0; do umount "$disk"; done; exec "$@"' "$others" \
+      systemd-nspawn --quiet --register=no --keep-unit --console=passive --machine="$NETWORK-$1" -D "$root" --boot \
       --network-namespace-path="/run/netns/$NETWORK-$1" --bind-ro="$here/proof:/proof" --bind="$BOXES/stick:/stick"
   ) </dev/null >"$root.log" 2>&1 &
   REST=0.2 eventually "on $1 'systemctl is-active basic.target'"
