@@ -17,6 +17,7 @@ from banwu.motion.track import Track
 NO_STEP = 0.02  # metres; feet that are this near their new places are only blended
 SMALL_STEP = 0.06  # metres; a shorter step lifts its foot less
 LONGEST_STRIDE = 0.42  # metres
+TOO_NEAR, PASSING = 0.1, 0.26  # metres between two feet that pass each other: too few, and what they then keep
 STEP_SECONDS = 0.18  # with the longest stride, a brisk walk of 1.2 m a second
 
 _THIGHS, _SHINS, _FEET = ([BONE[side + part] for side in SIDES] for part in ("UpperLeg", "LowerLeg", "Foot"))
@@ -41,16 +42,20 @@ class Steps:
 
     strides: int  # that each foot takes
     waits: np.ndarray  # [dancers, 2 feet]: 0 for the foot that goes first, and 1 for the other
+    detours: np.ndarray  # [dancers, 2 feet, (x, z)]: how far each foot is off the straight way, halfway along it
 
     @classmethod
     def between(cls, old: Track, new: Track) -> "Steps | None":
         """None where the feet are in place already. The foot on the side of the goal leads, so that none cross."""
-        ways = (_Legs(new).toes - _Legs(old).toes)[..., ::2]
+        starts, ends = _Legs(old).toes[..., ::2], _Legs(new).toes[..., ::2]
+        ways = ends - starts
         farthest = float(q.length(ways).max())
         if farthest < NO_STEP:
             return None
         to_the_left = ways[..., 0].sum(1) > 0
-        return cls(math.ceil(farthest / LONGEST_STRIDE), np.column_stack([~to_the_left, to_the_left]).astype(int))
+        detours = _detours(starts, ends)
+        strides = max(math.ceil(farthest / LONGEST_STRIDE), 2 if detours.any() else 1)
+        return cls(strides, np.column_stack([~to_the_left, to_the_left]).astype(int), detours)
 
     @property
     def seconds(self) -> float:
@@ -63,12 +68,24 @@ class Steps:
         progress = ((strides_done + step_progress(within)) / self.strides)[..., None]
         ways = after.toes - before.toes
         toes = before.toes + progress * ways
+        toes[..., ::2] += np.sin(np.pi * progress) * self.detours
         toes[..., 1] += STEP_HEIGHT * step_height(within) * ease(q.length(ways)[..., 0] / SMALL_STEP)
         feet = q.slerp(before.feet, q.nearest(after.feet, before.feet), progress)
 
         hips = blended.hips.copy()
         hips[:, ::2] = (old.hips + (new.hips - old.hips) * ease(share))[:, ::2]
         return _standing_on(Track(blended.rotations, hips, blended.channels), toes - q.rotate(feet, BALL), feet)
+
+
+def _detours(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Feet that cross or uncross step round each other. All three arrays are [dancers, 2 feet, (x, z)]."""
+    first_gap, last_gap = (places[:, 0] - places[:, 1] for places in (starts, ends))
+    change = last_gap - first_gap
+    across = q.unit(change[:, ::-1] * (1, -1))
+    miss = q.dot(first_gap, across)  # by which they would pass on the straight way
+    collide = (q.dot(first_gap, change) < 0) & (q.dot(last_gap, change) > 0) & (np.abs(miss) < TOO_NEAR)
+    widening = collide * (np.copysign(PASSING, miss) - miss) * across
+    return np.stack([widening, -widening], 1) / 2
 
 
 def _standing_on(poses: Track, ankles: np.ndarray, feet: np.ndarray) -> Track:
