@@ -25,7 +25,7 @@ from banwu.box.api.server import QUIET_AND_PROMPT
 
 MOST_STRANGERS = 100  # connections that have shown no credential; a further one ends one of them
 ROOMS_SHARE = 4  # of those; a room never opens more at once
-GRACE_SECONDS = 2.0  # for a room to show its credential, when all rooms call at once
+GRACE_SECONDS = 4.0  # for a room to show its credential when all call at once; less than any room will wait
 MOST_CONNECTIONS = 1500  # a room holds one, and up to three for a moment
 FILE_DESCRIPTORS = 4096  # for those and the rest of the box; a process is usually given 1,024
 BACKLOG = 1024  # all rooms call at once when a hub is back
