@@ -178,3 +178,7 @@ def test_a_code_and_its_values_survive_the_way_from_a_worker():
         copy = pickle.loads(pickle.dumps(error))
         assert str(copy).endswith("there is no setting '{dancerz}'")
         assert message_of(copy).what("zh").endswith("没有 {dancerz} 这项设置")
+
+
+def test_a_cause_is_recognised_after_the_path_of_a_song_on_the_hub():
+    assert "主机" in recognised("hub:/songs/a.mp3: has not come from the hub yet").what("zh")

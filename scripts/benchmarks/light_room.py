@@ -6,6 +6,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
+from ipaddress import IPv4Address
 from typing import Any
 
 import msgspec
@@ -26,6 +27,8 @@ from banwu.errors import BanwuError
 from banwu.terms import STYLES
 
 POLL_SECONDS = DEFAULTS["hub"]["poll_seconds"]
+# Each room has an address of its own, as in a venue. A hub takes hundreds of callers from one address for a flood.
+FIRST_ADDRESS = IPv4Address("127.1.0.1")
 
 
 class LightRoom:
@@ -34,7 +37,8 @@ class LightRoom:
         self.failures = 0
         self._name, self._hub, self._credential, self._stopped = name, hub, credential, stopped
         self._link = pinned_link(hub.address, hub.certificate, credential)
-        self._client, self._secret, self._serials = self._link.client(), secrets.token_hex(16), itertools.count()
+        self._client = self._link.client(str(FIRST_ADDRESS + int(name)))
+        self._secret, self._serials = secrets.token_hex(16), itertools.count()
         self._news, self._offer, self._song = News(), Offer(), ""
         self._polls = itertools.count(random.Random(name).randrange(1000))  # rooms start at different times
         threading.Thread(target=self._repeat, args=[self._listen, 0, BETWEEN_CALLS], daemon=True).start()

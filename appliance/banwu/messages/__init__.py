@@ -18,6 +18,7 @@ from msgspec import Struct
 Language = Literal["zh", "en"]
 TABLES = tuple(sorted(path.stem for path in Path(__file__).parent.glob("*.toml")))
 LONGEST_VALUE = 500  # characters
+PATH_STARTS = ("/", "hub:/")  # the second is how a room writes a path on its hub
 
 
 class Words(Struct, frozen=True, forbid_unknown_fields=True):
@@ -86,7 +87,7 @@ def recognised(text: str) -> Message:
     known = _known_cause(text)
     if known:
         return known
-    for colon in re.finditer(": ", text) if text.startswith("/") else ():
+    for colon in re.finditer(": ", text) if text.startswith(PATH_STARTS) else ():
         known = _known_cause(text[colon.end() :])
         if known:
             return Message("file", known, path=text[: colon.start()])

@@ -20,6 +20,7 @@ from banwu.music.hearing.hear import hear_samples, hearing_version
 from banwu.music.identity import song_id
 from banwu.music.song import analyze
 from tests.box.hub.light_hub import light_hub
+from tests.command_line import invoke
 from tests.tunes import tune
 
 NAMES = ("pop/甜蜜蜜.mpg", "rock/b.mkv")
@@ -111,3 +112,15 @@ def test_the_hubs_list_of_labels_reads_into_a_room(state, room, ids, songs):
     songs.rename(songs.with_name("elsewhere"))
     assert load(room, listed.getvalue()) == (2, [])
     assert styles(room, ids) == ["tender", "rock"]
+
+
+@pytest.mark.parametrize("box", ["state", "room"])
+def test_a_command_names_one_song_as_a_sheet_does(request, ids, box):
+    state = request.getfixturevalue(box)
+    assert invoke("label", "101", "--style", "柔情", "--state", state).output == "101: style tender\n"
+    assert invoke("label", "D:\\KTV\\rock\\b.mkv", "--style", "rock", "--state", state).exit_code == 0
+    assert styles(state, ids) == ["tender", "rock"]
+    assert invoke("label", "2", "--state", state).output == "2: style rock\n"
+    (line,) = invoke("history", "2", "--state", state).output.splitlines()
+    assert 'style: "rock"' in line
+    assert "no song number 7" in invoke("label", "7", "--state", state).output

@@ -1,6 +1,7 @@
 """Finding the songs of a sheet of labels by the player's numbers and paths, just as the box does when it plays them."""
 
 import os
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.catalogue.hub_songs import HubLists
 from banwu.box.catalogue.numbers import Numbered
+from banwu.box.decisions.songs import Decided, decided_for
+from banwu.box.decisions.store import Store
 from banwu.box.hub.songs.asking import HubSongs
 from banwu.box.songs.hub_paths import HUB, is_on_hub
 from banwu.box.songs.locator import Locator, Missing, Name
@@ -20,6 +23,7 @@ from banwu.box.state.folder import make_state_dir, running_record, song_folders
 from banwu.box.state.settings_file import settings_in_use
 from banwu.errors import BanwuError, FileError
 from banwu.messages import Message
+from banwu.music.label_words import read_changes
 
 if TYPE_CHECKING:
     from banwu.music.hearing.hear import Hearing
@@ -47,6 +51,13 @@ class SongOnHub:
 
     def lasts_until(self, time: float) -> bool:
         return not self.hearing or time <= self.hearing.duration + END_SLACK
+
+    def changes_for(self, written: Mapping[str, str]) -> dict[str, Any]:
+        return read_changes(written, self.heard_tempo, self.lasts_until)
+
+    def decided(self, store: Store) -> Decided:
+        recording = self._catalogue.recording_of(self.id)
+        return decided_for(store, self.id, [recording] if recording else [])
 
     def facts(self) -> dict[str, Any]:
         recording = self._catalogue.recording_of(self.id)

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TextIO
 
 from banwu.box.decisions.songs import Change, Decided, decide
 from banwu.box.decisions.store import Store
-from banwu.box.labelling import changes_for
+from banwu.box.labelling import changes_for, decided_for_file, label_song
 from banwu.box.songs.label_lookup import PlayersSongs, SongOnHub
 from banwu.box.songs.sheet_songs import ListedSong, SheetSongs
 from banwu.box.songs.song_file import SongFile
@@ -65,7 +65,7 @@ def import_labels(
             else:
                 song = _typed_song(row.cells, files, players, has_library=bool(library))
             if isinstance(song, SongOnHub):
-                changes.add(song.id, read_changes(_written(row), song.heard_tempo, song.lasts_until), song.facts())
+                changes.add(song.id, song.changes_for(_written(row)), song.facts())
                 labelled.add(song.id)
                 continue
             changes.add(song.id, changes_for(song, _written(row)), song.name_fact())
@@ -78,6 +78,25 @@ def import_labels(
     if changes.by_song:
         decide(store, *(Change(song, values) for song, values in changes.by_song.items()))
     return len(labelled), [f"{sheet}: {problems[line]}" for line in sorted(problems)]
+
+
+def named_song(name: Path, state: Path, settings: Path | None = None) -> SongFile | SongOnHub:
+    """The file of that name. Where there is none, the song that a row of a sheet would mean by it."""
+    if os.path.lexists(name):
+        return SongFile(name)
+    files, players = SheetSongs([Path()], None, state, []), PlayersSongs(state, settings, None)
+    return _typed_song({"song": str(name)}, files, players, has_library=False)
+
+
+def label_named(song: SongFile | SongOnHub, written: Mapping[str, str], state: Path) -> Labels:
+    """Store what a person wrote about the song, and return its labels."""
+    if isinstance(song, SongFile):
+        return label_song(song.path, written, state)
+    return decide(Store(state), Change(song.id, song.changes_for(written) | song.facts()))[0].labels
+
+
+def decided_for_named(song: SongFile | SongOnHub, store: Store) -> Decided:
+    return decided_for_file(song, store) if isinstance(song, SongFile) else song.decided(store)
 
 
 def export_labels(songs: Iterable[Decided], file: TextIO) -> None:

@@ -1,6 +1,7 @@
 """What a hub has to tell each room, and the check-ins that wait for it."""
 
 import asyncio
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -27,8 +28,17 @@ SECONDS_A_ROOM = 0.05
 @dataclass
 class _Mark:
     read: Callable[[], object]
-    every: float
-    due: float = 0.0  # on the steady clock
+    every: float  # seconds between readings
+    longest_rest: float  # seconds
+    rest: float = 0.0  # seconds, after its latest change
+    changed_at: float = -math.inf  # on the steady clock
+    due: float = 0.0  # likewise
+
+    def note_change(self, now: float) -> None:
+        """The rest doubles while changes keep coming, so a single one is told at once and a stream of them seldom."""
+        keeps_changing = now - self.changed_at < 2 * self.longest_rest
+        self.rest = min(2 * self.rest, self.longest_rest) if keeps_changing else self.every
+        self.changed_at = now
 
 
 class NewsFeed:
@@ -42,9 +52,12 @@ class NewsFeed:
         self._waiting: dict[Callable[[], object], str] = {}  # how to wake each held check-in, and its room's id
         self._lock = threading.Lock()
 
-    def add_mark(self, name: str, read: Callable[[], object], every: float = 1.0) -> None:
-        """Rooms are told whenever the `repr` of what `read` gives has changed. It is read `every` so many seconds."""
-        self._sources[name] = _Mark(read, every)
+    def add_mark(self, name: str, read: Callable[[], object], every: float = 1.0, longest_rest: float = 0.0) -> None:
+        """Rooms are told whenever the `repr` of what `read` gives has changed. It is read `every` so many seconds.
+
+        One that keeps changing is read less and less often, down to once in `longest_rest` seconds.
+        """
+        self._sources[name] = _Mark(read, every, longest_rest)
 
     def add_topic(self, topic: Topic[T], for_room: Callable[[KnownRoom], T | None]) -> None:
         """`for_room` runs in a server's event loop, and must not wait. Call `announce` when its answer has changed."""
@@ -64,8 +77,10 @@ class NewsFeed:
                 continue
             with suppress(FileError):  # the hub shows that as a problem of its own
                 marks[name] = fingerprint([repr(source.read()).encode()])
-            has_changed = name in self._marks and marks[name] != self._marks[name]
-            source.due = now + max(source.every, len(self._rooms) * SECONDS_A_ROOM if has_changed else 0)
+            source.due = now + source.every
+            if name in self._marks and marks[name] != self._marks[name]:
+                source.note_change(now)
+                source.due = now + max(source.every, source.rest, len(self._rooms) * SECONDS_A_ROOM)
         if marks != self._marks:
             self._marks = marks
             self.announce()

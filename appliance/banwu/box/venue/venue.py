@@ -16,7 +16,7 @@ from banwu.errors import FileError
 from banwu.files import stamp_of
 
 LOOK_EVERY = 0.25  # seconds between looks at the marks; other programs change the state folder too, and tell nobody
-CATALOGUE_EVERY = 30.0  # seconds; while the hub hears its library, the catalogue changes with every song
+CATALOGUE_REST = 30.0  # seconds; while the hub hears its library, the catalogue changes with every song
 
 
 class Venue:
@@ -25,7 +25,7 @@ class Venue:
         self.rooms = Rooms(store.state)
         self.news = NewsFeed(self.rooms)
         self.news.add_mark(RECORDS, lambda: stamp_of(store.path), every=0)
-        self.news.add_mark(CATALOGUE, catalogue.file.stamp, every=CATALOGUE_EVERY)
+        self.news.add_mark(CATALOGUE, catalogue.file.stamp, longest_rest=CATALOGUE_REST)
         self.orders = Orders(self.rooms, self.news, settings)
         self.requests = Requests(self.rooms, self.news)
         self._settings, self._chores = settings, chores

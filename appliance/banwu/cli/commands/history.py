@@ -27,8 +27,7 @@ def history(
     """
     from banwu.box.decisions.history import bring_back, versions
     from banwu.box.decisions.store import merge_file
-    from banwu.box.labelling import decided_for_file
-    from banwu.box.songs.song_file import SongFile
+    from banwu.box.songs.label_sheet import decided_for_named, named_song
 
     settings = settings_of(state, config)
     store = settings.store
@@ -39,7 +38,7 @@ def history(
         bring_back(number, settings)
         click.echo(f"Brought back value {number}")
     if not (backup or numbers):
-        decided = decided_for_file(SongFile(song), store) if song else None
+        decided = decided_for_named(named_song(song, state, config), store) if song else None
         for version in versions(store, settings.in_room, limit, decided):
             click.echo(_line(version))
 

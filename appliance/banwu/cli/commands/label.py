@@ -34,7 +34,7 @@ def label(
     """Correct a song's style, tempo, meter, downbeat or sections.
 
     Labels outrank the models, and follow a song that is renamed, moved or retagged. The value "auto" takes one label
-    away. With no option, a song's labels are shown.
+    away. With no option, a song's labels are shown. SONG is a file, or the player's number or path for it.
     """
     from banwu.box.decisions.songs import labelled_songs
     from banwu.box.decisions.store import Store
@@ -54,7 +54,7 @@ def label(
         problems += wrong
     for song in songs:
         try:
-            click.echo(f"{click.format_filename(song)}: {_label(song, written, state)}", err=listing)
+            click.echo(f"{click.format_filename(song)}: {_label(song, written, state, config)}", err=listing)
         except BanwuError as error:
             problems.append(str(error) if isinstance(error, FileError) else f"{song}: {error}")
     if listing:
@@ -68,11 +68,11 @@ def label(
         raise SystemExit(1)
 
 
-def _label(song: Path, written: dict[str, str], state: Path) -> str:
+def _label(song: Path, written: dict[str, str], state: Path, config: Path | None) -> str:
     from banwu.box.decisions.store import Store
-    from banwu.box.labelling import decided_for_file, label_song
-    from banwu.box.songs.song_file import SongFile
+    from banwu.box.songs.label_sheet import decided_for_named, label_named, named_song
     from banwu.music.label_words import write_labels
 
-    labels = label_song(song, written, state) if written else decided_for_file(SongFile(song), Store(state)).labels
+    named = named_song(song, state, config)
+    labels = label_named(named, written, state) if written else decided_for_named(named, Store(state)).labels
     return ", ".join(f"{field} {text}" for field, text in write_labels(labels).items() if text) or "no labels"

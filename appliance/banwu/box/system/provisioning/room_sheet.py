@@ -1,6 +1,8 @@
 """A venue's spreadsheet: a column for each answer, a row for each room, and one row for what all rooms share."""
 
+import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +16,11 @@ from banwu.chinese import has_chinese
 from banwu.errors import FileError
 from banwu.messages import Message, recognised
 from banwu.spreadsheet import Record, Table, read_table
-from banwu.text import letters, plain
+from banwu.text import decode_text, letters, plain
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".xlsm", ".et", ".ods")  # of files that are taken for a spreadsheet
 MOST_ROOMS, MOST_COLUMNS = 1000, 200
+HEADINGS_BYTES = 4096  # of a text file, that are read to tell a sheet from an answers file
 ALL_ROOMS = ("*", "all", "all rooms", "全部", "所有", "全部包厢", "所有包厢", "通用")
 TOTALS = ("total", "totals", "sum", "合计", "总计", "小计")  # a row that is no room
 NOTES = ("note", "notes", "comment", "comments", "remarks", "no", "no.", "floor", "备注", "说明", "序号", "楼层")
@@ -32,7 +35,17 @@ class Room:
 
 
 def is_sheet(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES
+    return path.suffix.lower() in SUFFIXES or _starts_with_headings(path)
+
+
+def _starts_with_headings(path: Path) -> bool:
+    """Excel's "Unicode Text" has tabs between its cells, and ends in .txt as an answers file does."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises where it may not look); a pipe can be read only once
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        cells = decode_text(file.read(HEADINGS_BYTES)).partition("\n")[0].split("\t")
+        return sum(bool(name_of(cell)) for cell in cells) > 1 and not any("=" in cell for cell in cells)
+    return False
 
 
 def read_rooms(path: Path) -> tuple[list[Room], list[WrongAnswer]]:

@@ -11,6 +11,7 @@ export type Act = (place: HTMLElement, send: () => Promise<{ data?: RoomList }>)
 /** With its last contact in words, so that it is not redrawn under a finger every second. */
 type Shown = Omit<ListedRoom, "seconds_since_contact"> & { contact: string };
 
+const PROBLEMS_IN_SUMMARY = 2; // the worst come first; ten would fill a phone's screen with one room
 const UNITS = [
   ["day", 86_400],
   ["hour", 3600],
@@ -26,6 +27,7 @@ export function roomRow(act: Act, choose: (isChosen: boolean) => void) {
   const element = el("li", { className: "room" }, el("label", {}, checkbox), el("details", {}, summary, unfolded));
   const showSummary = view(summary, summaryOf);
   const showUnfolded = view(unfolded, (room: Shown) => [
+    ...room.problems.slice(PROBLEMS_IN_SUMMARY).map(problemLine),
     ...curesFor(room),
     ...actionsOn(room, (send) => act(element, send)),
   ]);
@@ -54,15 +56,21 @@ function summaryOf(room: Shown): Child[] {
   const forced = room.forced_style && sayWith("room.forced", { style: sayIfKnown(room.forced_style) });
   const pack = room.pack === "starter" ? say("starterPack") : room.pack;
   const own = listInWords(room.rooms_own.map((name) => sayIfKnown(name, "setting.")));
+  const foldedProblems = room.problems.length - PROBLEMS_IN_SUMMARY;
   return [
     el("div", { className: "row" }, el("b", {}, room.name), party, badge),
     room.song && el("p", {}, room.song),
-    ...room.problems.map(({ what }) => el("p", { className: "trouble" }, inLanguage(what))),
+    ...room.problems.slice(0, PROBLEMS_IN_SUMMARY).map(problemLine),
+    foldedProblems > 0 && el("small", { className: "folded-only" }, sayWith("room.more", { count: foldedProblems })),
     el("small", {}, [stylesInWords(room.styles), forced].filter(Boolean).join(" · ")),
     own && el("small", {}, sayWith("room.own", { names: own })),
     room.is_pending && el("small", { className: "note" }, pendingInWords(room)),
     el("small", {}, [sayWith("room.contact", { when: room.contact }), room.version, pack].join(" · ")),
   ];
+}
+
+function problemLine({ what }: Shown["problems"][number]): HTMLElement {
+  return el("p", { className: "trouble" }, inLanguage(what));
 }
 
 function stylesInWords(styles: string[]): string {

@@ -38,6 +38,7 @@ export const ROOM_PHRASES = {
   "room.forced": ["固定为{style}", "always {style}"],
   "room.pending": ["待生效", "Pending"],
   "room.pendingStyles": ["待生效：{styles}", "Pending: {styles}"],
+  "room.more": ["另有 {count} 个问题", "And {count} more"],
   "room.own": ["本包厢单独设置：{names}", "Its own: {names}"],
   "room.followVenue": ["恢复门店设置", "Use the venue's"],
   "room.party": ["有客人", "Party"],
