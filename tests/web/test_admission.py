@@ -2,11 +2,14 @@
 
 import shutil
 
+import msgspec
 import pytest
 from playwright.sync_api import expect
 
+from banwu.box.hub.admission.codes import hub_id
 from banwu.box.state.devices import Devices
 from tests.box.hub.admission.sides import Room, admit, tls_hub
+from tests.box.venue.made_up import call_of, problem
 from tests.command_line import invoke
 from tests.programs import free_port
 from tests.running_box import running_box, until
@@ -63,8 +66,9 @@ def test_admitting_all_returning_rooms_leaves_a_new_one_to_a_tap_of_its_own(brow
     hub, (*_, third, fourth), backup = venue
     before, newcomer = names_at(hub), Room(tmp_path, TITLE, third.config.url)
     assert invoke("hub", "restore", backup, "--state", hub.state).exit_code == 0
-    until(lambda: third.join() == "room_waiting")
-    assert fourth.join() == newcomer.join() == "room_waiting"
+    # The hub still admits whoever knows the recovery code, until it has taken up the restored identity.
+    until(lambda: hub.get("/api/admission")["hub_id"] == hub_id(third.membership.certificate))
+    assert third.join() == fourth.join() == newcomer.join() == "room_waiting"
     with visit(browser, hub.url + "/console", NARROW, locale="en-GB") as page:
         page.get_by_role("button", name="Venue", exact=True).click()
         row = page.get_by_role("region", name="New rooms").get_by_role("listitem")
@@ -78,3 +82,15 @@ def test_admitting_all_returning_rooms_leaves_a_new_one_to_a_tap_of_its_own(brow
         expect(page.get_by_text("No room is waiting.")).to_be_visible()
     assert [room.join() for room in (third, fourth, newcomer)] == [None] * 3
     assert hub.http.post("/api/hub/admission").status_code == 404  # never on the ordinary port
+
+
+def test_a_room_with_many_problems_shows_the_first_two_until_it_is_tapped(browser, venue):
+    hub, *_ = venue
+    call = call_of("301", problems=[problem("disk_low", en=f"Trouble {number}") for number in range(5)])
+    hub.http.post("/api/hub/check-in", content=msgspec.msgpack.encode(call)).raise_for_status()
+    with visit(browser, hub.url + "/console", NARROW, locale="en-GB") as page:
+        page.get_by_role("button", name="Venue", exact=True).click()
+        row = page.get_by_role("listitem", name="301")
+        expect(row.locator(".trouble:visible")).to_have_text(["Trouble 0", "Trouble 1"])
+        row.get_by_text("And 3 more").click()
+        expect(row.locator(".trouble:visible")).to_have_count(5)
