@@ -124,3 +124,5 @@ def test_a_command_names_one_song_as_a_sheet_does(request, ids, box):
     (line,) = invoke("history", "2", "--state", state).output.splitlines()
     assert 'style: "rock"' in line
     assert "no song number 7" in invoke("label", "7", "--state", state).output
+    for mistyped in ("track1", "/elsewhere/gone.mp3"):
+        assert invoke("label", mistyped, "--state", state).output.startswith(f"Error: {mistyped}: cannot be read")

@@ -11,6 +11,7 @@ from banwu.box.decisions.songs import Change, Decided, decide
 from banwu.box.decisions.store import Store
 from banwu.box.labelling import changes_for, decided_for_file, label_song
 from banwu.box.songs.label_lookup import PlayersSongs, SongOnHub
+from banwu.box.songs.locator import Ambiguous
 from banwu.box.songs.sheet_songs import ListedSong, SheetSongs
 from banwu.box.songs.song_file import SongFile
 from banwu.chinese import simplified
@@ -85,7 +86,12 @@ def named_song(name: Path, state: Path, settings: Path | None = None) -> SongFil
     if os.path.lexists(name):
         return SongFile(name)
     files, players = SheetSongs([Path()], None, state, []), PlayersSongs(state, settings, None)
-    return _typed_song({"song": str(name)}, files, players, has_library=False)
+    try:
+        return _typed_song({"song": str(name)}, files, players, has_library=False)
+    except BanwuError as error:
+        if isinstance(error, Ambiguous) or str(name).isdecimal():
+            raise
+        return SongFile(name)  # it is most likely a mistyped file, and reading it says so
 
 
 def label_named(song: SongFile | SongOnHub, written: Mapping[str, str], state: Path) -> Labels:
