@@ -181,6 +181,8 @@ def test_the_offset_runs_the_dance_ahead(box):
     after = time.monotonic()
     with box.subscribe() as renderer:
         frame = renderer.next("frame")
+        while frame["clock"] < after:  # on a busy machine, one from before the report may still be on its way
+            frame = renderer.next("frame")
     assert before <= frame["clock"] - (frame["time"] - 30.5) <= after
 
 

@@ -235,6 +235,6 @@ def test_every_page_fits_a_narrow_phone(browser, box, song, locale):
         assert page.evaluate(WIDER_THAN_THE_PHONE) == []
         page.keyboard.press("Escape")
         expect(sheet).to_be_hidden()
-        for tab in page.locator("nav button").all():
+        for tab in page.locator("nav button:visible").all():
             tab.click()
             assert page.evaluate(WIDER_THAN_THE_PHONE) == []

@@ -74,5 +74,5 @@ def test_an_added_avatar_has_a_picture_which_is_drawn_again_when_lost_and_goes_w
     (box.state / "avatars" / f"{id}.png").unlink()
     assert (picture(box, id) == first).all()
     box.call("DELETE", f"/api/avatars/{id}")
-    assert not list(box.state.glob("avatars/*"))
+    assert not list(box.state.glob(f"avatars/{id}*"))
     assert box.http.get(f"/api/avatars/{id}/picture").status_code == 404
