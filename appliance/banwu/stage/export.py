@@ -112,6 +112,8 @@ def _resampled(dance: Dance, fps: int, options: ExportOptions, dancers: int = 1)
     """The first few dancers, at `fps`, from the start of the range to its end."""
     last = len(dance.dancers[0]) - 1
     if fps == dance.fps and options.start == 0 and options.end is None:
+        if dancers == 1:
+            return [dance.dancers[0][:]]  # a long track is decompressed once, and not for each bone that is read
         return list(dance.dancers[:dancers])
     first = min(options.start * dance.fps, last)
     if options.end is not None:
