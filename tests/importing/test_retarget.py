@@ -84,8 +84,10 @@ def test_bars_with_a_long_gap_are_dropped(tmp_path, lost):
 
 def test_an_arm_inside_the_trunk_is_pushed_out(tmp_path):
     def spoil(places):
-        shoulder, chest = places[:, BONE["leftUpperArm"]], places[:, BONE["chest"]] + (0, 0, 0.05)
-        places[:, BONE["leftLowerArm"]], places[:, BONE["leftHand"]] = shoulder - (0, 0.25, -0.05), chest
+        shoulder, chest = places[:, BONE["leftUpperArm"]], places[:, BONE["chest"]]
+        ahead = np.cross(shoulder - places[:, BONE["rightUpperArm"]], (0, 1, 0))  # whichever way she has turned
+        ahead *= 0.05 / np.linalg.norm(ahead, axis=1, keepdims=True)
+        places[:, BONE["leftLowerArm"]], places[:, BONE["leftHand"]] = shoulder + ahead - (0, 0.25, 0), chest + ahead
         return places
 
     rig = expanded(imported(write_positions(tmp_path / "capture.npz", spoil)).clip.frames)

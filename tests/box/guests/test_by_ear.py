@@ -39,8 +39,8 @@ def test_choices_are_danced_live_and_go_on_into_the_song_once_it_is_known(progra
         card.play(known, RATE)
         song = stage.next("state", by_ear="known", mode="dancing", style=style)["song"]["id"]
         assert len(stage.next("frame", song=song)["dancers"]) == 3
-        moves = box.timeline()["moves"]
+        moves = until(box.timeline)["moves"]
         phone.tap("take", song=song)
-        until(lambda: box.timeline()["moves"] != moves)
+        until(lambda: (timeline := box.timeline()) and timeline["moves"] != moves)
         box.post("/api/party/end")
         stage.next("frame", lambda frame: len(frame["dancers"]) == 1, song=song)
