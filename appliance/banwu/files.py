@@ -1,6 +1,7 @@
 """Writing files on a box that is switched off at the wall."""
 
 import fcntl
+import hashlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -67,3 +68,8 @@ def stamp_of(path: str | Path) -> Stamp | None:
         status = os.stat(path)  # noqa: PTH116 (a Path for each of thousands takes longer than the call)
         return Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
     return None
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

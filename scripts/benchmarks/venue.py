@@ -3,7 +3,6 @@
 The hub has no songs, so these are the figures of a venue whose rooms have all that it holds.
 """
 
-import socket
 import threading
 import time
 from collections.abc import Callable
@@ -21,6 +20,7 @@ from banwu.box.state.devices import Devices
 from scripts.benchmarks.light_room import POLL_SECONDS, LightRoom
 from scripts.benchmarks.memory import peak_mb
 from scripts.benchmarks.timing import against_limit, scratch, span, table
+from tests.programs import free_port
 from tests.running_box import RunningBox, running_box, until
 
 REAL_ROOMS, VENUE, LARGE_VENUE = 3, 40, 400
@@ -44,7 +44,7 @@ def main() -> None:
     with scratch() as folder, ExitStack() as stack:
         (folder / "songs").mkdir()
         start = partial(_start_box, stack, folder)
-        port, stopped = _free_port(), threading.Event()
+        port, stopped = free_port(), threading.Event()
         venue = Venue(start("hub", f"serve = true\nhost = '127.0.0.1'\nport = {port}"), port, stopped)
         stack.callback(stopped.set)
         time.sleep(SETTLE_SECONDS)
@@ -64,11 +64,6 @@ def main() -> None:
 def _start_box(stack: ExitStack, folder: Path, name: str, hub_settings: str) -> RunningBox:
     settings = f"[room]\nname = '{name}'\n[hub]\n{hub_settings}"
     return stack.enter_context(running_box(folder / name, "--songs", folder / "songs", settings=settings))
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def _admit(hub: RunningBox) -> None:

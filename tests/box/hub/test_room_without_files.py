@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import socket
 from contextlib import ExitStack, contextmanager, suppress
 from types import SimpleNamespace
 
@@ -19,6 +18,7 @@ from tests.box.decisions.boxes import StateFolder
 from tests.box.hub.learnt_tunes import learn_tune
 from tests.command_line import invoke
 from tests.other_avatar import other_avatar
+from tests.programs import free_port
 from tests.running_box import running_box, until
 from tests.signing import Studio, moves
 from tests.songs import write_song
@@ -37,8 +37,7 @@ def venue(tmp_path_factory):
         write_song(songs / name, seconds=6, key=key)
     (songs / "pop/周杰伦 - 晴天.lrc").write_text(LYRICS.format("第一句"))
     (folder / "hub/numbers.csv").write_text("number,path,title\n101,D:\\KTV\\pop\\周杰伦 - 晴天.wav,Sunny Day\n")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = str(free.getsockname()[1])
+    port = str(free_port())
     room_settings = f"[hub]\nurl = 'http://127.0.0.1:{port}'\n"
     with ExitStack() as hubs, running_box(folder / "room", settings=room_settings) as room:
 

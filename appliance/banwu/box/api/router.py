@@ -3,6 +3,7 @@
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+import msgspec
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
@@ -62,3 +63,8 @@ def api_router() -> APIRouter:
 def sends(media_type: str) -> dict[int | str, dict[str, Any]]:
     """The `responses` of a route that makes its own reply, which is not JSON."""
     return {200: {"content": {media_type: {}}}}
+
+
+def packed(message: object) -> Response:
+    """The reply to another box."""
+    return Response(msgspec.msgpack.encode(message), media_type=MSGPACK)

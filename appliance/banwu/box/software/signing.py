@@ -1,6 +1,5 @@
 """Making a release from Debian packages, at head office."""
 
-import hashlib
 import re
 import subprocess
 import zipfile
@@ -24,7 +23,7 @@ from banwu.box.software.release import (
 )
 from banwu.box.software.system import version_order
 from banwu.errors import BanwuError, FileError
-from banwu.files import make_folder, replacing
+from banwu.files import make_folder, replacing, sha256_of
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -77,8 +76,7 @@ def _release_of(debs: Sequence[_Deb]) -> Release:
 
 
 def _read_deb(path: Path) -> _Deb:
-    with path.open("rb") as stream:
-        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    digest = sha256_of(path)
     shown = subprocess.run(["dpkg-deb", "--field", path.absolute()], capture_output=True, check=False)
     if shown.returncode:
         raise FileError(path, "is not a Debian package")

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib import metadata
 
 from msgspec import Struct
 
@@ -21,6 +20,7 @@ from banwu.box.packs.current import Pack
 from banwu.box.problems import Problem, problem_of
 from banwu.box.rollout.report import RolloutSummary
 from banwu.box.software.summary import upgrade_problems
+from banwu.box.software.system import running_version
 from banwu.box.songs.locator import Locator
 from banwu.box.state.devices import Devices
 from banwu.box.state.disk import free_space
@@ -33,7 +33,7 @@ from banwu.fingerprint import fingerprint
 from banwu.messages import recognised
 from banwu.stage.websocket import WebSocketPublisher
 
-VERSION = metadata.version("banwu")
+VERSION = running_version()
 SLOW_FRAMES = 50  # a second
 CENSUS_SHARE = 0.02  # of the time that counting the library may take, however often it is asked for
 

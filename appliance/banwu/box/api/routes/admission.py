@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import msgspec
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 from msgspec import Meta, Struct
@@ -10,7 +9,7 @@ from starlette.exceptions import HTTPException
 
 from banwu.box.api.access.callers import peer_of, secret_of
 from banwu.box.api.dependencies import Caller, HubSideDep, RoomSideDep, StateFolder
-from banwu.box.api.router import MSGPACK, TAKES_BYTES, api_router, sends
+from banwu.box.api.router import MSGPACK, TAKES_BYTES, api_router, packed, sends
 from banwu.box.api.structs import JsonBody, JsonReply
 from banwu.box.hub.admission.hub_side import HubSide
 from banwu.box.hub.admission.membership import membership_file
@@ -46,7 +45,7 @@ async def apply_for_admission(request: Request, hub: HubSideDep, caller: Caller)
         raise BanwuError(Message("not_paired"))
     answer = _register(hub).answer
     verdict = await run_in_threadpool(answer, application, digest_of(secret), peer_of(request), caller is not None)
-    return Response(msgspec.msgpack.encode(verdict), media_type=MSGPACK)
+    return packed(verdict)
 
 
 @router.get("/api/admission")

@@ -2,13 +2,12 @@
 
 import asyncio
 
-import msgspec
 from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
 from banwu.box.api.access.callers import peer_of
 from banwu.box.api.dependencies import VenueDep
-from banwu.box.api.router import MSGPACK, TAKES_BYTES, api_router, sends
+from banwu.box.api.router import MSGPACK, TAKES_BYTES, api_router, packed, sends
 from banwu.box.hub.messages import decode
 from banwu.box.venue.messages import Call
 
@@ -24,7 +23,7 @@ async def check_in(request: Request, venue: VenueDep) -> Response:
         await asyncio.wait([news, hung_up], return_when=asyncio.FIRST_COMPLETED)
         if not news.done():
             raise ClientDisconnect
-        return Response(msgspec.msgpack.encode(news.result()), media_type=MSGPACK)
+        return packed(news.result())
     finally:
         news.cancel()
         hung_up.cancel()

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
-import msgspec
 from fastapi import Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from banwu.box.api.dependencies import LARGEST_NUMBER, CatalogueDep, ShelfDep, StoreDep, SupplierDep
-from banwu.box.api.router import MSGPACK, TAKES_BYTES, api_router, sends
+from banwu.box.api.router import MSGPACK, TAKES_BYTES, api_router, packed, sends
 from banwu.box.catalogue.catalogue import Catalogue
 from banwu.box.catalogue.published import latest_serials
 from banwu.box.decisions.exchange import Offer, answer
@@ -40,13 +39,13 @@ async def records(request: Request, store: StoreDep) -> Response:
 @router.get("/api/hub/holdings", response_class=Response, responses=sends(MSGPACK))
 def holdings(supplier: SupplierDep) -> Response:
     """For other boxes: which of the hub's lists and files have changed."""
-    return _packed(supplier.holdings())
+    return packed(supplier.holdings())
 
 
 @router.get("/api/hub/house", response_class=Response, include_in_schema=False)
 def house() -> Response:
     """A room of release 0.1 asks for this first. The format in the reply makes it say that it needs an upgrade."""
-    return _packed(messages.Versioned())
+    return packed(messages.Versioned())
 
 
 @router.get("/api/hub/hearings", response_class=Response, responses=sends(MSGPACK))
@@ -77,7 +76,7 @@ async def numbers(catalogue: CatalogueDep, after: Position = 0) -> Response:
 async def find_song(request: Request, supplier: SupplierDep) -> Response:
     """For other boxes: one song, by its path, id or number."""
     name = messages.decode(await request.body(), Name)
-    return _packed(await run_in_threadpool(supplier.songs.find, name))
+    return packed(await run_in_threadpool(supplier.songs.find, name))
 
 
 @router.post("/api/hub/hearings/{id}", response_class=Response, responses=sends(MSGPACK))
@@ -87,7 +86,7 @@ async def hear_song(id: str, supplier: SupplierDep) -> Response:
     deadline = time.monotonic() + HEARING_HOLD
     while not hearing.done() and time.monotonic() < deadline:  # other rooms may wait for the same job
         await asyncio.sleep(LOOK_EVERY)
-    return _packed(messages.Page(last=0, hearings=[hearing.result()] if hearing.done() else []))
+    return packed(messages.Page(last=0, hearings=[hearing.result()] if hearing.done() else []))
 
 
 @router.post("/api/hub/learnt", openapi_extra=TAKES_BYTES, response_class=Response, responses=sends(MSGPACK))
@@ -96,20 +95,20 @@ async def learnt_song(request: Request, supplier: SupplierDep) -> Response:
     upload = messages.decode(await request.body(), LearntUpload)
     async with _one_learnt_song:
         await run_in_threadpool(supplier.keep_learnt, upload)
-    return _packed(messages.Versioned())
+    return packed(messages.Versioned())
 
 
 @router.post("/api/hub/learnt/played", openapi_extra=TAKES_BYTES, response_class=Response, responses=sends(MSGPACK))
 async def learnt_played(request: Request, supplier: SupplierDep) -> Response:
     """For other boxes: note which learnt songs a room has recognised lately."""
     await run_in_threadpool(supplier.note_played, messages.decode(await request.body(), Played))
-    return _packed(messages.Versioned())
+    return packed(messages.Versioned())
 
 
 @router.get("/api/hub/shelf/{kind}", response_class=Response, responses=sends(MSGPACK))
 def shelf_list(kind: str, shelf: ShelfDep) -> Response:
     """For other boxes: the files of one kind that they may fetch."""
-    return _packed(shelf.list_of(kind))
+    return packed(shelf.list_of(kind))
 
 
 @router.get("/api/hub/shelf/{kind}/{id}", response_class=Response, responses=sends(MSGPACK))
@@ -133,8 +132,4 @@ async def _page(
 
 async def _in_turn(work: Callable[[], object]) -> Response:
     async with _one_at_a_time:
-        return await run_in_threadpool(lambda: _packed(work()))
-
-
-def _packed(message: object) -> Response:
-    return Response(msgspec.msgpack.encode(message), media_type=MSGPACK)
+        return await run_in_threadpool(lambda: packed(work()))

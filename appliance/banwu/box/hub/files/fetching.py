@@ -14,12 +14,11 @@ from pathlib import Path
 import httpx
 
 from banwu.box.hub.files.messages import Piece, ShelfFile, ShelfList
-from banwu.box.hub.files.shelf import sha256_of
 from banwu.box.hub.link import call
 from banwu.box.hub.pacing import paced_get
 from banwu.box.state.disk import RESERVE, free_space
 from banwu.errors import BanwuError, unwritable
-from banwu.files import make_folder
+from banwu.files import make_folder, sha256_of
 from banwu.messages import Message
 
 FOLDER = "incoming"  # in the state folder; each file there is named by its SHA-256

@@ -4,11 +4,10 @@ from pathlib import Path
 
 from banwu.box.ear.barred.references import HUBS_FILE_NAME, LARGEST
 from banwu.box.hub.files.fetching import fetched, list_shelf
-from banwu.box.hub.files.shelf import sha256_of
 from banwu.box.hub.holdings import REFERENCES
 from banwu.box.hub.link import HubLink
 from banwu.errors import unwritable
-from banwu.files import flush
+from banwu.files import flush, sha256_of
 
 
 def follow_references(hub: HubLink, state: Path) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from banwu.box.hub.files.messages import PIECE_BYTES, Piece, ShelfFile, ShelfList
-from banwu.files import Stamp, stamp_of
+from banwu.files import Stamp, sha256_of, stamp_of
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,3 @@ class Shelf:
                 file.seek(offset)
                 return Piece(content=file.read(PIECE_BYTES))
         return Piece()
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

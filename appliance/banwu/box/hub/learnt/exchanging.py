@@ -24,14 +24,13 @@ from banwu.box.ear.learning.learnt_files import (
 )
 from banwu.box.hub.files.fetching import fetched, list_shelf
 from banwu.box.hub.files.messages import ShelfFile
-from banwu.box.hub.files.shelf import sha256_of
 from banwu.box.hub.holdings import LEARNT
 from banwu.box.hub.learnt.messages import MOST_PLAYED, LearntUpload, Played
 from banwu.box.hub.link import HubLink, call
 from banwu.box.hub.messages import Versioned
 from banwu.errors import FileError
 from banwu.file_names import readable
-from banwu.files import Stamp, stamp_of
+from banwu.files import Stamp, sha256_of, stamp_of
 from banwu.text import read_limited
 
 PLAYS_TOLD = "plays told"  # the note of the time of the last play that the hub has been told of

@@ -6,11 +6,11 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 
 from banwu.box.packs.current import store_in
 from banwu.box.software.summary import summary_lines
+from banwu.box.software.system import running_version
 from banwu.box.state.folder import read_token
 from banwu.box.state.settings_file import settings_in_use
 from banwu.box.system.doctor import examine
@@ -25,7 +25,7 @@ _URL = re.compile(r"(?P<scheme>\b[a-z]+://)(?P<login>\S*@)?(?P<place>[^\s?#]*)(?
 def write_report(stick: Path, state: Path, config: Path | None, result: Sequence[str]) -> None:
     """One file a box. Cloned boxes share a host name, so the end of the network address tells them apart."""
     box = re.sub(r"[^\w-]", "_", f"{socket.gethostname()}-{uuid.getnode() & 0xFFFFFF:06x}")
-    heading = f"banwu {version('banwu')} · {box} · {datetime.now().astimezone():%Y-%m-%d %H:%M %z}"
+    heading = f"banwu {running_version()} · {box} · {datetime.now().astimezone():%Y-%m-%d %H:%M %z}"
     with suppress(BanwuError):
         room = settings_in_use(state, config).config.room.name
         if room:

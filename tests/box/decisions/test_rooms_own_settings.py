@@ -1,18 +1,3 @@
-import pytest
-
-from tests.box.decisions.boxes import StateFolder
-
-
-@pytest.fixture
-def hub(tmp_path):
-    return StateFolder(tmp_path / "hub")
-
-
-@pytest.fixture
-def room(tmp_path):
-    return StateFolder(tmp_path / "room", room=True)
-
-
 def after(room, hub, **changes):
     hub.change(**changes)
     room.call(hub)
